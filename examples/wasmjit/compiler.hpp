@@ -1,51 +1,48 @@
-// From a module's bytes to executable code.
+// From a module's bytes to executable code, a listing or an object file.
 #pragma once
 
-#include "runtime/mapping.hpp"
-#include "targets/code_generator.hpp"
+#include "code_generator.hpp"
+
+#include <ctisel/jit_runtime.hpp>
 
 namespace wasmjit {
 
-/// An empty name asks for the host. Throws `std::invalid_argument`.
-const target_description& find_target(std::string_view name);
+using cross::architecture;
 
-struct compile_options {
-    std::string target{};
-    std::string cpu{};      ///< If given, the processor to select and schedule for.
-    std::string features{}; ///< Extensions to use, with commas between.
-    objective goal = objective::speed;
-    allocation_effort effort = allocation_effort::by_objective;
+struct compile_options : generator_options {
     /// Even where the target could rely on guard pages.
     bool explicit_bounds_checks = false;
     /// For measuring code. It cannot be run.
     bool omits_bounds_checks = false;
-    bool is_emulated = false;        ///< Even if the host could run the code.
-    std::string* assembly = nullptr; ///< If given, receives a listing.
+    bool is_emulated = false; ///< Even if the host could run the code.
 };
-
-/// Throws `std::invalid_argument` if the target lacks the processor or a feature.
-void check_processor(const compile_options& options);
 
 struct compiled_module {
     wasm_module module;
+    /// The module's functions are the symbols from 0, and its entry stubs follow them.
+    ctisel::code_module functions;
     bounds_checks checks{};
     architecture isa{};
     bool is_safe = false; ///< No bounds check was left out.
     bool is_emulated = false;
-    statistics counts;
-    mapping pages;
-    std::vector<std::size_t> offsets; ///< Of each symbol.
+    statistics counts{};
     /// For each type that the host can call, the symbol of its entry stub.
-    std::map<std::uint32_t, std::uint32_t> entries;
+    std::map<std::uint32_t, std::uint32_t> entries{};
 
-    byte_span code() const { return {pages.data(), static_cast<std::size_t>(counts.code_bytes)}; }
-    const void* address_of(std::uint32_t symbol) const { return pages.data() + offsets[symbol]; }
+    const void* address_of(std::uint32_t symbol) const {
+        return functions.code().data() + functions.offset_of(symbol);
+    }
     std::uint32_t entry_for(std::uint32_t function) const {
         return entries.at(module.functions[function]);
     }
 };
 
-/// `bytes` must outlive the result. Throws `module_error`.
+// These throw `module_error`.
+
+/// `bytes` must outlive the result.
 compiled_module compile(byte_span bytes, const compile_options& options);
+std::string compile_to_assembly(byte_span bytes, const compile_options& options);
+/// An exported function has its export's name, if a linker can take that.
+std::vector<std::byte> compile_to_object(byte_span bytes, const compile_options& options);
 
 } // namespace wasmjit

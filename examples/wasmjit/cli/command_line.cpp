@@ -7,7 +7,7 @@ namespace wasmjit {
 
 const std::string_view usage = R"(usage:
   wasmjit run M.wasm FUNCTION [ARG...]                 print the results, one a line
-  wasmjit compile M.wasm [--emit asm|code] [-o FILE]   write assembly, or raw machine code
+  wasmjit compile M.wasm [--emit FORM] [-o FILE]       write asm (the default), raw code, or an ELF object
   wasmjit script S.json                                run a script from wast2json
 
 options:
@@ -35,6 +35,13 @@ bool is_second(const std::string& option, const std::string& given, const std::s
                const std::string& second) {
     if (given != first && given != second) fail(option + " takes " + first + " or " + second);
     return given == second;
+}
+
+output_form parse_output_form(const std::string& text) {
+    if (text == "asm") return output_form::assembly;
+    if (text == "code") return output_form::code;
+    if (text != "object") fail("--emit takes asm, code or object");
+    return output_form::object;
 }
 
 std::uint32_t parse_repeat(const std::string& text) {
@@ -100,22 +107,24 @@ void apply_option(command_line& line, flag which, const std::string& name,
                   const std::string& value) {
     compile_options& options = line.options;
     switch (which) {
-    case flag::target: options.target = target_name(find_target(value).isa); break;
+    case flag::target: options.target = target_name(cross::find_target(value).isa); break;
     case flag::cpu: options.cpu = value; break;
     case flag::features: options.features = value; break;
     case flag::objective:
-        options.goal = is_second(name, value, "speed", "size") ? objective::size : objective::speed;
+        options.goal = is_second(name, value, "speed", "size") ? ctisel::objective::size
+                                                               : ctisel::objective::speed;
         break;
     case flag::allocator:
-        options.effort = is_second(name, value, "quick", "thorough") ? allocation_effort::thorough
-                                                                     : allocation_effort::quick;
+        options.effort = is_second(name, value, "quick", "thorough")
+                             ? ctisel::allocation_effort::thorough
+                             : ctisel::allocation_effort::quick;
         break;
     case flag::explicit_bounds_checks: options.explicit_bounds_checks = true; break;
     case flag::no_bounds_checks: options.omits_bounds_checks = true; break;
     case flag::emulate: options.is_emulated = true; break;
     case flag::repeat: line.repeat = parse_repeat(value); break;
     case flag::stats: line.prints_statistics = true; break;
-    case flag::emit: line.emits_code = is_second(name, value, "asm", "code"); break;
+    case flag::emit: line.emits = parse_output_form(value); break;
     case flag::output: line.output = value; break;
     case flag::missing_value: fail(name + " needs a value");
     default: fail(optopt != 0 ? name + " takes no value" : "unknown option " + name);
@@ -148,7 +157,11 @@ command_line parse_command_line(int count, char* const* words) {
     }
     if (optind < count) operands.insert(operands.end(), words + optind, words + count);
     read_operands(line, operands);
-    check_processor(line.options);
+    if (!line.options.cpu.empty() || !line.options.features.empty()) {
+        const cross::target& target = cross::find_target(line.options.target);
+        target.find_processor(line.options.cpu);
+        target.find_features(line.options.features);
+    }
     if (!for_compile.empty() && line.action != command::compile)
         fail(for_compile + " is for compile");
     return line;

@@ -7,6 +7,7 @@ namespace wasmjit {
 extern const std::string_view usage;
 
 enum class command : std::uint8_t { help, version, run, compile, script };
+enum class output_form : std::uint8_t { assembly, code, object };
 
 struct command_line {
     command action = command::help;
@@ -17,7 +18,7 @@ struct command_line {
     compile_options options;
     std::uint32_t repeat = 1;
     bool prints_statistics = false;
-    bool emits_code = false;
+    output_form emits = output_form::assembly;
     std::string output;
 };
 

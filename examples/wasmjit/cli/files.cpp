@@ -48,7 +48,7 @@ std::vector<std::uint8_t> read_file(const std::string& path) {
     return bytes;
 }
 
-void write_file(const std::string& path, byte_span bytes) {
+void write_file(const std::string& path, std::span<const std::byte> bytes) {
     const bool is_standard = is_standard_output(path);
     const owned_file opened(is_standard ? nullptr : std::fopen(path.c_str(), "wb"));
     std::FILE* const file = is_standard ? stdout : opened.get();

@@ -8,7 +8,7 @@ namespace wasmjit {
 /// Reads no more than `limits::module_bytes`.
 std::vector<std::uint8_t> read_file(const std::string& path);
 /// An empty path, or "-", stands for the standard output.
-void write_file(const std::string& path, byte_span bytes);
+void write_file(const std::string& path, std::span<const std::byte> bytes);
 /// Whether `write_file(output, ...)` would destroy `input`, by whatever path or link it reaches it.
 bool would_overwrite(const std::string& output, const std::string& input);
 

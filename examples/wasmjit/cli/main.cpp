@@ -60,15 +60,14 @@ exit_status compile_module(const command_line& line) {
     if (would_overwrite(line.output, line.input))
         throw std::invalid_argument("-o " + line.output + " would overwrite the input");
     const module_file file(line.input, line.options, line.repeat);
-    if (line.emits_code) {
-        write_file(line.output, file.compiled.code());
+    // The other forms are compilations of their own, so that they do not count in the statistics.
+    if (line.emits == output_form::code) {
+        write_file(line.output, file.compiled.functions.code());
+    } else if (line.emits == output_form::object) {
+        write_file(line.output, compile_to_object(file.bytes, line.options));
     } else {
-        // A compilation of its own, so that printing does not count in the statistics.
-        std::string text;
-        compile_options listing = line.options;
-        listing.assembly = &text;
-        compile(file.bytes, listing);
-        write_file(line.output, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+        const std::string text = compile_to_assembly(file.bytes, line.options);
+        write_file(line.output, std::as_bytes(std::span(text)));
     }
     print_statistics(line, file.compiled.counts);
     return success;

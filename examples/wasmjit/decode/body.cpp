@@ -21,16 +21,11 @@ const function_body& body_decoder::decode(std::uint32_t function) {
     read_locals(type.parameters);
     body_.labels.assign(1, {.parameters = {}, .results = type.results});
     body_.table_depths.clear();
-    body_.branch_count = 0;
     open_.assign(1, {opcode::block, 0, 0, 0});
 
     // Each takes at least a byte.
     instruction* const first = instructions_.at_least(in_.remaining()).data();
-    std::uint32_t* const accesses = accesses_.at_least(in_.remaining()).data();
-    control_point* const points = control_points_.at_least(in_.remaining()).data();
     const std::size_t local_count = body_.locals.size();
-    std::uint32_t access_count = 0;
-    control_point* next_point = points;
     instruction* next = first;
     // Most operators are among the first four cases, and few tests predict better than a jump
     // table.
@@ -39,8 +34,7 @@ const function_body& body_decoder::decode(std::uint32_t function) {
         const auto code = static_cast<opcode>(in.byte());
         *next = {code, offset, 0, 0};
         if (code >= opcode::local_get && code <= opcode::local_tee) {
-            const std::uint32_t local = next->index = in.index("local", local_count);
-            accesses[access_count++] = 2 * local + (code != opcode::local_get ? 1 : 0);
+            next->index = in.index("local", local_count);
         } else if (code == opcode::i32_const) {
             next->set_constant(static_cast<std::uint64_t>(in.signed_leb(32)));
         } else if (code >= opcode::first_load && code <= opcode::last_store) {
@@ -49,14 +43,10 @@ const function_body& body_decoder::decode(std::uint32_t function) {
             in_ = in;
             read_rarer_immediates(*next);
             in = in_;
-            *next_point = {static_cast<std::uint32_t>(next - first), access_count};
-            next_point += code <= opcode::function_return && code != opcode::nop ? 1 : 0;
             if (open_.empty()) break;
         }
     }
     body_.instructions = {first, next + 1};
-    body_.accesses = {accesses, access_count};
-    body_.control_points = {points, next_point};
     if (!in_.at_end()) refuse("operators after the end of the function", in_.offset());
     return body_;
 }
@@ -80,7 +70,7 @@ void body_decoder::read_locals(type_span parameters) {
 void body_decoder::read_rarer_immediates(instruction& next) {
     switch (next.code) {
     case opcode::unreachable:
-    case opcode::function_return: ++body_.branch_count; return;
+    case opcode::function_return:
     case opcode::nop:
     case opcode::drop:
     case opcode::select: return;
@@ -95,10 +85,7 @@ void body_decoder::read_rarer_immediates(instruction& next) {
         return;
     case opcode::end: next.index = open_.back().index; return open_.pop_back();
     case opcode::br:
-    case opcode::br_if:
-        ++body_.branch_count;
-        next.index = in_.index("label", open_.size());
-        return;
+    case opcode::br_if: next.index = in_.index("label", open_.size()); return;
     case opcode::br_table: return read_branch_table(next);
     case opcode::call: next.index = in_.index("function", module_.functions.size()); return;
     case opcode::call_indirect:
@@ -136,7 +123,6 @@ void body_decoder::read_prefixed(instruction& next) {
 void body_decoder::read_branch_table(instruction& next) {
     next.index = static_cast<std::uint32_t>(body_.table_depths.size());
     next.extra = in_.count("branch targets", limits::function_bytes) + 1;
-    body_.branch_count += next.extra;
     for (std::uint32_t i = 0; i < next.extra; ++i)
         body_.table_depths.push_back(in_.index("label", open_.size()));
 }
@@ -146,7 +132,6 @@ void body_decoder::open_label(instruction& next) {
         refuse_excess("levels of nesting", limits::nesting, next.offset);
     next.index = static_cast<std::uint32_t>(body_.labels.size());
     body_.labels.emplace_back(read_block_type()).is_loop = next.code == opcode::loop;
-    if (next.code == opcode::if_then) body_.labels.emplace_back();
     open_.push_back(next);
 }
 

@@ -29,7 +29,7 @@ struct instruction {
     }
 };
 
-/// Label 0 is the function's own. An `if` has two: its end, and next its `else`.
+/// Label 0 is the function's own.
 struct label_info {
     type_span parameters;
     type_span results;
@@ -40,21 +40,11 @@ struct label_info {
     type_span branch_types() const { return is_loop ? parameters : results; }
 };
 
-/// A block, loop, if, else, end, branch, return or trap.
-struct control_point {
-    std::uint32_t instruction;
-    std::uint32_t accesses_before;
-};
-
 struct function_body {
     std::vector<type_id> locals; ///< With the parameters.
     std::span<const instruction> instructions;
-    /// Each use of a local, in order: twice its index, plus one if it is written.
-    std::span<const std::uint32_t> accesses;
-    std::span<const control_point> control_points;
     std::vector<label_info> labels;
     std::vector<std::uint32_t> table_depths;
-    std::size_t branch_count = 0; ///< With returns, traps and each entry of a `br_table`.
 
     /// The default comes last.
     std::span<const std::uint32_t> depths_of(const instruction& br_table) const {
@@ -85,8 +75,6 @@ private:
     reader in_;
     function_body body_;
     scratch_buffer<instruction> instructions_;
-    scratch_buffer<std::uint32_t> accesses_;
-    scratch_buffer<control_point> control_points_;
     std::vector<instruction> open_; ///< What began each enclosing construct.
     std::size_t module_locals_ = 0;
 };

@@ -15,11 +15,12 @@ class emulated_executor final : public executor {
 public:
     explicit emulated_executor(const executor_setup& setup)
         : setup_(setup), guest_(guest::of_this_thread(setup.code.isa)),
-          code_(*guest_, setup.code.code().size()),
+          code_(*guest_, setup.code.functions.code().size()),
           memory_(*guest_, setup.context_bytes + setup.memory_bytes), view_(memory_.view()) {
         // The writable view of the code is gone before the guest may execute it.
-        std::ranges::copy(setup.code.code(), code_.view().data());
-        code_.allow(0, setup.code.code().size(), page_access::read_execute);
+        std::ranges::copy(setup.code.functions.code(),
+                          reinterpret_cast<std::byte*>(code_.view().data()));
+        code_.allow(0, setup.code.functions.code().size(), page_access::read_execute);
         memory_.allow(0, setup.context_bytes, page_access::read_write);
         slot(field::memory_grow) = guest_->program().memory_grow;
         slot(field::memory_copy) = guest_->program().memory_copy;
@@ -34,7 +35,7 @@ public:
     }
 
     std::uint64_t address_of(std::uint32_t symbol) const override {
-        return code_.address() + setup_.code.offsets[symbol];
+        return code_.address() + setup_.code.functions.offset_of(symbol);
     }
 
     void call(std::uint32_t function) override {

@@ -1,11 +1,8 @@
 // A qemu-user process that runs the guest program.
 #pragma once
 
-#include "emulation/descriptor.hpp"
+#include "cross/process.hpp"
 #include "emulation/guest_program.hpp"
-#include "emulation/platform.hpp"
-
-#include <span>
 
 namespace wasmjit {
 
@@ -13,15 +10,12 @@ class emulator {
 public:
     /// Returns once the guest listens. Throws `std::system_error` if qemu cannot be run.
     explicit emulator(architecture isa);
-    emulator(const emulator&) = delete;
-    emulator& operator=(const emulator&) = delete;
-    ~emulator() { stop(); }
 
-    const platform& system() const { return platform_of(isa_); }
+    const cross::platform& system() const { return platform_of(isa_); }
     const guest_program& program() const { return program_; }
     /// A file in memory that both processes have open under this number.
     int shared_file() const { return shared_file_; }
-    bool is_running() const { return process_ != 0; }
+    bool is_running() const { return process_.is_running(); }
 
     /// Sends a request, and waits for the next event. Throws `std::runtime_error` if qemu ends.
     guest_message ask(const guest_message& request);
@@ -30,16 +24,12 @@ public:
                               const std::array<std::uint64_t, 6>& arguments);
 
 private:
-    void start(const descriptor& socket);
     guest_message receive();
-    int stop();
 
     architecture isa_;
     guest_program program_;
-    descriptor socket_;
-    descriptor shared_file_;
-    descriptor lifeline_; ///< The emulator dies when this closes, even in an endless loop.
-    pid_t process_ = 0;
+    cross::descriptor shared_file_;
+    cross::process process_;
 };
 
 } // namespace wasmjit

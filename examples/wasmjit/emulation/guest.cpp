@@ -25,7 +25,8 @@ guest::guest(architecture isa) : emulator(isa) {
     if (rlimit size{}; getrlimit(RLIMIT_FSIZE, &size) == 0 && size.rlim_cur < beyond_any_address)
         throw std::system_error(std::make_error_code(std::errc::file_too_large),
                                 "emulation needs `ulimit -f unlimited`");
-    succeeded(ftruncate(shared_file(), beyond_any_address), "share memory with the emulator");
+    cross::succeeded(ftruncate(shared_file(), beyond_any_address),
+                     "share memory with the emulator");
     system_call(system().calls.sigaltstack, "catch signals", {guest_layout::signal_stack});
     for (const unsigned number : std::array<unsigned, 4>{SIGSEGV, SIGBUS, SIGILL, SIGTRAP})
         system_call(system().calls.rt_sigaction, "catch signals",

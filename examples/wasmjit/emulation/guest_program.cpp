@@ -1,7 +1,7 @@
 #include "emulation/guest_program.hpp"
 
 #include "compiler.hpp"
-#include "emulation/elf_file.hpp"
+#include "cross/executable.hpp"
 #include "emulation/guest_routines.hpp"
 
 #include <csignal>
@@ -13,8 +13,8 @@ namespace {
 /// Linux on x86-64 delivers no signal without this flag, though the handler never returns.
 constexpr std::uint64_t has_restorer = 0x04000000;
 
-void place(guest_program& program, std::uint32_t address, const auto& bytes) {
-    std::memcpy(&program.elf.at(address - guest_layout::text), bytes.data(), bytes.size());
+void place(std::vector<std::byte>& text, std::uint32_t address, const auto& bytes) {
+    std::memcpy(&text.at(address - guest_layout::text), bytes.data(), bytes.size());
 }
 
 /// Lays out a structure whose members each take a word.
@@ -29,38 +29,40 @@ std::vector<std::uint8_t> words(architecture isa, std::initializer_list<std::uin
 } // namespace
 
 guest_program build_guest_program(architecture isa) {
-    const platform& system = platform_of(isa);
-    statistics unused;
-    const auto generator = find_target(target_name(isa)).make_generator({objective::speed, unused});
-    ir_builder ir(generator->traits(), context_layout(wasm_module{}));
-    std::vector<std::size_t> offsets;
-    const auto add = [&](const std::vector<type_id>& parameters) {
-        const auto symbol = static_cast<std::uint32_t>(offsets.size());
-        offsets.push_back(generator->add_function(
-            ir.graph(), {.symbol = symbol, .parameters = parameters, .is_entry = symbol == 0}));
-        return guest_layout::code + offsets.back();
+    const cross::platform& system = platform_of(isa);
+    code_generator generator({.target = std::string(target_name(isa))});
+    ctisel::code_module functions(*generator.target.compiler.format);
+    ir_builder ir(generator.traits(), context_layout(wasm_module{}));
+    std::uint32_t symbol = 0;
+    const auto add = [&](const auto& build, const auto&... arguments) {
+        build(ir, arguments...);
+        functions.define(symbol, generator.compile(ir.f, symbol == 0));
+        return guest_layout::code + functions.offset_of(symbol++);
     };
 
     guest_program program;
-    program.serve = add(build_serve(ir, system.calls));
-    program.memory_grow = add(build_report(ir, guest_event::grow_memory));
-    program.memory_copy = add(build_memory_copy(ir));
-    program.memory_fill = add(build_memory_fill(ir));
-    program.call_import = add(build_report(ir, guest_event::call_import));
-    const std::uint64_t handler = add(build_report(ir, guest_event::signalled));
-    const byte_span code = generator->link(offsets);
+    program.serve = add(build_serve, system.calls);
+    program.memory_grow = add(build_report, guest_event::grow_memory);
+    program.memory_copy = add(build_memory_copy);
+    program.memory_fill = add(build_memory_fill);
+    program.call_import = add(build_report, guest_event::call_import);
+    const std::uint64_t handler = add(build_report, guest_event::signalled);
+    if (const ctisel::compile_error error = functions.link();
+        error.stage != ctisel::compile_stage::none)
+        throw std::runtime_error("internal error (" + std::string(describe(error).view()) + ")");
 
     using namespace guest_layout;
     constexpr std::uint32_t stack_start = message + sizeof(guest_message);
-    program.elf.resize(guest_layout::code - text + code.size());
-    write_elf_headers(program.elf, isa, program.serve);
-    place(program, system_call, system.code.system_call);
-    place(program, enter, system.code.enter);
-    place(program, resume, system.code.resume);
-    place(program, signal_action,
+    std::vector<std::byte> image(code - text + functions.code().size());
+    place(image, system_call, system.code.system_call);
+    place(image, enter, system.code.enter);
+    place(image, resume, system.code.resume);
+    place(image, signal_action,
           words(isa, {handler, SA_SIGINFO | SA_ONSTACK | SA_NODEFER | has_restorer}));
-    place(program, signal_stack, words(isa, {stack_start, 0, end - stack_start}));
-    place(program, guest_layout::code, code);
+    place(image, signal_stack, words(isa, {stack_start, 0, end - stack_start}));
+    place(image, code, functions.code());
+    program.elf = cross::make_executable(isa, {text, image}, {message, {}, end - message},
+                                         static_cast<std::uint32_t>(program.serve));
     return program;
 }
 

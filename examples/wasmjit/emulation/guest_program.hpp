@@ -2,12 +2,15 @@
 // what then happens. Like the stubs it is IR, so it takes no cross-compiler.
 #pragma once
 
-#include "targets/architecture.hpp"
+#include "cross/architecture.hpp"
 
 #include <array>
+#include <cstddef>
 #include <vector>
 
 namespace wasmjit {
+
+using cross::architecture;
 
 enum class guest_event : std::uint8_t {
     returned,    ///< The first word is the result.
@@ -40,7 +43,7 @@ inline constexpr std::uint32_t end = 0x40000;
 } // namespace guest_layout
 
 struct guest_program {
-    std::vector<std::uint8_t> elf;
+    std::vector<std::byte> elf;
     /// Sends the message, and then obeys the host until told to return.
     std::uint64_t serve = 0;
     // The routines of a context.

@@ -45,14 +45,6 @@ void mapping::allow(std::size_t offset, std::size_t size, page_access access) {
     if (size != 0 && mprotect(data() + offset, size, flags) != 0) fail("map", size);
 }
 
-void mapping::resize(std::size_t size) {
-    const std::size_t bytes = round_to_pages(std::clamp<std::size_t>(size, 1, SIZE_MAX / 2));
-    void* const pages = mremap(data(), this->size(), bytes, MREMAP_MAYMOVE);
-    if (pages == MAP_FAILED) fail("reserve", size);
-    static_cast<void>(pages_.release()); // NOLINT(*-unused-return-value): they are the same pages.
-    pages_ = {static_cast<std::uint8_t*>(pages), unmapper{bytes}};
-}
-
 void mapping::unmapper::operator()(std::uint8_t* pages) const { munmap(pages, size); }
 
 } // namespace wasmjit

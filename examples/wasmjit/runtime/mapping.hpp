@@ -25,9 +25,6 @@ public:
 
     /// `offset` must be at the start of a page. Throws `std::system_error`.
     void allow(std::size_t offset, std::size_t size, page_access access);
-    /// Keeps the contents, but may move them. All its pages must have the same access, which any
-    /// new ones get too. Throws `std::system_error`.
-    void resize(std::size_t size);
 
 private:
     struct unmapper {

@@ -1,4 +1,5 @@
 #include "runtime/executor.hpp"
+#include "runtime/mapping.hpp"
 #include "runtime/traps.hpp"
 
 #include <cstring>

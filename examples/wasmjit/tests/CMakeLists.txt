@@ -49,6 +49,7 @@ foreach(file IN LISTS WASMJIT_TARGETS)
     endif()
   endif()
 
+  add_wasmjit_test(object_file ${python} object_file.py NEEDS ld.lld-19 llvm-nm-19)
   add_wasmjit_test(extremes ${python} extremes.py)
   add_wasmjit_test(random_programs ${python} random_programs.py)
   add_wasmjit_test(wide_arithmetic ${python} wide_arithmetic.py)

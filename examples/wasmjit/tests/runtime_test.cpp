@@ -15,8 +15,10 @@ namespace {
 
 compile_options options_under_test() {
     const char* const target = std::getenv("WASMJIT_TARGET");
-    return {.target = target != nullptr ? target : "",
-            .is_emulated = std::getenv("WASMJIT_EMULATE") != nullptr};
+    compile_options options;
+    options.target = target != nullptr ? target : "";
+    options.is_emulated = std::getenv("WASMJIT_EMULATE") != nullptr;
+    return options;
 }
 
 struct program {

@@ -7,6 +7,9 @@ using namespace wasmjit;
 
 namespace {
 
+using ir_graph = ctisel::basic_dag<ctisel::heap_storage>;
+using ctisel::dag_value;
+
 constexpr target_traits wide{type_id::i64, bounds_checks::guard_pages};
 constexpr target_traits narrow{type_id::i32, bounds_checks::explicit_checks};
 
@@ -16,11 +19,11 @@ ir_graph translate(const std::string& code, const target_traits& target = wide) 
     const wasm_module module = decode_module(bytes);
     ir_builder ir(target, context_layout(module));
     translator(module, ir).translate(body_decoder(module).decode(0), module.signature_of(0));
-    return ir.graph();
+    return ir_graph(ir.f.finish());
 }
 
-std::vector<value> nodes(const ir_graph& ir, operation_id wanted) {
-    std::vector<value> found;
+std::vector<dag_value> nodes(const ir_graph& ir, operation_id wanted) {
+    std::vector<dag_value> found;
     for (std::size_t i = 0; i < ir.node_count(); ++i)
         if (ir.operation(ir.node_at(i)) == wanted) found.push_back(ir.node_at(i));
     return found;
@@ -61,7 +64,7 @@ TEST_CASE("a comparison reaches a branch without becoming an integer") {
     const ir_graph ir =
         translate("(block (br_if 0 (i32.eqz (i32.lt_s (local.get 0) (local.get 1))))) local.get 0");
     CHECK(nodes(ir, operation_id::zext).empty());
-    const value branch = nodes(ir, operation_id::branch).at(0);
+    const dag_value branch = nodes(ir, operation_id::branch).at(0);
     CHECK(ir.operation(ir.operand(branch, 0)) == operation_id::sge);
 }
 

@@ -1,17 +1,19 @@
 #include "translate/linear_memory.hpp"
 
+#include "cross/target.hpp"
+
 #include <bit>
 
 namespace wasmjit {
 
 using enum operation_id;
+using enum ctisel::access_mode;
 
 value linear_memory::load(const operator_info& info, value index, std::uint32_t offset) {
     const place from = place_of(info, index, offset);
     const value address = checked_address(from);
     recent_[++load_count_ % 2] = {from, address};
-    return ir_.graph().add(info.operation, info.output, std::array{address},
-                           ctisel::access_mode::trapping);
+    return ir_.f.set_access(ir_.f.make(info.operation, info.output, address), trapping);
 }
 
 void linear_memory::store(const operator_info& info, value index, std::uint32_t offset,
@@ -21,40 +23,39 @@ void linear_memory::store(const operator_info& info, value index, std::uint32_t 
     const recent_load& latest = recent_[load_count_ % 2];
     const recent_load& earlier = latest.from == to ? latest : recent_[(load_count_ + 1) % 2];
     const value address = earlier.from == to ? earlier.address : checked_address(to);
-    ir_.graph().add(info.operation, type_id::none, std::array{address, ir_.use(stored)},
-                    ctisel::access_mode::trapping);
+    ir_.f.set_access(ir_.f.make(info.operation, type_id::none, address, stored), trapping);
 }
 
 value linear_memory::size_in_pages() {
     const type_id pointer = ir_.target().pointer;
     const value bytes = ir_.load_context(pointer, offset_of(field::memory_bytes));
     const value pages = ir_.binary(lshr, bytes, ir_.pointer_constant(std::countr_zero(page_bytes)));
-    return pointer == type_id::i32 ? pages : ir_.make(operation_id::trunc, type_id::i32, pages);
+    return pointer == type_id::i32 ? pages : ir_.f.make(operation_id::trunc, type_id::i32, pages);
 }
 
 linear_memory::known_index& linear_memory::recall(value index) {
-    known_index& known = indices_[ir_graph::index(index) % indices_.size()];
-    if (known.index != index || known.block != ir_.current_block())
-        known = {index, ir_.widen(index), ir_.base(), 0, ir_.current_block()};
+    known_index& known = indices_[static_cast<std::size_t>(index) % indices_.size()];
+    if (known.index != index || known.stretch != ir_.stretch())
+        known = {index, ir_.widen(index), ir_.base(), 0, ir_.stretch()};
     return known;
 }
 
 // It never gets a register, so one node can serve the whole function.
 value linear_memory::offset_constant(std::int64_t offset) {
     value& known = offsets_[static_cast<std::size_t>(offset ^ (offset >> 2)) % offsets_.size()];
-    if (known == value{} || ir_.graph().constant(known) != offset)
-        known = ir_.pointer_constant(offset);
+    if (known == value{} || ir_.f.bits(known) != offset)
+        known = ir_.f.shared_constant(ir_.target().pointer, offset);
     return known;
 }
 
 linear_memory::place linear_memory::place_of(const operator_info& info, value index,
                                              std::uint32_t offset) {
-    place at{.offset = offset, .block = ir_.current_block(), .bytes = 1U << info.log2_bytes};
-    at.has_index = !ir_.is_constant(index);
+    place at{.offset = offset, .stretch = ir_.stretch(), .bytes = 1U << info.log2_bytes};
+    at.has_index = !ir_.f.is_constant(index);
     if (at.has_index)
         at.index = index;
     else
-        at.offset += static_cast<std::uint32_t>(ir_.graph().constant(index));
+        at.offset += static_cast<std::uint32_t>(ir_.f.bits(index));
     return at;
 }
 
@@ -63,12 +64,14 @@ linear_memory::place linear_memory::place_of(const operator_info& info, value in
     const auto offset = static_cast<std::int64_t>(at.offset);
     if (!at.has_index) return ir_.displace(ir_.base(), offset);
     if (ir_.target().selects_linear_address && offset <= INT32_MAX)
-        return ir_.graph().add(ctisel::operation_id_of<linear_address>, type_id::i64,
-                               std::array{ir_.base(), at.index, offset_constant(offset)});
+        return ir_.f.make<cross::linear_address>(ir_.base(), at.index, offset_constant(offset));
     // Where the sum takes an instruction it is shared, but it is not worth keeping across a call.
     known_index& known = recall(at.index);
-    if (ir_.target().adds_index || known.address == ir_.base() || !ir_.is_nearby(known.address))
+    if (ir_.target().adds_index || known.address == ir_.base() ||
+        known.calls_before != ir_.call_count()) {
         known.address = ir_.binary(add, ir_.base(), known.wide);
+        known.calls_before = ir_.call_count();
+    }
     return ir_.displace(known.address, offset);
 }
 

@@ -27,7 +27,7 @@ private:
     struct place {
         std::uint64_t offset = 0;
         value index{};
-        std::uint32_t block = 0;
+        std::uint32_t stretch = 0;
         std::uint32_t bytes = 0;
         bool has_index = false;
 
@@ -38,13 +38,14 @@ private:
         value address{};
     };
 
-    /// What a block has already worked out for an index.
+    /// What a stretch of code has already worked out for an index.
     struct known_index {
         value index{};
         value wide{};
         value address{};               ///< With the base added; the base alone until it is needed.
         std::uint64_t checked_end = 0; ///< So many bytes from the index on are in bounds.
-        std::uint32_t block = UINT32_MAX;
+        std::uint32_t stretch = UINT32_MAX;
+        std::uint32_t calls_before = 0; ///< Before the address was made.
     };
 
     known_index& recall(value index);

@@ -11,8 +11,8 @@ using enum operation_id;
 std::int64_t signed_minimum(type_id type) { return type == type_id::i32 ? INT32_MIN : INT64_MIN; }
 
 value float_constant(ir_builder& ir, type_id type, double number) {
-    if (type == type_id::f64) return ir.constant(type, std::bit_cast<std::int64_t>(number));
-    return ir.constant(type, std::bit_cast<std::uint32_t>(static_cast<float>(number)));
+    if (type == type_id::f64) return ir.f.constant(type, std::bit_cast<std::int64_t>(number));
+    return ir.f.constant(type, std::bit_cast<std::uint32_t>(static_cast<float>(number)));
 }
 
 condition is_too_high(ir_builder& ir, const operator_info& info, value number) {
@@ -35,20 +35,20 @@ condition is_too_low(ir_builder& ir, const operator_info& info, value number) {
 value build_division(ir_builder& ir, const operator_info& info, value dividend, value divisor) {
     const type_id type = info.input;
     const auto may_be = [&](std::int64_t number) {
-        return !ir.is_constant(divisor) || ir.graph().constant(divisor) == number;
+        return !ir.f.is_constant(divisor) || ir.f.bits(divisor) == number;
     };
-    if (may_be(0)) ir.trap_if({eq, divisor, ir.constant(type, 0)}, trap_kind::divide_by_zero);
+    if (may_be(0)) ir.trap_if({eq, divisor, ir.f.constant(type, 0)}, trap_kind::divide_by_zero);
 
     if (info.operation == sdiv && may_be(-1)) {
         // Zero just when the minimum is divided by -1.
         const value from_minimum =
-            ir.binary(bit_xor, dividend, ir.constant(type, signed_minimum(type)));
-        const value distance = ir.binary(bit_or, from_minimum, ir.make(bit_not, type, divisor));
+            ir.binary(bit_xor, dividend, ir.f.constant(type, signed_minimum(type)));
+        const value distance = ir.binary(bit_or, from_minimum, ir.f.make(bit_not, type, divisor));
         ir.trap_if(!ir.is_nonzero(distance), trap_kind::integer_overflow);
     } else if (info.operation == srem && may_be(-1)) {
         // Dividing by 1 leaves the same remainder, and is defined for the minimum too.
-        const value one = ir.constant(type, 1);
-        divisor = ir.select({eq, divisor, ir.constant(type, -1)}, one, divisor);
+        const value one = ir.f.constant(type, 1);
+        divisor = ir.select({eq, divisor, ir.f.constant(type, -1)}, one, divisor);
     }
     return ir.binary(info.operation, dividend, divisor);
 }
@@ -57,14 +57,14 @@ value build_trapping_conversion(ir_builder& ir, const operator_info& info, value
     ir.trap_if({funordered, number, number}, trap_kind::invalid_conversion);
     ir.trap_if(is_too_low(ir, info, number), trap_kind::integer_overflow);
     ir.trap_if(is_too_high(ir, info, number), trap_kind::integer_overflow);
-    return ir.make(info.operation, info.output, number);
+    return ir.f.make(info.operation, info.output, number);
 }
 
 value build_saturating_conversion(ir_builder& ir, const operator_info& info, value number) {
     const std::int64_t minimum = info.operation == float_to_sint ? signed_minimum(info.output) : 0;
-    value result = ir.make(info.operation, info.output, number);
+    value result = ir.f.make(info.operation, info.output, number);
     const auto replace_if = [&](const condition& test, std::int64_t replacement) {
-        result = ir.select(test, ir.constant(info.output, replacement), result);
+        result = ir.select(test, ir.f.constant(info.output, replacement), result);
     };
     replace_if(is_too_low(ir, info, number), minimum);
     replace_if(is_too_high(ir, info, number), ~minimum);

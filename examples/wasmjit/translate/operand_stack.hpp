@@ -35,7 +35,7 @@ public:
         scope.is_bottomless = true;
     }
 
-    void push(type_id type, value node) {
+    [[gnu::always_inline]] void push(type_id type, value node) {
         if (height_ == room_) [[unlikely]]
             grow();
         slots_[height_++] = {node, static_cast<std::uint32_t>(type)};

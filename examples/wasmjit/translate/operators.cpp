@@ -12,14 +12,29 @@ constexpr type_id three_integers[] = {type_id::i32, type_id::i32, type_id::i32};
 
 } // namespace
 
-std::uint32_t translator::translate(const function_body& body, const signature& type) {
+// SSA form can be out of proportion to a body, as when thousands of locals each differ along
+// thousands of branches. Such a function keeps its locals in its frame.
+void translator::translate(const function_body& body, const signature& type) {
+    const std::size_t passed_before = passed_in_module_;
+    std::uint32_t& limit = ir_.f.options().most_phi_operands;
+    limit = static_cast<std::uint32_t>(8 * (body.instructions.size() + body.table_depths.size()) +
+                                       4096);
+    build(body, type, false);
+    if (ir_.f.finish().failure().cause != ctisel::build_error::too_large) return;
+    passed_in_module_ = passed_before;
+    limit = ctisel::build_options{}.most_phi_operands;
+    build(body, type, true);
+}
+
+void translator::build(const function_body& body, const signature& type,
+                       bool keeps_locals_in_frame) {
     body_ = &body;
     reachable_ = true;
     depth_ = 0;
     stack_.clear();
-    ir_.begin_function();
+    ir_.begin_function(type.parameters, type.results);
     memory_.begin_function();
-    locals_.begin_function(body, type.parameters.size());
+    locals_.begin_function(body.locals, type.parameters.size(), keeps_locals_in_frame);
     open(0);
     for (const instruction& next : body.instructions) {
         stack_.offset = next.offset;
@@ -27,7 +42,6 @@ std::uint32_t translator::translate(const function_body& body, const signature& 
     }
     return_from_function();
     ir_.end_function();
-    return locals_.frame_bytes();
 }
 
 inline void translator::translate(const instruction& next) {
@@ -70,12 +84,12 @@ inline void translator::translate(const instruction& next) {
     case opcode::memory_fill: return call_memory_routine(field::memory_fill, three_integers, {});
     case opcode::i32_const:
         return stack_.push(type_id::i32,
-                           reachable_ ? ir_.constant(type_id::i32, next.constant()) : value{});
+                           reachable_ ? ir_.f.constant(type_id::i32, next.constant()) : value{});
     case opcode::i64_const:
     case opcode::f32_const:
     case opcode::f64_const: {
         const type_id type = constant_type(next.code);
-        return stack_.push(type, reachable_ ? ir_.constant(type, next.constant()) : value{});
+        return stack_.push(type, reachable_ ? ir_.f.constant(type, next.constant()) : value{});
     }
     default: return translate_tabled(info_of(next.code), next.index);
     }
@@ -98,13 +112,13 @@ inline void translator::translate_tabled(const operator_info& info, std::uint32_
     value result{};
     if (!reachable_) return stack_.push(info.output, result);
     if (info.shape == binary)
-        return stack_.push(info.output, ir_.make(info.operation, info.output, first, last));
+        return stack_.push(info.output, ir_.f.make(info.operation, info.output, first, last));
     switch (info.shape) {
     case comparison: return stack_.push(type_id::i32, {info.operation, first, last});
     case division: result = build_division(ir_, info, first, last); break;
     case trapping_conversion: result = build_trapping_conversion(ir_, info, last); break;
     case saturating_conversion: result = build_saturating_conversion(ir_, info, last); break;
-    default: result = ir_.make(info.operation, info.output, last); break;
+    default: result = ir_.f.make(info.operation, info.output, last); break;
     }
     stack_.push(info.output, result);
 }
@@ -122,7 +136,7 @@ void translator::get_global(std::uint32_t index) {
     const global& source = module_.globals[index];
     value result{};
     if (reachable_ && !source.is_mutable && source.value)
-        result = ir_.constant(source.type, static_cast<std::int64_t>(*source.value));
+        result = ir_.f.constant(source.type, static_cast<std::int64_t>(*source.value));
     else if (reachable_)
         result = ir_.load_context(source.type, ir_.layout().global(index));
     stack_.push(source.type, result);
@@ -143,7 +157,8 @@ void translator::call(std::uint32_t function) {
     const signature& type = module_.signature_of(function);
     pop_all(type.parameters);
     value first{};
-    if (reachable_) first = ir_.call(ir_.function_address(function), passed_, type.results);
+    if (reachable_)
+        first = ir_.call(ir_.f.symbol(function), passed_, type.parameters, type.results);
     push_results(first, type.results);
 }
 
@@ -155,7 +170,7 @@ void translator::call_indirect(std::uint32_t type) {
     if (!reachable_) return push_results({}, expected.results);
 
     // No operator changes a table's size.
-    ir_.trap_if({uge, index, ir_.constant(type_id::i32, module_.table->minimum)},
+    ir_.trap_if({uge, index, ir_.f.constant(type_id::i32, module_.table->minimum)},
                 trap_kind::undefined_element);
     const value wide_index = ir_.widen(index);
     const value distance = ir_.binary(
@@ -164,10 +179,11 @@ void translator::call_indirect(std::uint32_t type) {
     const value entry = ir_.binary(add, ir_.base(), distance);
     const value found = ir_.load(type_id::i32, ir_.displace(entry, ir_.layout().table_type(0)));
     ir_.trap_if(!ir_.is_nonzero(found), trap_kind::uninitialized_element);
-    ir_.trap_if({ne, found, ir_.constant(type_id::i32, type + 1)}, trap_kind::indirect_call_type);
+    ir_.trap_if({ne, found, ir_.f.constant(type_id::i32, type + 1)}, trap_kind::indirect_call_type);
     const value callee =
         ir_.load(ir_.target().pointer, ir_.displace(entry, ir_.layout().table_code(0)));
-    push_results(ir_.call(callee, passed_, expected.results), expected.results);
+    push_results(ir_.call(callee, passed_, expected.parameters, expected.results),
+                 expected.results);
 }
 
 void translator::push_results(value first, type_span types) {

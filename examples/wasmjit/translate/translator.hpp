@@ -1,6 +1,7 @@
 // Checks a function's types and builds its IR, in one pass over its instructions.
 #pragma once
 
+#include "decode/body.hpp"
 #include "decode/limits.hpp"
 #include "translate/linear_memory.hpp"
 #include "translate/locals.hpp"
@@ -13,22 +14,30 @@ public:
     translator(const wasm_module& module, ir_builder& ir)
         : module_(module), ir_(ir), memory_(ir, module), locals_(ir) {}
 
-    /// Leaves the IR in the builder. Returns the size of its one frame slot, or 0 if it has none.
-    /// Throws `module_error`.
-    std::uint32_t translate(const function_body& body, const signature& type);
+    /// Leaves the finished function in the builder. Throws `module_error`.
+    void translate(const function_body& body, const signature& type);
 
 private:
+    /// Where the branches to a construct go.
+    struct join {
+        ir_label at{}; ///< It is made for the first branch.
+        std::vector<ctisel::ir_variable> passed;
+    };
+
     /// A block, loop or `if` that is open, or the function itself.
     struct construct {
-        const label_info* label = nullptr;
+        const label_info* info = nullptr;
         stack_scope outer_scope;
         bool is_reachable = false;      ///< Whether its start is.
         std::uint32_t latest_table = 0; ///< The offset of the last `br_table` to lead here.
         join target;
-        join otherwise; ///< The `else`, if it has one.
+        // For an `if` that has an `else`:
+        ir_label otherwise{};
+        std::vector<value> parameters;
     };
 
     // operators.cpp
+    void build(const function_body& body, const signature& type, bool keeps_locals_in_frame);
     void translate(const instruction& next);
     void translate_tabled(const operator_info& info, std::uint32_t offset);
     void select();
@@ -40,9 +49,9 @@ private:
     void push_results(value first, type_span types);
 
     // control.cpp
-    construct& open(std::uint32_t label);
-    void begin_block(std::uint32_t label);
-    void begin_if(std::uint32_t label);
+    construct& open(std::uint32_t number);
+    void begin_block(std::uint32_t number);
+    void begin_if(std::uint32_t number);
     void begin_else();
     void end();
     void pop_results(const construct& ending);
@@ -50,7 +59,8 @@ private:
     void branch_if(std::uint32_t depth);
     void branch_table(const instruction& table);
     void build_jump_table(value index, std::span<const std::uint32_t> depths);
-    void jump_to(join& target);
+    ir_label pass_to(join& target);
+    void enter(const join& target);
     void return_from_function();
     void end_reachable_code();
     construct& enclosing(std::uint32_t depth) { return constructs_[depth_ - 1 - depth]; }
@@ -93,7 +103,7 @@ private:
     std::size_t depth_ = 0;
     std::array<value, limits::arity> passed_room_{};
     std::span<value> passed_;
-    std::vector<value> table_operands_;
+    std::vector<ir_label> table_labels_;
     std::size_t passed_in_module_ = 0;
 };
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <utility>
 
-namespace wasmjit {
+namespace cross {
 
 /// Passes on the result of a system call. Throws `std::system_error` if it failed.
 auto succeeded(auto result, const char* purpose) {
@@ -33,4 +33,4 @@ private:
     int number_;
 };
 
-} // namespace wasmjit
+} // namespace cross

@@ -1,11 +1,12 @@
-// The instruction sets that wasmjit knows, whether or not this build can generate code for them.
+// The instruction sets that the examples know, whether or not this build can generate code for
+// them.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
-namespace wasmjit {
+namespace cross {
 
 enum class architecture : std::uint8_t { x86_64, aarch64, rv32, rv64 };
 
@@ -26,4 +27,4 @@ constexpr std::string_view target_name(architecture isa) {
 
 constexpr unsigned pointer_bytes(architecture isa) { return isa == architecture::rv32 ? 4 : 8; }
 
-} // namespace wasmjit
+} // namespace cross

@@ -1,9 +1,9 @@
 // What it takes to be a Linux process on each architecture.
 #pragma once
 
-#include "targets/architecture.hpp"
+#include "cross/architecture.hpp"
 
-namespace wasmjit {
+namespace cross {
 
 struct system_call_numbers {
     std::uint16_t read, write, mmap, munmap, rt_sigaction, sigaltstack, exit_group;
@@ -31,4 +31,4 @@ struct platform {
 
 const platform& platform_of(architecture isa);
 
-} // namespace wasmjit
+} // namespace cross

@@ -1,12 +1,17 @@
-#include "translate/library.hpp"
+#include "cross/routines.hpp"
 
-#include "translate/expression.hpp"
+#include "cross/expression.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <optional>
+#include <stdexcept>
+#include <string>
 
-namespace wasmjit {
+namespace cross {
 namespace {
 
+using ctisel::function, ctisel::operation_id, ctisel::type_id;
 using enum operation_id;
 using type_id::i32, type_id::i64, type_id::f32, type_id::f64;
 
@@ -30,6 +35,12 @@ constexpr routine routines[] = {
     {"__fixdfdi", float_to_sint, f64, i64},
     {"__fixunssfdi", float_to_uint, f32, i64},
     {"__fixunsdfdi", float_to_uint, f64, i64},
+    {"__atomic_exchange_8", atomic_exchange, i32, i64},
+    {"__atomic_fetch_add_8", add, i32, i64},
+    {"__atomic_fetch_and_8", bit_and, i32, i64},
+    {"__atomic_fetch_or_8", bit_or, i32, i64},
+    {"__atomic_fetch_xor_8", bit_xor, i32, i64},
+    {"__atomic_compare_exchange_8", atomic_compare_exchange, i32, i32},
 };
 
 constexpr std::int64_t bits_of(double number) { return std::bit_cast<std::int64_t>(number); }
@@ -41,23 +52,22 @@ expression sign_of(expression wide) { return wide.with(ashr, 63); }
 expression with_sign(expression magnitude, expression sign) { return (magnitude ^ sign) - sign; }
 
 /// Shifts the dividend's bits out to the remainder, and the quotient's in behind them.
-expression divide_bit_by_bit(ir_builder& ir, expression dividend, expression divisor,
+expression divide_bit_by_bit(function& f, expression dividend, expression divisor,
                              bool wants_quotient) {
-    const std::array start{dividend, expression(ir, ir.constant(i64, 0)),
-                           expression(ir, ir.constant(i32, 64))};
+    const std::array start{dividend, expression(f, f.constant(i64, 0)),
+                           expression(f, f.constant(i32, 64))};
     const auto [quotient, remainder, unused] = repeat_while(
-        ir, start, [](expression, expression, expression left) { return left.is(ne, 0); },
+        f, start, [](expression, expression, expression left) { return left.with(ne, 0); },
         [&](expression bits, expression rest, expression left) {
             const expression longer = (rest << 1) | (bits >> 63);
-            const condition fits = longer.is(uge, divisor);
-            const expression digit = expression(ir, ir.as_integer(fits)).to(i64, zext);
-            return std::array{(bits << 1) | digit,
-                              expression(ir, ir.select(fits, longer - divisor, longer)), left - 1};
+            const expression fits = longer.with(uge, divisor);
+            const expression digit = fits.to(i32, zext).to(i64, zext);
+            return std::array{(bits << 1) | digit, fits.choose(longer - divisor, longer), left - 1};
         });
     return wants_quotient ? quotient : remainder;
 }
 
-void divide(ir_builder& ir, operation_id operation, expression dividend, expression divisor) {
+void divide(function& f, operation_id operation, expression dividend, expression divisor) {
     const bool wants_quotient = operation == sdiv || operation == udiv;
     std::optional<expression> sign;
     if (operation == sdiv || operation == srem) {
@@ -66,24 +76,24 @@ void divide(ir_builder& ir, operation_id operation, expression dividend, express
         divisor = with_sign(divisor, sign_of(divisor));
     }
     const auto give = [&](expression magnitude) {
-        ir.return_values(std::array<value, 1>{sign ? with_sign(magnitude, *sign) : magnitude});
+        f.ret(sign ? with_sign(magnitude, *sign) : magnitude);
     };
-    leave_if(ir, high_word(dividend | divisor).is(eq, 0), [&] {
+    only_if(f, high_word(dividend | divisor).with(eq, 0), [&] {
         give(
             low_word(dividend).with(wants_quotient ? udiv : urem, low_word(divisor)).to(i64, zext));
     });
-    give(divide_bit_by_bit(ir, dividend, divisor, wants_quotient));
+    give(divide_bit_by_bit(f, dividend, divisor, wants_quotient));
 }
 
-expression to_float(ir_builder& ir, const routine& wanted, expression integer) {
+expression to_float(const routine& wanted, expression integer) {
     if (wanted.output == f32) {
         // Rounding twice could be wrong. So bits that an f64 may lack are folded into the next.
         const expression folded = (integer | ((integer & 0x7ff) + 0x7ff)) & ~0x7ff;
         const expression high = high_word(integer);
-        const condition is_short = wanted.operation == sint_to_float
-                                       ? (high + (1 << 21)).is(ult, 1 << 22)
-                                       : high.is(ult, 1 << 21);
-        integer = {ir, ir.select(is_short, integer, folded)};
+        const expression is_short = wanted.operation == sint_to_float
+                                        ? (high + (1 << 21)).with(ult, 1 << 22)
+                                        : high.with(ult, 1 << 21);
+        integer = is_short.choose(integer, folded);
     }
     const expression high =
         high_word(integer).to(f64, wanted.operation).with(fmul, bits_of(0x1p32));
@@ -91,7 +101,7 @@ expression to_float(ir_builder& ir, const routine& wanted, expression integer) {
     return wanted.output == f32 ? sum.to(f32, fdemote) : sum;
 }
 
-expression to_integer(ir_builder& ir, const routine& wanted, expression number) {
+expression to_integer(const routine& wanted, expression number) {
     if (wanted.input == f32) number = number.to(f64, fpromote);
     const expression size = number.to(f64, operation_id::fabs);
     const expression high = size.with(fmul, bits_of(0x1p-32)).to(i32, float_to_uint);
@@ -99,26 +109,44 @@ expression to_integer(ir_builder& ir, const routine& wanted, expression number) 
     const expression low = size.with(fsub, taken).to(i32, float_to_uint).to(i64, zext);
     const expression magnitude = (high.to(i64, zext) << 32) | low;
     if (wanted.operation == float_to_uint) return magnitude;
-    return {ir, ir.select(number.is(flt, bits_of(0)), magnitude.to(i64, neg), magnitude)};
+    return number.with(flt, bits_of(0)).choose(magnitude.to(i64, neg), magnitude);
+}
+
+// The examples' guests have one thread, so plain accesses are atomic enough.
+void update_memory(function& f, operation_id operation) {
+    f.reset({std::array{i32, i64}, std::array{i64}});
+    const expression old(f, f.make(load, i64, f.parameter(0)));
+    const ctisel::ir_value given = f.parameter(1);
+    f.make(store, {}, f.parameter(0),
+           operation == atomic_exchange ? given : old.with(operation, given));
+    f.ret(old);
+}
+
+/// The expected value is in memory, and gets the one that was found.
+void compare_and_exchange(function& f) {
+    f.reset({std::array{i32, i32, i64}, std::array{i32}});
+    const ctisel::ir_value old = f.make(load, i64, f.parameter(0));
+    const expression is_equal = expression(f, old).with(eq, f.make(load, i64, f.parameter(1)));
+    f.make(store, {}, f.parameter(0), is_equal.choose(f.parameter(2), old));
+    f.make(store, {}, f.parameter(1), old);
+    f.ret(is_equal.to(i32, zext));
 }
 
 } // namespace
 
-std::vector<type_id> build_library_routine(ir_builder& ir, std::string_view name) {
+void build_routine(function& f, std::string_view name) {
     const routine* const wanted = std::ranges::find(routines, name, &routine::name);
     if (wanted == std::end(routines))
         throw std::logic_error("internal error (no library routine " + std::string(name) + ")");
+    if (wanted->operation == atomic_compare_exchange) return compare_and_exchange(f);
+    if (name.starts_with("__atomic")) return update_memory(f, wanted->operation);
 
-    ir.begin_function();
-    const expression first = expression::argument(ir, wanted->input, 0);
     const bool is_division = wanted->input == wanted->output;
-    if (is_division)
-        divide(ir, wanted->operation, first, expression::argument(ir, i64, 1));
-    else
-        ir.return_values(std::array<value, 1>{
-            wanted->input == i64 ? to_float(ir, *wanted, first) : to_integer(ir, *wanted, first)});
-    ir.end_function();
-    return std::vector<type_id>(is_division ? 2 : 1, wanted->input);
+    const std::array inputs{wanted->input, wanted->input};
+    f.reset({std::span(inputs).first(is_division ? 2 : 1), {&wanted->output, 1}});
+    const expression first(f, f.parameter(0));
+    if (is_division) return divide(f, wanted->operation, first, {f, f.parameter(1)});
+    f.ret(wanted->input == i64 ? to_float(*wanted, first) : to_integer(*wanted, first));
 }
 
-} // namespace wasmjit
+} // namespace cross

@@ -1,8 +1,8 @@
-#include "emulation/platform.hpp"
+#include "cross/platform.hpp"
 
 #include <elf.h>
 
-namespace wasmjit {
+namespace cross {
 namespace {
 
 using namespace std::string_view_literals;
@@ -67,4 +67,4 @@ constexpr platform platforms[] = {
 
 const platform& platform_of(architecture isa) { return platforms[static_cast<std::size_t>(isa)]; }
 
-} // namespace wasmjit
+} // namespace cross
