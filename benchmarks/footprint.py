@@ -18,7 +18,7 @@ from build import compile_units, run, section_sizes  # noqa: E402
 PARTS = {
     "allocator": r"alloc|convention|recipe",
     "encoder": r"encod|code_layout|interpreted_writers|patch_unit",
-    "selector": r"ctisel::v1::(detail|matcher)|run_selector",
+    "selector": r"ctisel::v1::(detail|matcher)",
     "lists, arena, driver": r"ctisel|bare_metal",
     "compiler's routines": r"^(mem|__)",
 }
@@ -57,7 +57,7 @@ def main() -> None:
                 if name.startswith((".text", ".rodata", ".srodata", ".data", ".sdata")))
     sizes: Counter[tuple[str, bool]] = Counter()
     symbols = {row[0]: row for row in (line.split(" ", 3) for line in listing.splitlines())
-               if len(row) == 4 and int(row[1], 16) != 0}
+               if len(row) == 4 and int(row[1], 16) != 0 and row[2] not in "bB"}
     for number, (_, size, kind, name) in enumerate(symbols.values()):
         name = bare_name(name)
         part = next((part for part, pattern in PARTS.items() if re.search(pattern, name)), "")

@@ -12,7 +12,7 @@ ENTRY(reset)
 SECTIONS {
     .text : { *(.text.reset) *(.text .text.*) *(.rodata .rodata.* .srodata .srodata.*) } > flash :flash
     /* The stack comes first, so that it overflows into nothing. */
-    .stack (NOLOAD) : ALIGN(16) { stack_start = .; . += 4672; stack_end = .; } > ram :ram
+    .stack (NOLOAD) : ALIGN(16) { stack_start = .; . += 2256; stack_end = .; } > ram :ram
     .bss (NOLOAD) : ALIGN(8) {
         zeroed_start = .;
         *(.bss .bss.* .sbss .sbss.*)

@@ -3,13 +3,8 @@
 #include "code_generator.hpp"
 #include "parser.hpp"
 
-#include <new>
-
 namespace bare_metal {
 namespace {
-
-alignas(4) std::byte code[256];
-alignas(8) std::byte memory[memory_bytes];
 
 void print_number(std::int32_t number) {
     if (number < 0) print("-");
@@ -39,9 +34,10 @@ int fail(std::string_view stage, std::string_view cause) {
     return 1;
 }
 
-/// Returns the exit status. Kept apart, the text and the parser leave the stack to what follows.
+/// Returns the exit status. The text borrows the arena, and the parser leaves the stack to what
+/// follows.
 [[gnu::noinline]] int read_expression(graph& ir) {
-    char line[384];
+    const std::span line(reinterpret_cast<char*>(work.memory), 384);
     std::string_view text = read_command_line(line);
     while (!text.empty() && text.front() != ' ') text.remove_prefix(1);
     if (text.empty()) return fail("usage", "give one short expression over x and y");
@@ -53,22 +49,17 @@ int fail(std::string_view stage, std::string_view cause) {
 } // namespace
 
 int run() {
-    graph& ir = *new (memory) graph;
-    if (const int status = read_expression(ir); status != 0) return status;
+    if (const int status = read_expression(work.ir); status != 0) return status;
 
-    const std::uint8_t parameters[] = {word_parameter, word_parameter};
-    const generated made =
-        generate(ir, {.parameters = parameters}, ctisel::objective::size, code, memory);
-    if (!made.selection) return fail("selection", describe(made.selection.error));
-    if (!made.allocation) return fail("allocation", describe(made.allocation.error));
-    if (!made.encoding) return fail("encoding", describe(made.encoding.error));
+    const ctisel::compiled made = generate();
+    if (!made) return fail(describe(made.error.stage), describe_cause(made.error));
     synchronise_code();
 
-    const auto function = reinterpret_cast<std::int32_t (*)(std::int32_t, std::int32_t)>(code);
+    const auto function = reinterpret_cast<std::int32_t (*)(std::int32_t, std::int32_t)>(work.code);
     for (const std::int32_t x : {7, -1000})
         for (const std::int32_t y : {3, 12345})
             print_line("f(", x, ", ", y, ") = ", function(x, y));
-    print_line(made.encoding.size, " bytes of code; ", stack_bytes_used(), " bytes of stack used");
+    print_line(made.code.size(), " bytes of code; ", stack_bytes_used(), " bytes of stack used");
     return 0;
 }
 

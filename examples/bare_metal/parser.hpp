@@ -40,6 +40,7 @@ private:
         {"/", 8, id::sdiv},        {"%", 8, id::srem},         {"+", 7, id::add},
         {"-", 7, id::sub},         {"&", 3, id::bit_and},      {"^", 2, id::bit_xor},
         {"|", 1, id::bit_or}};
+    static constexpr unsigned tightest = 8;
     /// The stack is small.
     static constexpr unsigned deepest = 24;
 
@@ -54,7 +55,8 @@ private:
     }
     bool at_digit() const { return !rest_.empty() && rest_.front() >= '0' && rest_.front() <= '9'; }
 
-    std::optional<value> unary(unsigned depth) {
+    /// Inlined, so that a level of nesting takes one frame.
+    [[gnu::always_inline]] std::optional<value> unary(unsigned depth) {
         if (depth > deepest) return std::nullopt;
         if (accept("x")) return variables_[0];
         if (accept("y")) return variables_[1];
@@ -63,7 +65,7 @@ private:
             return inner && accept(")") ? inner : std::nullopt;
         }
         if (const bool is_minus = accept("-"); is_minus || accept("~")) {
-            const std::optional<value> operand = unary(depth + 1);
+            const std::optional<value> operand = binary(tightest, depth + 1);
             if (!operand) return operand;
             return ir_.make(is_minus ? id::neg : id::bit_not, ctisel::type_id::i32, *operand);
         }

@@ -65,6 +65,7 @@ class Image(unittest.TestCase):
     def test_largest_expressions(self) -> None:
         self.check("x" + "-y" * 45, lambda x, y: x - 45 * y)
         self.check("4097-(" * 11 + "x" + ")" * 11 + "-77777" * 11, lambda x, y: 4097 - x - 855547)
+        self.check("x" + "<=y" * 22, lambda x, y: 1)
         self.check("(" * 24 + "x" + ")" * 24, lambda x, y: x)
 
     def test_bad_input_is_an_error(self) -> None:
