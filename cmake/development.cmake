@@ -3,6 +3,7 @@
 option(CTISEL_WERROR "Treat warnings in ctisel's own programs as errors" ON)
 set(CTISEL_WASM_SPEC_DIR "" CACHE PATH "The WebAssembly specification's .wast files, if at hand")
 set(CTISEL_WORKLOADS_DIR "" CACHE PATH "The output of benchmarks/workloads/make.py, if at hand")
+set(CTISEL_EBPF_CONFORMANCE_DIR "" CACHE PATH "The eBPF conformance suite's cases.json, if at hand")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

@@ -8,7 +8,7 @@
 namespace bench {
 
 forest translate_module(const std::filesystem::path& path) {
-    constexpr std::int64_t r15 = 15;
+    constexpr ctisel::register_unit r15 = 15;
     std::ifstream file(path, std::ios::binary);
     if (!file) throw std::runtime_error("cannot read " + path.string());
     const std::vector<std::uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
@@ -22,7 +22,7 @@ forest translate_module(const std::filesystem::path& path) {
     for (std::uint32_t function = module.imported_functions; function < module.functions.size();
          ++function) {
         translator.translate(decoder.decode(function), module.signature_of(function));
-        functions.push_back(ir.graph());
+        functions.emplace_back(ir.f.finish());
     }
     return functions;
 }

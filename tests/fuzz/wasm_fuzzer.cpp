@@ -9,8 +9,10 @@ void translate_all(wasmjit::byte_span bytes, const wasmjit::target_traits& targe
     wasmjit::body_decoder decoder(module);
     wasmjit::translator builder(module, ir);
     for (std::uint32_t function = module.imported_functions; function < module.functions.size();
-         ++function)
+         ++function) {
         builder.translate(decoder.decode(function), module.signature_of(function));
+        if (!ir.f.finish()) __builtin_trap(); // A valid body must give valid IR.
+    }
 }
 
 } // namespace

@@ -69,6 +69,9 @@ TEST_CASE("several results, floats, accesses and marks print") {
     f.mark(0);
     const ir_value called = f.call<i32, i64>(f.symbol(5));
     f.ret(f.result(called, 1), f.constant<f32>(-1.0));
+    const ctisel::dag<> copy(f.finish());
+    CHECK(copy.operand(copy.node_at(6), 0) == ctisel::dag_value{4});
+    CHECK(copy.access(copy.node_at(1)) == ctisel::access_mode::trapping);
     CHECK(text_of(f.finish()) == R"(block0:
     %0:i64 = argument 0
     %1:i64 = load %0 trapping  ; 7

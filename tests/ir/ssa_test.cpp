@@ -36,19 +36,20 @@ bool may_read_unset(const script& whole, std::size_t variable) {
 
 /// Each value has a user, and each phi merges two values or more.
 bool is_lean(const ctisel::function_ir& ir) {
-    std::set<ctisel::dag_value> unused;
+    std::set<ctisel::function_ir::node> unused;
     for (std::size_t i = 0; i != ir.size(); ++i) {
         const ctisel::type_id type = ir.type(ir.node_at(i));
         if (type != ctisel::type_id::none && type != ctisel::type_id::label)
             unused.insert(ir.node_at(i));
     }
     for (std::size_t i = 0; i != ir.size(); ++i) {
-        const ctisel::dag_value user = ir.node_at(i);
-        std::set<ctisel::dag_value> merged;
+        const ctisel::function_ir::node user = ir.node_at(i);
+        std::set<ctisel::function_ir::node> merged;
         for (std::size_t position = 0; position != ir.operand_count(user); ++position) {
-            if (ir.operand(user, position) == user) continue;
-            unused.erase(ir.operand(user, position));
-            if (position % 2 != 0) merged.insert(ir.operand(user, position));
+            const auto used = ir.definition(ir.operand(user, position));
+            if (used == user) continue;
+            unused.erase(used);
+            if (position % 2 != 0) merged.insert(used);
         }
         if (ir.operation(user) == operation_id::phi && merged.size() < 2) return false;
     }

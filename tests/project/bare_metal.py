@@ -20,10 +20,10 @@ class BareMetal(ProjectTest):
     def symbols(self, kind: str, file: str) -> set[str]:
         return set(self.execute("arm-none-eabi-nm", "--just-symbols", kind, file).split())
 
-    def needs_of(self, source: Path) -> set[str]:
+    def needs_of(self, source: Path, *flags: str) -> set[str]:
         """What a unit still lacks once it is linked with the compiler's builtins."""
         self.execute(*COMPILER, *FLAGS, *BARE, "-I", INCLUDE, "-I", ROOT / "tests", "-isystem", ".",
-                     "-Wno-psabi", "-c", source, "-o", "unit.o")
+                     "-Wno-psabi", *flags, "-c", source, "-o", "unit.o")
         self.execute(*COMPILER, "-nostdlib", "-r", "unit.o", "-lgcc", "-o", "linked.o")
         return self.symbols("--undefined-only", "linked.o") - MEMORY_FUNCTIONS
 
@@ -38,6 +38,10 @@ class BareMetal(ProjectTest):
             with self.subTest(source.name):
                 self.assertEqual(self.needs_of(source), set())
                 self.assertTrue(self.symbols("--extern-only", "unit.o"), "it compiles to nothing")
+
+    def test_listings_and_messages_need_only_strlen(self) -> None:
+        source = ROOT / "tests/freestanding/compile.cpp"
+        self.assertLessEqual(self.needs_of(source, "-DWITH_TEXT"), {"strlen"})
 
     def test_use_of_the_heap_would_be_noticed(self) -> None:
         source = self.folder / "heap.cpp"

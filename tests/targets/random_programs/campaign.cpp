@@ -78,9 +78,9 @@ private:
             const std::size_t first = images.size();
             try {
                 if (!each.expected.is_defined())
-                    throw compile_error("the generator made an undefined program");
+                    throw refusal("the generator made an undefined program");
                 compiler_.compile(each.tried, images);
-            } catch (const compile_error& error) {
+            } catch (const refusal& error) {
                 each.failed = {error.what(), {}, all_settings[images.size() - first]};
             }
             for (std::size_t i = first; i < images.size(); ++i)
@@ -180,13 +180,13 @@ private:
         if (source.blocks.empty()) return;
         out << "\nsym" << number + first_function_symbol << ", with the "
             << (how.allocator_of(source) == allocator_kind::quick ? "quick" : "thorough")
-            << " allocator:\n";
+            << " allocator" << (how.uses_builder(source) ? ", through the builder:\n" : ":\n");
         std::string selected_text;
         try {
-            const selected_code selected = compiler_.select(to_graph(source), whole, how);
+            const selected_code selected = compiler_.select(source, whole, how);
             selected_text = tested_.print(selected, ".L");
             out << tested_.print(compiler_.allocate(selected, whole, number, how), ".L");
-        } catch (const compile_error& error) {
+        } catch (const refusal& error) {
             out << selected_text << error.what() << '\n';
         }
     }

@@ -3,6 +3,7 @@
 
 #include "harness/same_code.hpp"
 #include "targets/random_programs/runner.hpp"
+#include "targets/random_programs/through_builder.hpp"
 #include <ctisel/targets/riscv/routines.hpp>
 
 namespace harness::random_programs {
@@ -10,6 +11,11 @@ namespace harness::random_programs {
 struct setting {
     objective goal;
     allocator_kind first_allocator; ///< That of the first function.
+
+    /// Each function goes through the builder under one of the objectives.
+    bool uses_builder(const function& compiled) const {
+        return (goal == objective::size) == (compiled.parameters.size() % 2 == 0);
+    }
 
     allocator_kind allocator_of(const function& compiled) const {
         if (has_operation(compiled, op::indirect_jump)) return allocator_kind::thorough;
@@ -24,11 +30,6 @@ inline constexpr setting all_settings[] = {{objective::speed, allocator_kind::th
                                            {objective::size, allocator_kind::thorough},
                                            {objective::size, allocator_kind::quick}};
 
-/// A step refused a function that it should have taken.
-struct compile_error : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
 class compiler {
 public:
     std::set<std::size_t> applied_rules;
@@ -38,17 +39,15 @@ public:
         : offered_(offered), tested_(offered.tested), machine_(machine) {}
 
     /// The code to put at `program_address`, for each of `all_settings` in turn. It throws a
-    /// `compile_error` after giving the code for the settings before the one that failed.
+    /// `refusal` after giving the code for the settings before the one that failed.
     void compile(const program& whole, std::vector<std::vector<std::byte>>& images) {
-        std::vector<graph> graphs;
-        for (const function& each : whole.functions) graphs.push_back(to_graph(each));
-        std::vector<selected_code> selected(graphs.size());
+        std::vector<selected_code> selected(whole.functions.size());
         for (const setting& how : all_settings) {
-            std::vector<binary> binaries(graphs.size());
-            for (std::size_t i = 0; i < graphs.size(); ++i) {
+            std::vector<binary> binaries(whole.functions.size());
+            for (std::size_t i = 0; i < whole.functions.size(); ++i) {
                 if (whole.functions[i].blocks.empty()) continue;
                 if (how.first_allocator == allocator_kind::thorough)
-                    selected[i] = select(graphs[i], whole, how);
+                    selected[i] = select(whole.functions[i], whole, how);
                 binaries[i] = tested_.encode(allocate(selected[i], whole, i, how));
                 require("encode", binaries[i].outcome);
             }
@@ -57,13 +56,15 @@ public:
     }
 
     /// A cache must give the same code, so that running it once tests both ways.
-    selected_code select(const graph& ir, const program& whole, const setting& how) {
+    selected_code select(const function& source, const program& whole, const setting& how) {
+        const graph ir =
+            how.uses_builder(source) ? rebuilder(source, offered_.pointer).run() : to_graph(source);
         const select_options options{.goal = how.goal, .features = whole.features};
         selected_code selected = tested_.select(ir, options);
         require("select", selected.outcome);
         const selected_code cached = tested_.select_cached(ir, options);
         if (cached.outcome != selected.outcome || !is_same_code(selected, cached))
-            throw compile_error("the cache changes the code");
+            throw refusal("the cache changes the code");
         applied_rules.insert(selected.applied.begin(), selected.applied.end());
         return selected;
     }
@@ -74,10 +75,15 @@ public:
         std::vector<std::uint8_t> classes;
         for (const type_id type : source.parameters)
             classes.push_back(offered_.parameter_class(type));
+        // Any blocks may be called cold, since that is only a hint.
+        std::vector<std::uint32_t> cold;
+        for (const block_start& each : selected.blocks())
+            if (how.uses_builder(source) && each.label % 3 == 1) cold.push_back(each.label);
         const function_info facts{.register_count = selected.outcome.register_count,
                                   .parameters = classes,
                                   .slots = source.slots,
                                   .reserved = whole.reserved,
+                                  .cold_blocks = cold,
                                   .keeps_frame_pointer = source.keeps_frame_pointer};
         allocated_code allocated = tested_.allocate(selected, facts, how.allocator_of(source));
         require("allocate", allocated.outcome);
@@ -88,7 +94,7 @@ public:
 private:
     static void require(const char* stage, const auto& outcome) {
         if (!outcome)
-            throw compile_error(std::string(stage) + ": " + std::string(describe(outcome.error)));
+            throw refusal(std::string(stage) + ": " + std::string(describe(outcome.error)));
     }
 
     std::vector<std::byte> link(const std::vector<binary>& binaries) const {
@@ -98,7 +104,7 @@ private:
             starts.push_back(program_address + image.size());
             image.insert(image.end(), each.bytes.begin(), each.bytes.end());
         }
-        if (image.size() > program_room) throw compile_error("the runner has no room for the code");
+        if (image.size() > program_room) throw refusal("the runner has no room for the code");
         const auto address_of = [&](std::uint32_t symbol) {
             if (symbol == data_symbol) return program_data_address;
             if (symbol == scrambler_symbol) return machine_.address_of("scramble");
@@ -110,7 +116,7 @@ private:
             for (const relocation& each : binaries[i].relocations)
                 if (!apply_relocation(each, std::span(image).subspan(starts[i] - program_address),
                                       starts[i], address_of(each.symbol)))
-                    throw compile_error("a symbol is out of reach");
+                    throw refusal("a symbol is out of reach");
         return image;
     }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs programs of the small language both ways: test.py LANGUAGE COMPILER"""
+"""Runs programs of the small language both ways: test_language.py LANGUAGE COMPILER"""
 
 import re
 import subprocess
