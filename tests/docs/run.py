@@ -4,7 +4,8 @@
 A page with a frame, tests/docs/PAGE.cpp.in, has its blocks put where the frame says
 `@snippet TEXT`, TEXT being found in just that block. The blocks of any other page are one program.
 There, a block after `<!-- fails -->` must give one error, with each line of the text block that
-follows, and the text block after `<!-- prints -->` is what the program prints.
+follows, and the text block after `<!-- prints -->` is what the program prints. A failing block that
+starts with an #include is a program by itself.
 """
 
 import os
@@ -17,7 +18,8 @@ from pathlib import Path
 
 FRAMES = Path(__file__).resolve().parent
 TOP = FRAMES.parents[1]
-PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
+README = TOP / "README.md"
+PAGES = [README, *sorted((TOP / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- (\w+) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 INCLUDE = re.compile(r"^#include <.*>$", re.MULTILINE)
 PLACE = re.compile(r" \([\w.]+:\d+\)")
@@ -75,13 +77,20 @@ def require_output(text, shown):
                       f"{result.stdout}{result.stderr}")
 
 
-def check_program(blocks):
+def program_of(blocks):
+    """Checks the blocks that must fail, and joins the others."""
     program = ""
     for number, block in enumerate(blocks):
         if block.mark == "fails":
-            require_error(program + block.source(), blocks[number + 1])
+            before = "" if block.text.startswith("#include") else program
+            require_error(before + block.source(), blocks[number + 1])
         elif block.language == "cpp":
             program += block.source()
+    return program
+
+
+def check_program(blocks):
+    program = program_of(blocks)
     outputs = [block for block in blocks if block.mark == "prints"]
     if outputs:
         require_output(program, outputs[0])
@@ -111,18 +120,21 @@ def main():
     pages = [page for page in PAGES if page.stem in sys.argv[1:] or not sys.argv[1:]]
     if not pages:
         raise Failure(f"no such page: {sys.argv[1:]}")
-    # Framed pages share one unit, so that the library is parsed once.
-    framed = ""
+    # Framed pages share one unit, so that the library is parsed and the host's target lowered once.
+    # The README's program uses that target too. It goes first, where it sees only its own includes.
+    first = framed = ""
     for page in pages:
         frame = FRAMES / f"{page.stem}.cpp.in"
         if frame.exists():
             framed += f"namespace {page.stem}_page {{\n{fill_frame(frame, blocks_of(page))}\n}}\n"
+        elif page == README and all(block.mark != "prints" for block in blocks_of(page)):
+            first = program_of(blocks_of(page))
         else:
             check_program(blocks_of(page))
-    if framed:
+    if first or framed:
         includes = "\n".join(INCLUDE.findall(framed))
         prelude = (FRAMES / "prelude.in").read_text()
-        require_compiles(f"{includes}\n{prelude}{INCLUDE.sub('', framed)}", "-fsyntax-only")
+        require_compiles(f"{first}{includes}\n{prelude}{INCLUDE.sub('', framed)}", "-fsyntax-only")
     print(f"The blocks of {len(pages)} pages compile.")
 
 

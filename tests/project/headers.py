@@ -29,6 +29,13 @@ def foundation_of(header: str) -> str | None:
     return next((name for name in FOUNDATIONS if name in included_by(header)), None)
 
 
+def is_distinct(header: str) -> bool:
+    """Many of the forwarding headers have the same text, and one stands for them all."""
+    text = (INCLUDE / header).read_text()
+    return header not in RELEASED or header == next(
+        name for name in RELEASED if (INCLUDE / name).read_text() == text)
+
+
 def chains(headers: list[str]) -> list[list[str]]:
     """Sorts headers into lists with one foundation, in which each includes all those before it.
 
@@ -60,7 +67,7 @@ class Headers(ProjectTest):
         alone = [*UMBRELLAS, "ctisel/targets/x86_64/system_v.hpp"]
         self.assertEqual([name for name in RELEASED if name not in HEADERS], [])
         precompiled = {header: self.precompile(header) for header in FOUNDATIONS}
-        for chain in chains([header for header in HEADERS
+        for chain in chains([header for header in filter(is_distinct, HEADERS)
                              if header in alone or not header.startswith("ctisel/targets/")]):
             foundation = foundation_of(chain[0])
             with self.subTest(chain):
