@@ -1,6 +1,7 @@
 # Settings for ctisel's own examples, benchmarks and tests. None of them reaches a consumer.
 
 option(CTISEL_WERROR "Treat warnings in ctisel's own programs as errors" ON)
+option(CTISEL_MERGE_UNITS "Compile each test program as one unit, which is quicker from clean" ON)
 set(CTISEL_WASM_SPEC_DIR "" CACHE PATH "The WebAssembly specification's .wast files, if at hand")
 set(CTISEL_WORKLOADS_DIR "" CACHE PATH "The output of benchmarks/workloads/make.py, if at hand")
 set(CTISEL_EBPF_CONFORMANCE_DIR "" CACHE PATH "The eBPF conformance suite's cases.json, if at hand")
@@ -29,6 +30,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(ctisel_dev INTERFACE
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${CTISEL_WERROR}>:-Werror>)
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/shared_work.cmake)
 
 # For tools/prove.
 ctisel_add_proof(prove_x86_64 HEADER ctisel/targets/x86_64.hpp TARGET ctisel::x86_64::machine)

@@ -17,8 +17,11 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
-# It takes far longer to optimise than to run.
-target_compile_options(jit_add PRIVATE -O0)
+# The rest take far longer to optimise than to run, so only quickstart follows the build type.
+foreach(name hooks inspection own_ast scheduling three_machines wrong_rule)
+  target_link_libraries(${name} PRIVATE unoptimised)
+endforeach()
+reuse_lowered_host(jit_add)
 
 add_test(NAME example.inspection.formats
   COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tests/inspect/formats.py $<TARGET_FILE:inspection>)

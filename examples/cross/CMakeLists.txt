@@ -5,19 +5,28 @@ if(NOT WASMJIT_TARGETS MATCHES "^((x86_64|aarch64|rv32|rv64)(;|$))+$")
   message(FATAL_ERROR "WASMJIT_TARGETS must list some of x86_64, aarch64, rv32 and rv64")
 endif()
 
-# Parsing these is most of the time of a small unit. tools/lint checks each unit without them.
-file(CONFIGURE OUTPUT cross_headers.cpp CONTENT "")
-add_library(cross_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/cross_headers.cpp)
-target_link_libraries(cross_headers PRIVATE ctisel::dev)
-target_precompile_headers(cross_headers PRIVATE
+add_precompiled(cross_headers LIBRARIES ctisel::dev HEADERS
   <ctisel/jit_runtime.hpp> <functional> <map> <memory> <optional> <stdexcept> <string>)
 
 add_library(cross STATIC executable.cpp platform.cpp process.cpp routines.cpp target.cpp)
 target_include_directories(cross PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(cross PUBLIC ctisel::dev)
 target_precompile_headers(cross REUSE_FROM cross_headers)
-foreach(target IN LISTS WASMJIT_TARGETS)
-  target_sources(cross PRIVATE ${target}.cpp)
-  string(APPEND descriptions "&${target}_target,")
+
+# Only the host's compiler must be quick, since the others' code runs under an emulator. It comes
+# first, so that the linker takes its copy of each inline function.
+string(REPLACE riscv rv host ${CMAKE_SYSTEM_PROCESSOR})
+set(guests ${WASMJIT_TARGETS})
+if(host IN_LIST guests)
+  list(REMOVE_ITEM guests ${host})
+  target_sources(cross PRIVATE ${host}.cpp)
+endif()
+foreach(guest IN LISTS guests)
+  target_sources(cross PRIVATE ${guest}.cpp)
+  set_source_files_properties(${guest}.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)
 endforeach()
+
+list(TRANSFORM WASMJIT_TARGETS REPLACE ".+" "&\\0_target" OUTPUT_VARIABLE descriptions)
+list(JOIN descriptions , descriptions)
 set_property(SOURCE target.cpp PROPERTY COMPILE_DEFINITIONS "CROSS_TARGETS=${descriptions}")

@@ -13,9 +13,9 @@ endif()
 
 add_executable(llvm_ir adaptor.cpp main.cpp)
 target_include_directories(llvm_ir SYSTEM PRIVATE ${llvm_headers})
-target_link_libraries(llvm_ir PRIVATE ctisel::dev ${llvm_library})
-# It takes far longer to optimise than it would ever save.
-target_compile_options(llvm_ir PRIVATE -O0)
+target_link_libraries(llvm_ir PRIVATE ${llvm_library})
+reuse_lowered_host(llvm_ir)
+merge_units(llvm_ir)
 
 add_test(NAME example.llvm_ir
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/run.py $<TARGET_FILE:llvm_ir>)

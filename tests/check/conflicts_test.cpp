@@ -5,6 +5,7 @@
 
 #include <string>
 
+namespace conflicts_test {
 namespace {
 
 template <class... Members>
@@ -202,3 +203,5 @@ TEST_CASE("a load cannot be wanted in two classes that have no way between them"
     CHECK(select_into<with<stranding, waive<"uncovered">>>(ir, code).error ==
           ctisel::select_error::cannot_select);
 }
+
+} // namespace conflicts_test

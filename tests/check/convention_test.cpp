@@ -4,9 +4,9 @@
 #include <ctisel/check/explain.hpp>
 #include <string>
 
+namespace convention_chip::convention_test {
 namespace {
 
-using namespace convention_chip;
 namespace detail = ctisel::detail;
 
 /// Each finding's tag, details and first value.
@@ -122,3 +122,5 @@ TEST_CASE("roles and words that cannot work are refused") {
     CHECK(said<complete, short_offsets>().starts_with("misplaced-attribute"));
     CHECK(said<copies<ALL, MOVS>>() == "recipe-flags MOVS");
 }
+
+} // namespace convention_chip::convention_test

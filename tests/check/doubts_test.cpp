@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+namespace doubts_test {
 namespace {
 
 using ctisel::tag;
@@ -140,3 +141,5 @@ TEST_CASE("forms that the selector has no room for are refused from edition 2 on
     REQUIRE(ctisel::findings<new_forms>.size() == 1);
     CHECK(ctisel::findings<new_forms>[0].tag == tag::limit_exceeded);
 }
+
+} // namespace doubts_test

@@ -4,6 +4,7 @@
 
 #include <ctisel/ctisel.hpp>
 
+namespace encoding_checks_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -121,3 +122,5 @@ TEST_CASE("instructions collide only where their operands and features allow the
          {"TOP_OP", "AT_ZERO", "NICKNAME", "PET_NAME", "IF_LARGE", "AT_MINUS_1", "DIGIT_2"})
         CHECK(said(name).empty());
 }
+
+} // namespace encoding_checks_test

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <utility>
 
+namespace findings_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -124,3 +125,5 @@ TEST_CASE("a sentence shows the extreme numbers") {
           "ctisel[field-gap]: A (a.cpp:7): no field covers bit -9223372036854775808 of a unit of "
           "9223372036854775807 bits; add one");
 }
+
+} // namespace findings_test

@@ -6,6 +6,7 @@
 #include <ctisel/dsl/sched.hpp>
 #include <string>
 
+namespace ineffective_test {
 namespace {
 
 /// The words that are blamed in one declaration, each with its place.
@@ -110,3 +111,5 @@ TEST_CASE("the words of a target and of its convention must have an effect") {
           "in legal; other_calls in target; extra in enables; LI in removes; GPR in removes");
     CHECK(blamed_in<whole>("calls") == "stack_word in convention; to_copy in convention");
 }
+
+} // namespace ineffective_test

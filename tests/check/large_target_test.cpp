@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+namespace large_target_test {
 namespace {
 
 inline constexpr int rule_count = 260;
@@ -43,3 +44,5 @@ TEST_CASE("hundreds of rules together can hide one") {
     STATIC_REQUIRE(found[0].tag == ctisel::tag::shadowed_rule);
     STATIC_REQUIRE(found[0].subject == "subtracts_any");
 }
+
+} // namespace large_target_test

@@ -5,6 +5,7 @@
 #include <ctisel/ctisel.hpp>
 #include <sstream>
 
+namespace rule_checks_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -210,3 +211,5 @@ TEST_CASE("one report has the findings of every check that could run, and the ho
     CHECK(report.find("\nhooked (rule_checks_test.cpp:") != std::string::npos);
     STATIC_REQUIRE(ctisel::unchecked_rules<faulty>.size() == 1);
 }
+
+} // namespace rule_checks_test

@@ -10,7 +10,8 @@
 #include <set>
 #include <string>
 
-using namespace random_rules;
+namespace random_rules::rule_properties_test {
+
 using ctisel::tag;
 
 namespace {
@@ -190,3 +191,5 @@ TEST_CASE("a target has gaps exactly where brute force finds them") {
     CHECK(covered_count > seed_count() / 20);
     CHECK(covered_count < seed_count() * 9 / 10);
 }
+
+} // namespace random_rules::rule_properties_test

@@ -10,6 +10,7 @@
 #include <random>
 #include <vector>
 
+namespace value_search_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -233,3 +234,5 @@ TEST_CASE("the solver finds values exactly when there are some") {
     CHECK(solved < 1200);
     CHECK(undecided < 75);
 }
+
+} // namespace value_search_test

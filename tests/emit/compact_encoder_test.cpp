@@ -7,6 +7,7 @@
 #include <random>
 #include <vector>
 
+namespace compact_encoder_test {
 namespace {
 
 using namespace ctisel;
@@ -104,3 +105,5 @@ void compare_forms() {
 TEST_CASE("both forms of the encoder give the same bytes and errors") {
     compare_forms<riscv::machine<riscv::rv32imc>>();
 }
+
+} // namespace compact_encoder_test

@@ -8,7 +8,7 @@
 #include <random>
 #include <tuple>
 
-namespace encoded_machine {
+namespace encoded_machine::encoding_test {
 namespace {
 
 using ctisel::encode_error;
@@ -259,4 +259,4 @@ TEST_CASE("too little room is reported with what is needed") {
 }
 
 } // namespace
-} // namespace encoded_machine
+} // namespace encoded_machine::encoding_test

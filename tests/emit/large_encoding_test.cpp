@@ -5,6 +5,7 @@
 #include <ctisel/ctisel.hpp>
 #include <ctisel/emit/encode.hpp>
 
+namespace large_encoding_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -43,3 +44,5 @@ TEST_CASE("the default encoder expands what is too large to interpret") {
     REQUIRE(ctisel::encode<heavy>(code, bytes, {}, ctisel::arena(memory)));
     CHECK(bytes == std::array{std::byte{8}, std::byte{3 * 1024 / 256}});
 }
+
+} // namespace large_encoding_test

@@ -4,7 +4,7 @@
 #include <ctisel/emit/printer.hpp>
 #include <string>
 
-namespace encoded_machine {
+namespace encoded_machine::printer_test {
 namespace {
 
 constexpr ctisel::instruction_list<> selected() {
@@ -94,4 +94,4 @@ TEST_CASE("what makes no sense prints as a question mark") {
 }
 
 } // namespace
-} // namespace encoded_machine
+} // namespace encoded_machine::printer_test

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <span>
 
+namespace shared_parts_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -78,3 +79,5 @@ TEST_CASE("one tied output follows its input to another position") {
     CHECK(second_byte<TIED_LAST>({r(1, true), r(2), r(1)}) == 0x12);
     CHECK(second_byte<TIED_LAST>({r(1, true), r(1), r(2)}) == refused);
 }
+
+} // namespace shared_parts_test

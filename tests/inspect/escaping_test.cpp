@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+namespace escaping_test {
+
 using namespace ctisel::detail::inspection;
 
 namespace {
@@ -50,3 +52,5 @@ TEST_CASE("distinct names stay distinct") {
         CHECK(written.size() == names.size());
     }
 }
+
+} // namespace escaping_test

@@ -9,6 +9,8 @@
 #include <ctisel/inspect.hpp>
 #include <sstream>
 
+namespace inspection_test {
+
 using namespace toy;
 using ctisel::rule_outcome;
 namespace hana = boost::hana;
@@ -161,3 +163,5 @@ TEST_CASE("reflection lists members as types, with groups opened and removals ap
               return ctisel::info<machine, typename decltype(each)::type>.may_store;
           }) == 3);
 }
+
+} // namespace inspection_test

@@ -1,6 +1,7 @@
 #include "harness/catch.hpp"
 #include "ir/builder_harness.hpp"
 
+namespace builder_test {
 namespace {
 
 using namespace harness;
@@ -307,3 +308,4 @@ TEST_CASE("a function that outgrows its storage or its limit is too large") {
 }
 
 } // namespace
+} // namespace builder_test

@@ -4,6 +4,8 @@
 #include <ctisel/ctisel.hpp>
 #include <vector>
 
+namespace dag_test {
+
 using namespace ctisel::dsl;
 
 // clang-format off
@@ -73,3 +75,5 @@ TEST_CASE("an empty block keeps its place if a label names it") {
         CHECK(blocks_of(ir) == labels{0});
     }
 }
+
+} // namespace dag_test

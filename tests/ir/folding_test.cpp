@@ -1,6 +1,7 @@
 #include "harness/catch.hpp"
 #include "ir/builder_harness.hpp"
 
+namespace folding_test {
 namespace {
 
 using namespace harness;
@@ -118,3 +119,4 @@ TEST_CASE("a negated comparison is its opposite, but not between floats") {
 }
 
 } // namespace
+} // namespace folding_test

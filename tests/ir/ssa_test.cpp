@@ -4,6 +4,7 @@
 
 #include <set>
 
+namespace ssa_test {
 namespace {
 
 using namespace harness;
@@ -121,3 +122,4 @@ TEST_CASE("many variables that live through many joins and loops get no phi") {
 }
 
 } // namespace
+} // namespace ssa_test

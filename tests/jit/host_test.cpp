@@ -4,9 +4,9 @@
 #include <ctisel/build_target.hpp>
 #include <ctisel/jit.hpp>
 
-namespace jit_test {
+constinit const ctisel::built_compiler<> jit_test::host = ctisel::built_from<ctisel::host_machine>;
 
-constinit const ctisel::built_compiler<> host = ctisel::built_from<ctisel::host_machine>;
+namespace jit_test::host_test {
 
 TEST_CASE("a JIT for the host gives typed pointers") {
     ctisel::jit<> jit;
@@ -37,4 +37,4 @@ TEST_CASE("it starts with the processor's features") {
 }
 #endif
 
-} // namespace jit_test
+} // namespace jit_test::host_test

@@ -3,7 +3,7 @@
 #include "jit/host.hpp"
 #include <algorithm>
 
-namespace jit_test {
+namespace jit_test::linking_test {
 namespace {
 
 int triple(int x) { return 3 * x; }
@@ -183,4 +183,4 @@ TEST_CASE("a module links numbered functions once all are there") {
 }
 
 } // namespace
-} // namespace jit_test
+} // namespace jit_test::linking_test

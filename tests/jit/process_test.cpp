@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <thread>
 
-namespace jit_test {
+namespace jit_test::process_test {
 namespace {
 
 using unary = int(int);
@@ -278,4 +278,4 @@ TEST_CASE("gdb shows the names of generated functions, and unwinds them", "[.gdb
 }
 
 } // namespace
-} // namespace jit_test
+} // namespace jit_test::process_test

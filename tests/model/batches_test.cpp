@@ -5,6 +5,8 @@
 #include <ctisel/model/target.hpp>
 #include <utility>
 
+namespace batches_test {
+
 using ctisel::detail::in_batches;
 
 namespace {
@@ -27,3 +29,5 @@ TEST_CASE("no batch is empty") {
     STATIC_REQUIRE(in_batches<bounds_of, 8, 4>.size() == 2);
     STATIC_REQUIRE(in_batches<bounds_of, 0, 4>.empty());
 }
+
+} // namespace batches_test

@@ -3,6 +3,8 @@
 
 #include <ctisel/ctisel.hpp>
 
+namespace flags_test {
+
 using namespace ctisel::dsl;
 using ctisel::flag_origin;
 using ctisel::info;
@@ -77,3 +79,5 @@ TEST_CASE("without guessing, each unset flag is a finding") {
     STATIC_REQUIRE(found[1].subject == "WAIT");
     STATIC_REQUIRE(found[1].where.line == info<guessing, WAIT>.where.line);
 }
+
+} // namespace flags_test

@@ -4,6 +4,7 @@
 #include <ctisel/dsl.hpp>
 #include <ctisel/model/identity.hpp>
 
+namespace operations_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -47,3 +48,5 @@ TEST_CASE("an operator on immediates needs exactly its operands") {
     STATIC_REQUIRE(!is_arithmetic(term_of<op::udiv<lit<1>, lit<2>>>));
     STATIC_REQUIRE(!is_arithmetic(term_of<op::trap<>>));
 }
+
+} // namespace operations_test

@@ -7,6 +7,8 @@
 #include <ctisel/verify_semantics.hpp>
 #include <string>
 
+namespace restriction_test {
+
 using namespace ctisel::dsl;
 
 // clang-format off
@@ -175,3 +177,5 @@ TEST_CASE("What a restriction rules out is an error that names the node") {
     CHECK(refused.node == 1);
     CHECK(ctisel::select<whole>(ir, code));
 }
+
+} // namespace restriction_test

@@ -3,6 +3,8 @@
 
 #include <ctisel/ctisel.hpp>
 
+namespace tables_test {
+
 using namespace ctisel::dsl;
 using ctisel::info;
 using ctisel::opcode_of;
@@ -86,3 +88,5 @@ TEST_CASE("control flow and traps are inferred too") {
     STATIC_REQUIRE(info<machine, DIVIDE>.may_trap);
     STATIC_REQUIRE(!info<machine, DIVIDE>.has_side_effects);
 }
+
+} // namespace tables_test

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+namespace allocation_property_test {
 namespace {
 
 using namespace toy;
@@ -403,3 +404,5 @@ TEST_CASE("the default's short cut is correct, and never longer than the thoroug
     }
     CHECK(short_cuts >= 20);
 }
+
+} // namespace allocation_property_test

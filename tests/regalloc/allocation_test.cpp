@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+namespace allocation_test {
 namespace {
 
 using namespace toy;
@@ -421,3 +422,5 @@ TEST_CASE("a missing recipe and a full sink are errors") {
     CHECK(failed.error == allocation_error::missing_recipe);
     CHECK(describe(failed).view().starts_with("the convention lacks to_copy for register unit "));
 }
+
+} // namespace allocation_test

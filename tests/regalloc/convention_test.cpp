@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+namespace convention_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -233,3 +234,5 @@ TEST_CASE("a recipe that is missing at run time is named, with its register") {
           "the convention lacks to_shrink_stack for 8 bytes");
     CHECK(words_without(recipe_kind::jump) == "no error");
 }
+
+} // namespace convention_test

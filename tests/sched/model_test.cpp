@@ -3,6 +3,7 @@
 
 #include <array>
 
+namespace model_test {
 namespace {
 
 using namespace models;
@@ -306,3 +307,4 @@ TEST_CASE("a cycle is a finding") {
 } // namespace mistakes
 
 } // namespace
+} // namespace model_test

@@ -5,6 +5,7 @@
 #include <regex.h>
 #include <string>
 
+namespace name_pattern_test {
 namespace {
 
 using ctisel::detail::name_pattern;
@@ -55,3 +56,4 @@ TEST_CASE("what is no regular expression is refused") {
 }
 
 } // namespace
+} // namespace name_pattern_test

@@ -3,6 +3,7 @@
 
 #include <random>
 
+namespace pipeline_test {
 namespace {
 
 using namespace pipeline;
@@ -262,3 +263,4 @@ TEST_CASE("the speed objective takes its costs from the chosen processor") {
 }
 
 } // namespace
+} // namespace pipeline_test

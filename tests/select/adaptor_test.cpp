@@ -5,6 +5,8 @@
 #include <deque>
 #include <vector>
 
+namespace adaptor_test {
+
 using namespace ctisel::dsl;
 using ctisel::operation_id;
 using ctisel::select_error;
@@ -200,3 +202,5 @@ TEST_CASE("containers of fixed size say when they are full") {
     ir.make<op::add>(one, ir.constant<i32>(3));
     REQUIRE(ctisel::select<machine>(ir, code).error == select_error::ir_overflowed);
 }
+
+} // namespace adaptor_test

@@ -6,6 +6,8 @@
 #include <random>
 #include <vector>
 
+namespace cache_test {
+
 using namespace ctisel::dsl;
 using ctisel::select_error;
 using ctisel::selection_cache;
@@ -187,3 +189,5 @@ TEST_CASE("a sink that overflows is reported with a cache too") {
         REQUIRE(result == select_into<other>(ir, expected));
     }
 }
+
+} // namespace cache_test

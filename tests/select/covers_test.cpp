@@ -2,6 +2,8 @@
 #include "harness/catch.hpp"
 #include "select/toy_selector.hpp"
 
+namespace covers_test {
+
 using namespace ctisel::dsl;
 using ctisel::dag_value;
 using ctisel::objective;
@@ -127,3 +129,5 @@ TEST_CASE("a phi is converted to another class only after the block's last phi")
     REQUIRE(toy::selected(ir) ==
             "phi %1, .L0, %0; phi %2, .L0, %0; tovec %3, %1; tovec %4, %2; vxor %5, %3, %4");
 }
+
+} // namespace covers_test

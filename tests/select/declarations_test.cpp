@@ -5,6 +5,8 @@
 #include <ctisel/ctisel.hpp>
 #include <ctisel/emit/printer.hpp>
 
+namespace declarations_test {
+
 using namespace ctisel::dsl;
 
 // clang-format off
@@ -218,3 +220,5 @@ TEST_CASE("a chain rule's instructions follow those of the value that it convert
     STATIC_REQUIRE(
         selects<chained::machine>(build, "add %1, %0, %0\nclc\nmovc %2, %1\nout %2, sym0\n"));
 }
+
+} // namespace declarations_test

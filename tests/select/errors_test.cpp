@@ -6,6 +6,8 @@
 #include <random>
 #include <vector>
 
+namespace errors_test {
+
 using namespace ctisel::dsl;
 using ctisel::dag_value;
 using ctisel::operation_id;
@@ -121,3 +123,5 @@ TEST_CASE("corrupted DAGs never get past an error or a whole selection") {
     }
     REQUIRE(selected > 100);
 }
+
+} // namespace errors_test

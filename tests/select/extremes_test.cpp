@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <ctisel/ctisel.hpp>
 
+namespace extremes_test {
+
 using namespace ctisel::dsl;
 
 // clang-format off
@@ -98,3 +100,5 @@ TEST_CASE("only a target that needs wide costs pays for them") {
     CHECK(sizeof(ctisel::scratch_cell<extremes::with_nested_forms, test_dag>) == 12 + 4 * 3);
     CHECK(sizeof(ctisel::scratch_cell<extremes::with_diverging_costs, test_dag>) > 12 + 4 * 3);
 }
+
+} // namespace extremes_test

@@ -2,6 +2,8 @@
 #include "harness/catch.hpp"
 #include "select/toy_selector.hpp"
 
+namespace folding_test {
+
 using namespace ctisel::dsl;
 using ctisel::access_mode;
 using ctisel::dag_value;
@@ -94,3 +96,5 @@ TEST_CASE("folding") {
         REQUIRE(toy::selected(ir) == "add %2, %1, [%0]; st [%0], %2");
     }
 }
+
+} // namespace folding_test

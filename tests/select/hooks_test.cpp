@@ -4,6 +4,8 @@
 
 #include <boost/hana/size.hpp>
 
+namespace hooks_test {
+
 using namespace ctisel::dsl;
 
 namespace {
@@ -108,3 +110,5 @@ TEMPLATE_TEST_CASE("a sink can learn which rules cover which nodes", "", without
     REQUIRE(code.heard == "0 GPR 1; 3 GPR 1; 2 address 0; ");
     REQUIRE(code.names == std::vector<std::string_view>{"LI", "LD", "based"});
 }
+
+} // namespace hooks_test

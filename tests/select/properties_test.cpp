@@ -4,6 +4,8 @@
 #include "select/toy_interpreter.hpp"
 #include "select/toy_selector.hpp"
 
+namespace properties_test {
+
 using namespace ctisel::dsl;
 
 namespace {
@@ -74,3 +76,5 @@ TEST_CASE("a chain of a million nodes selects without recursion") {
     REQUIRE(result.instruction_count == length + 1);
     REQUIRE(result.cost == length / 2 * (20 + 1));
 }
+
+} // namespace properties_test

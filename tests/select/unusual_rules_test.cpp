@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+namespace unusual_rules_test {
+
 using namespace ctisel::dsl;
 using ctisel::dag_value;
 
@@ -105,3 +107,5 @@ TEMPLATE_TEST_CASE("unusual rules", "", without_cache, with_cache) {
                 "neg %7, %6; not %8, %7; not %9, %8; neg %10, %9; neg %11, %10; not %12, %11");
     }
 }
+
+} // namespace unusual_rules_test

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+namespace boundaries_test {
+
 using namespace ctisel::detail::semantics;
 
 TEST_CASE("any two of six operands meet at every pair of boundary values") {
@@ -47,3 +49,5 @@ TEST_CASE("an input is changed to meet an equation") {
     CHECK(input_repair{terms, values, 0}.satisfy(equation));
     CHECK(values[x] == 0x1234);
 }
+
+} // namespace boundaries_test

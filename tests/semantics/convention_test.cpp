@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+namespace convention_test {
 namespace {
 
 using namespace convention_chip;
@@ -176,3 +177,5 @@ TEST_CASE("the claims of a convention are visited after the rules") {
     ctisel::write_smt_lib<tiny>(problems, "to_spill");
     CHECK(problems.str().starts_with("; to_spill<ALL>\n"));
 }
+
+} // namespace convention_test

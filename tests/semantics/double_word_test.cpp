@@ -3,6 +3,7 @@
 #include <ctisel/semantics/double_word.hpp>
 #include <random>
 
+namespace double_word_test {
 namespace {
 
 using namespace ctisel::detail::semantics;
@@ -48,3 +49,5 @@ TEST_CASE("a wide quotient leaves a remainder below the divisor") {
         REQUIRE(a - quotient * b < b);
     }
 }
+
+} // namespace double_word_test

@@ -8,6 +8,7 @@
 #include <ctisel/semantics/guards.hpp>
 #include <vector>
 
+namespace expressions_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -90,3 +91,5 @@ TEST_CASE("guards list their conditions and values, and are plain without any") 
     CHECK(!guards.is_plain());
     CHECK(term_of<imm<"k", i32, range<0, 8>, multiple_of<2>>>.operand->is_plain());
 }
+
+} // namespace expressions_test

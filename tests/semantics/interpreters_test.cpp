@@ -5,6 +5,7 @@
 #include <ctisel/semantics.hpp>
 #include <random>
 
+namespace interpreters_test {
 namespace {
 
 using namespace ctisel;
@@ -226,3 +227,5 @@ TEST_CASE("a call runs its callee, on the caller's memory") {
         CHECK(interpret_ir<calling>(caller, world).end == run_end::step_limit);
     }
 }
+
+} // namespace interpreters_test

@@ -29,6 +29,7 @@ static_assert(ctisel::verify_semantics<wide::with_waived_rules>());
 static_assert(ctisel::verify_semantics<wide::waived_throughout>());
 static_assert(ctisel::verify_semantics<wide::first_edition>());
 
+namespace rules_test {
 namespace {
 
 using namespace ctisel;
@@ -320,3 +321,5 @@ TEST_CASE("the prover shows a family member's name without its DSL words") {
           "halve<udiv,_,wide>");
     CHECK(short_name("2 plain words") == "2 plain words");
 }
+
+} // namespace rules_test

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+namespace soft_float_test {
 namespace {
 
 using ctisel::operation_id;
@@ -99,3 +100,5 @@ TEST_CASE("NaNs and overflow are constant expressions") {
     STATIC_REQUIRE(binary32.divide(0, 0) == binary32.nan);
     STATIC_REQUIRE(binary64.add(binary64.infinity - 1, binary64.infinity - 1) == binary64.infinity);
 }
+
+} // namespace soft_float_test

@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+namespace bit_set_test {
 namespace {
 
 using ctisel::detail::bit_set;
@@ -86,3 +87,5 @@ TEST_CASE("a loop over a set may change it") {
     }
     CHECK(seen == members{1, 70, 127});
 }
+
+} // namespace bit_set_test

@@ -4,6 +4,7 @@
 #include <ctisel/support/containers.hpp>
 #include <vector>
 
+namespace containers_test {
 namespace {
 
 using namespace ctisel::detail;
@@ -39,3 +40,5 @@ TEST_CASE("an index range leaves out its end") {
     CHECK(copied(slice(std::span<int>(numbers), {1, 3})) == std::vector{11, 12});
     CHECK(index_range{2, 2}.size() == 0);
 }
+
+} // namespace containers_test

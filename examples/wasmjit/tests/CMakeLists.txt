@@ -9,6 +9,7 @@ if(TARGET test_harness)
   add_executable(wasmjit_tests assemble.cpp runtime_test.cpp text_test.cpp translator_test.cpp)
   target_link_libraries(wasmjit_tests PRIVATE wasmjit_library test_harness)
   target_compile_definitions(wasmjit_tests PRIVATE WAT2WASM="${CTISEL_WAT2WASM}")
+  merge_units(wasmjit_tests)
 endif()
 
 # add_wasmjit_test(NAME COMMAND... [NEEDS PROGRAM...]) tests `target`, under `emulator` if that is

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <fstream>
 
+namespace runtime_test {
+
 using namespace wasmjit;
 using enum type_id;
 
@@ -133,3 +135,5 @@ TEST_CASE("no page is both writable and executable", "[runtime]") {
     CHECK(of_code == "r-xp");
     CHECK(shared_with_guest == (loaded.code.is_emulated ? 1 : 0)); // The memory, but not the code.
 }
+
+} // namespace runtime_test

@@ -2,6 +2,8 @@
 #include "cli/values.hpp"
 #include "harness/catch.hpp"
 
+namespace text_test {
+
 using namespace wasmjit;
 using bytes = std::vector<std::uint8_t>;
 
@@ -32,3 +34,5 @@ TEST_CASE("values are parsed whole and in range") {
         CHECK_THROWS_AS(parse_value(type_id::i32, bad), std::invalid_argument);
     CHECK_THROWS_AS(parse_value(type_id::f32, "1e300"), std::invalid_argument);
 }
+
+} // namespace text_test

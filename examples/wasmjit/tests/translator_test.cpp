@@ -3,6 +3,8 @@
 #include "harness/catch.hpp"
 #include "translate/translator.hpp"
 
+namespace translator_test {
+
 using namespace wasmjit;
 
 namespace {
@@ -89,3 +91,5 @@ TEST_CASE("the target decides the width of pointers and how bounds are checked")
     CHECK(ir.operation(ir.node_at(ir.node_count() - 1)) == operation_id::trap);
     for (std::size_t i = 0; i < ir.node_count(); ++i) CHECK(ir.type(ir.node_at(i)) != type_id::i64);
 }
+
+} // namespace translator_test

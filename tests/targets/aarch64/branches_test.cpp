@@ -2,7 +2,7 @@
 #include "harness/catch.hpp"
 #include "targets/common/random_operands.hpp"
 
-namespace harness {
+namespace harness::branches_test {
 
 TEST_CASE("beyond its reach, a conditional branch is its opposite over a B") {
     const auto [name, opposite, reach] = GENERATE(table<const char*, const char*, std::uint32_t>(
@@ -51,4 +51,4 @@ TEST_CASE("beyond its reach, a conditional branch is its opposite over a B") {
     CHECK((bytes_of(branch, reach - 1, 1) == bytes_of(detour, reach - 1, 2)));
 }
 
-} // namespace harness
+} // namespace harness::branches_test

@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+namespace selection_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -131,3 +132,4 @@ TEST_CASE("a value in the class that has the stack pointer can be spilled") {
 }
 
 } // namespace
+} // namespace selection_test

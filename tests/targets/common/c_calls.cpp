@@ -7,7 +7,7 @@
 // chain.
 #include "targets/common/mixed_program.hpp"
 
-namespace harness {
+namespace harness::c_calls_test {
 namespace {
 
 struct c_type {
@@ -195,4 +195,4 @@ TEST_CASE("Clang's functions return in the place of a tail call", "[.processor]"
     check_calls(call_kind::tail);
 }
 
-} // namespace harness
+} // namespace harness::c_calls_test

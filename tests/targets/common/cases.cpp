@@ -9,7 +9,7 @@
 #include <ctisel/semantics/prove/prove.hpp>
 #include <iostream>
 
-namespace harness {
+namespace harness::cases_test {
 namespace {
 
 using namespace semantics;
@@ -240,4 +240,4 @@ TEST_CASE("mutants", "[.long]") {
     });
 }
 
-} // namespace harness
+} // namespace harness::cases_test

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ctisel/check/encoding/parts.hpp>
 
-namespace harness {
+namespace harness::far_labels_test {
 namespace {
 
 bool mentions_relaxed(const term& part) {
@@ -100,4 +100,4 @@ TEST_CASE("the text of a far branch assembles to the encoder's bytes", "[.assemb
     }
 }
 
-} // namespace harness
+} // namespace harness::far_labels_test

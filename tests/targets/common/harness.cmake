@@ -12,6 +12,7 @@ target_link_libraries(shared_target_cases PUBLIC test_harness random_programs)
 target_compile_definitions(shared_target_cases PRIVATE
   LINKED_PROGRAM="${CMAKE_CURRENT_LIST_DIR}/linked_program")
 target_precompile_headers(shared_target_cases REUSE_FROM parsed_once)
+merge_units(shared_target_cases)
 
 function(add_tagged_cases name tag)
   add_test(NAME unit.${name}.${tag} COMMAND ${name}_tests --warn NoAssertions [${tag}])

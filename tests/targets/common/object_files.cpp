@@ -5,7 +5,7 @@
 #include "targets/random_programs/repertoire.hpp"
 #include <ctisel/object.hpp>
 
-namespace harness {
+namespace harness::object_files_test {
 namespace {
 
 using id = operation_id;
@@ -259,4 +259,4 @@ TEST_CASE("an object links with Clang's code, and exceptions pass through it", "
     }
 }
 
-} // namespace harness
+} // namespace harness::object_files_test

@@ -2,7 +2,7 @@
 // a threaded interpreter, and errors.
 #include "targets/common/mixed_program.hpp"
 
-namespace harness {
+namespace harness::virtual_machines_test {
 namespace {
 
 using enum operation_id;
@@ -198,4 +198,4 @@ TEST_CASE("a register that is written cannot also be a constant") {
     });
 }
 
-} // namespace harness
+} // namespace harness::virtual_machines_test

@@ -3,7 +3,7 @@
 #include "targets/common/probe.hpp"
 #include "targets/riscv/configuration.hpp"
 
-namespace riscv_test {
+namespace riscv_test::branches_test {
 namespace {
 
 using ctisel::operation_id;
@@ -130,4 +130,4 @@ TEST_CASE("a jump table reaches every case, however far", "[.processor]") {
 }
 
 } // namespace
-} // namespace riscv_test
+} // namespace riscv_test::branches_test

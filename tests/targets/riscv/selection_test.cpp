@@ -4,7 +4,7 @@
 #include <ctisel/targets/riscv/routines.hpp>
 #include <sstream>
 
-namespace riscv_test {
+namespace riscv_test::selection_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -92,4 +92,4 @@ TEST_CASE("a routine's symbol leads to its name, and no other symbol has one") {
 }
 
 } // namespace
-} // namespace riscv_test
+} // namespace riscv_test::selection_test

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <span>
 
-namespace x86_test {
+namespace x86_test::operations_test {
 namespace {
 
 using enum operation_id;
@@ -173,6 +173,6 @@ TEST_CASE("conversions run as C++ computes them") {
 }
 
 } // namespace
-} // namespace x86_test
+} // namespace x86_test::operations_test
 
 #endif

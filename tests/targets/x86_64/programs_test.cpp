@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace x86_test {
+namespace x86_test::programs_test {
 namespace {
 
 using id = operation_id;
@@ -262,6 +262,6 @@ TEST_CASE("trapping operations trap outside their domain, even when unused") {
 }
 
 } // namespace
-} // namespace x86_test
+} // namespace x86_test::programs_test
 
 #endif

@@ -6,7 +6,7 @@
 #include <ctisel/ctisel.hpp>
 #include <sstream>
 
-namespace x86_test {
+namespace x86_test::selection_test {
 namespace {
 
 using namespace ctisel::dsl;
@@ -188,4 +188,4 @@ TEST_CASE("a jump is short up to the edge of its range") {
 }
 
 } // namespace
-} // namespace x86_test
+} // namespace x86_test::selection_test

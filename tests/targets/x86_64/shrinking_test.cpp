@@ -3,7 +3,7 @@
 #include "harness/catch.hpp"
 #include "targets/random_programs/campaign.hpp"
 
-namespace harness::random_programs {
+namespace harness::random_programs::shrinking_test {
 namespace {
 
 using ctisel::operation_id;
@@ -53,4 +53,4 @@ TEST_CASE("a wrong selection is found, and shrunk to a few nodes", "[.random]") 
     CHECK(result.failure->nodes <= 25);
 }
 
-} // namespace harness::random_programs
+} // namespace harness::random_programs::shrinking_test

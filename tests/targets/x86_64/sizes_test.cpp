@@ -2,7 +2,7 @@
 #include "targets/common/random_operands.hpp"
 #include <set>
 
-namespace harness {
+namespace harness::sizes_test {
 
 TEST_CASE("an instruction's cost in bytes is the size of its usual shortest encoding") {
     const subject& x86 = subjects().front();
@@ -28,4 +28,4 @@ TEST_CASE("an instruction's cost in bytes is the size of its usual shortest enco
     }
 }
 
-} // namespace harness
+} // namespace harness::sizes_test

@@ -1,0 +1,33 @@
+# Headers that ctisel's own programs parse, and targets that they lower, only once. tools/lint checks
+# each unit without them, and so notices a missing include.
+
+# add_precompiled(NAME HEADERS file... LIBRARIES library...), for REUSE_FROM. Its users need the same
+# flags, which the LIBRARIES give.
+function(add_precompiled name)
+  cmake_parse_arguments(PARSE_ARGV 1 precompiled "" "" "HEADERS;LIBRARIES")
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${precompiled_LIBRARIES})
+  target_precompile_headers(${name} PRIVATE ${precompiled_HEADERS})
+endfunction()
+
+# For a program that takes far longer to optimise than to run, whatever the build type.
+add_library(unoptimised INTERFACE)
+target_link_libraries(unoptimised INTERFACE ctisel::dev)
+target_compile_options(unoptimised INTERFACE -O0 -UNDEBUG)
+
+add_precompiled(lowered_host HEADERS ${CMAKE_CURRENT_LIST_DIR}/lowered_host.hpp
+  LIBRARIES unoptimised)
+
+# Starts each unit of a program from the host's target, lowered and verified, with its tables.
+function(reuse_lowered_host name)
+  target_link_libraries(${name} PRIVATE unoptimised)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|aarch64|riscv64")
+    target_precompile_headers(${name} REUSE_FROM lowered_host)
+  endif()
+endfunction()
+
+# Compiles a program's sources as one unit, so that they share their instantiations.
+function(merge_units name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${CTISEL_MERGE_UNITS} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
