@@ -224,6 +224,48 @@ TEST_CASE("the thorough allocator takes over where the quick one declines") {
           "allocation: node 4 (branch): the code is beyond the quick allocator");
 }
 
+TEST_CASE("the allocator still finds the faults of an IR that the selector lets through") {
+    using enum ctisel::allocation_error;
+    using graph = ctisel::dag<>;
+    using ctisel::dag_value;
+    const auto error_of = [](const auto& add) {
+        graph ir;
+        add(ir, ir.argument<i32>(0));
+        const ctisel::compile_error error =
+            ctisel::compile<toy::machine, ctisel::allocator::quick>(ir, signature<i32(i32)>).error;
+        CHECK(error.stage == compile_stage::allocation);
+        return error.allocation;
+    };
+    const auto returning = [&](ctisel::operation_id leaf, int payload) {
+        return error_of([&](graph& ir, dag_value x) {
+            ir.make<op::ret>(ir.make<op::add>(x, ir.leaf(leaf, ctisel::type_id::i32, payload)));
+        });
+    };
+    CHECK(returning(ctisel::operation_id::argument, 1) == malformed_instruction);
+    CHECK(returning(ctisel::operation_id::frame_slot, 0) == malformed_instruction);
+    CHECK(returning(ctisel::operation_id::machine_register, 1) == unsupported_code);
+
+    const auto branch = [](graph& ir, dag_value x, std::uint32_t to) {
+        ir.make<op::branch>(ir.make<op::ne>(x, ir.constant<i32>(0)), ir.label(to));
+    };
+    CHECK(error_of([&](graph& ir, dag_value x) {
+              branch(ir, x, 9);
+              ir.make<op::ret>(x);
+          }) == malformed_control_flow);
+    CHECK(error_of([](graph& ir, dag_value x) {
+              ir.make<op::ret>(x);
+              ir.make<op::ret>(x);
+          }) == malformed_control_flow);
+    CHECK(error_of([](graph& ir, dag_value x) { // The phi's input is made after the edge.
+              const dag_value entry = ir.label(0);
+              ir.begin_block(ir.new_block());
+              const dag_value phi = ir.make<op::phi, i32>(entry, x);
+              const dag_value sum = ir.make<op::add>(phi, x);
+              ir.set_operand(phi, 1, sum);
+              ir.make<op::ret>(sum);
+          }) == not_ssa);
+}
+
 TEST_CASE("the allocator learns of the frame pointer, and of results on the stack") {
     ctisel::dag<> ir;
     ir.make<op::tail_call>(ir.argument<i32>(0));

@@ -20,12 +20,12 @@ public:
         const std::span<operand> room = memory.rest<operand>();
         overflowed_ = room.empty();
         if (overflowed_) return;
-        operands_ = room.data();
+        next_ = room.data();
         auto* const end = reinterpret_cast<block_start*>(room.data() + room.size());
         const std::size_t most_blocks = has_blocks ? room.size() / 4 : 0;
         blocks_.items = {end - most_blocks, most_blocks};
         last_ = top_ = reinterpret_cast<entry*>(blocks_.items.data()) - 1;
-        top_->operands_end = 0;
+        top_->operands_end = next_;
     }
 
     void comes_from(std::size_t origin) { origin_ = static_cast<std::uint32_t>(origin); }
@@ -37,24 +37,23 @@ public:
         end_instruction(code, operands.size());
     }
     [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
-        operand* const next = operands_ + operand_count_;
         const auto room = static_cast<std::size_t>(reinterpret_cast<std::byte*>(last_) -
-                                                   reinterpret_cast<std::byte*>(next));
-        if (room >= most_operands * sizeof(operand) + sizeof(entry)) [[likely]]
-            return next;
-        overflowed_ = true;
-        return nullptr;
+                                                   reinterpret_cast<std::byte*>(next_));
+        if (room < most_operands * sizeof(operand) + sizeof(entry)) [[unlikely]] {
+            overflowed_ = true;
+            return nullptr;
+        }
+        if (next_ == nullptr) __builtin_unreachable(); // This saves the caller's test.
+        return next_;
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
-        operand_count_ += static_cast<std::uint32_t>(operand_count);
-        ++size_;
-        *--last_ = {operand_count_, origin_, code};
+        *--last_ = {next_ += operand_count, origin_, code};
     }
     void extend(const operand& extra) {
-        operand* const next = begin_instruction(1);
-        if (next == nullptr) return;
-        *next = extra;
-        last_->operands_end = ++operand_count_;
+        operand* const room = begin_instruction(1);
+        if (room == nullptr) return;
+        last_->operands_end = next_ = room + 1;
+        *room = extra;
     }
     void begin_block(std::uint32_t label) {
         blocks_.push({label, static_cast<std::uint32_t>(size())});
@@ -66,7 +65,7 @@ public:
     /// must start where the list's did. The list can then only be read.
     void settle(arena& memory) {
         const std::size_t count = size();
-        memory.take_uninitialised<operand>(operand_count_);
+        memory.take_uninitialised<operand>(static_cast<std::size_t>(next_ - top_->operands_end));
         entry* const entries = memory.take_uninitialised<entry>(count + 1).data();
         __builtin_memmove(entries, last_, (count + 1) * sizeof(entry));
         top_ = (last_ = entries) + count;
@@ -76,11 +75,10 @@ public:
         blocks_.items = blocks;
     }
 
-    std::size_t size() const { return size_; }
+    std::size_t size() const { return static_cast<std::size_t>(top_ - last_); }
     [[gnu::always_inline]] instruction_view operator[](std::size_t position) const {
         const entry* const before = top_ - position;
-        return {before[-1].code,
-                {operands_ + before->operands_end, before[-1].operands_end - before->operands_end}};
+        return {before[-1].code, {before->operands_end, before[-1].operands_end}};
     }
     std::span<const block_start> blocks() const { return blocks_.all(); }
 
@@ -93,19 +91,27 @@ public:
 
 private:
     struct entry {
-        std::uint32_t operands_end;
+        const operand* operands_end;
         std::uint32_t origin;
         opcode code;
     };
 
-    operand* operands_ = nullptr;
+    operand* next_ = nullptr;
     entry* top_ = nullptr; ///< It stands before the first instruction.
     entry* last_ = nullptr;
     detail::bounded_list<block_start> blocks_{};
-    std::uint32_t size_ = 0;
-    std::uint32_t operand_count_ = 0;
     std::uint32_t origin_ = 0;
     bool overflowed_ = false;
 };
+
+namespace detail {
+
+/// Only rules have filled it, so each instruction is as its declaration says.
+struct selected_list : arena_list {
+    using arena_list::arena_list;
+    static constexpr bool is_as_declared = true;
+};
+
+} // namespace detail
 
 } // namespace ctisel::inline v1

@@ -76,9 +76,16 @@ constexpr bool is_valid_phi_input(const operand& predecessor, const operand& inp
 template <class Code>
 concept has_blocks = requires(const Code& code) { code.blocks(); };
 
+/// The selector has made the list from rules, with no hook. Its instructions then have the operands
+/// that they declare, and it is in SSA form. What comes from the IR's payloads is still unchecked.
+template <class Code>
+concept declared_code = Code::is_as_declared;
+
 /// Hides a list's one block.
 template <class Code>
 struct straight_view {
+    static constexpr bool is_as_declared = declared_code<Code>;
+
     const Code& code;
 
     [[gnu::always_inline]] std::size_t size() const { return code.size(); }

@@ -29,7 +29,7 @@ public:
                         const compile_options& options) {
         // These lie outside the driver, so that the compiler can see that no pass changes that.
         compiled result;
-        arena_list selected;
+        code_list selected;
         driver work(ir, options, memory, selected, result);
         if (work.find_classes(type) && work.select_code() && work.schedule_code() &&
             work.find_marks())
@@ -44,12 +44,15 @@ private:
     static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
+    /// A hook can emit anything, so the allocator must check what it gives.
+    using code_list =
+        std::conditional_t<matcher_tables<Target>::has_hooks, arena_list, selected_list>;
     using form = typename Parts::encoder_form;
     using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
     using sink = output_sink<encoder, Parts, marked_ir<Ir>>;
 
-    driver(const Ir& ir, const compile_options& options, arena& memory, arena_list& selected,
+    driver(const Ir& ir, const compile_options& options, arena& memory, code_list& selected,
            compiled& result)
         : ir_(ir), options_(options), memory_(memory), selected_(selected), result_(result) {}
 
@@ -99,7 +102,7 @@ private:
         const std::span<std::byte> all = memory_.rest<std::byte>();
         const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
         if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
-        selected_ = arena_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        selected_ = code_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
         if (options_.processor != nullptr) how.cycles = options_.processor->rule_cycles;
@@ -252,7 +255,7 @@ private:
         if constexpr (has_blocks) {
             return allocate<Target, Allocator>(selected_, function, out, memory);
         } else {
-            return allocate<Target, Allocator>(straight_view<arena_list>{selected_}, function, out,
+            return allocate<Target, Allocator>(straight_view<code_list>{selected_}, function, out,
                                                memory);
         }
     }
@@ -290,7 +293,7 @@ private:
     const Ir& ir_;
     const compile_options& options_;
     arena& memory_;
-    arena_list& selected_;
+    code_list& selected_;
     compiled& result_;
     std::span<std::uint8_t> parameters_;
     std::span<std::uint8_t> results_;

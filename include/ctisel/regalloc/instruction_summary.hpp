@@ -10,7 +10,7 @@ template <class Machine>
 struct instruction_summary {
     using flag_set = typename Machine::flag_set;
 
-    instruction_summary(const opcode_info<flag_set>& own, operand_span operands)
+    constexpr instruction_summary(const opcode_info<flag_set>& own, operand_span operands)
         : properties(own.properties |
                      (operands.size() > max_recipe_operands ? unsigned{has_extra_operands} : 0U)),
           flags(flags_of(own)) {}
@@ -18,20 +18,23 @@ struct instruction_summary {
     /// The flags that are read and those that are written share a word, and so a register.
     using flag_pair = std::conditional_t<(sizeof(flag_set) > 2), std::uint64_t, std::uint32_t>;
     static constexpr unsigned flag_bits = 4 * sizeof(flag_pair);
-    static flag_pair flags_of(const opcode_info<flag_set>& it) {
+    static constexpr flag_pair flags_of(const opcode_info<flag_set>& it) {
         return flag_pair{it.flags_read} | flag_pair{it.flags_written} << flag_bits;
     }
 
     unsigned properties;
     flag_pair flags;
 
+    [[gnu::always_inline]] void add_form(const instruction_summary& form) {
+        properties |= form.properties;
+        flags |= form.flags;
+    }
+
     /// Adds one of the `operands` that is not a register. Returns false if it is malformed.
     [[gnu::always_inline]] bool add(const auto& f, const operand& it, operand_span operands) {
         if (it.kind == operand_kind::form) {
             if (!is_valid_form(it, f.machine.forms, operands)) return false;
-            const auto& form = f.machine.forms[it.id];
-            properties |= form.properties;
-            flags |= flags_of(form);
+            add_form({f.machine.forms[it.id], {}});
             return true;
         }
         if (it.kind == operand_kind::label)

@@ -108,7 +108,7 @@ public:
 
     void follow_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                      std::uint32_t second) {
-        if constexpr (Machine::has_move_templates) {
+        if constexpr (Machine::has_speed_tables) {
             if (move_class != absent) {
                 const move_template& it =
                     move_templates<Machine>[move_class][static_cast<unsigned>(kind)];

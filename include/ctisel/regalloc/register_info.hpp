@@ -189,7 +189,7 @@ struct runtime_machine {
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
-    static constexpr bool has_move_templates = false;
+    static constexpr bool has_speed_tables = false;
     static constexpr bool may_move = true;
     static constexpr bool may_call = true;
     static constexpr bool may_commute_ties = true;
@@ -307,10 +307,11 @@ public:
     static constexpr const convention_tables& convention = Convention;
     static constexpr auto opcodes = opcode_infos<Tables.instructions.size()>(true);
     static constexpr auto forms = opcode_infos<Tables.forms.size()>(false);
+    /// Whether bytes are spent on tables that only save time.
 #ifdef __OPTIMIZE_SIZE__
-    static constexpr bool has_move_templates = false;
+    static constexpr bool has_speed_tables = false;
 #else
-    static constexpr bool has_move_templates = true;
+    static constexpr bool has_speed_tables = true;
 #endif
     /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
     static constexpr bool may_move = true;

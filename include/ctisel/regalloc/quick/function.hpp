@@ -41,8 +41,8 @@ struct instruction_note {
     static_assert((marks & inputs) == 0);
 
     std::uint32_t first_link;
-    /// Its properties among the `marks` and, unless it is constrained, a bit for each virtual
-    /// input.
+    /// Its properties among the `marks` and, unless it is constrained, a bit for each input that is
+    /// virtual or tied.
     std::uint16_t bits;
     std::uint8_t operand_count; ///< Unless it is constrained.
     instruction_kind kind;
@@ -107,7 +107,7 @@ struct function_data : function_base {
     std::uint32_t* block_of_label = nullptr;
     instruction_note* notes = nullptr;
     /// One entry for each operand. The first pass stores a virtual input's next use here, and the
-    /// scan replaces that by the operand's new `id`.
+    /// scan replaces that by the operand's new `id`. Only a constrained instruction uses them all.
     std::uint32_t* links = nullptr;
     phi_input* phi_inputs = nullptr;
     bounded_list<edit> edits{};

@@ -8,7 +8,7 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/instruction_summary.hpp>
-#include <ctisel/regalloc/quick/function.hpp>
+#include <ctisel/regalloc/quick/operand_roles.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
@@ -17,6 +17,8 @@ template <class Machine, class Code>
 class use_finder {
     using flag_set = typename Machine::flag_set;
     using unit_set = typename Machine::unit_set;
+    /// Whether the code may be malformed in ways that the selector rules out.
+    static constexpr bool checks = !declared_code<Code>;
 
 public:
     use_finder(function<Machine>& f, const Code& code)
@@ -34,7 +36,7 @@ public:
         memory.take_uninitialised<std::uint32_t>(link_count_);
         // Only the thorough allocator works out whether such a read comes before the write.
         if (Machine::may_pin && !(read_as_constants_ & changed_).empty()) return unsupported();
-        if (undefined_ == 0) return true;
+        if (!checks || undefined_ == 0) return true;
         // Blames the last use of a value that has no definition.
         for (const value& each : array_ref(f_.values, f_.info.register_count)) {
             if (each.definition != 0 || each.end == 0) continue;
@@ -83,8 +85,10 @@ private:
                 if (!is_supported_by_name(*each.input)) return false;
                 continue;
             }
-            if (!use(*each.input, position)) return false;
+            if (!can_use(*each.input)) return false;
             value& used = values_[each.input->id];
+            if (!checks && used.definition != 0) return f_.fail(allocation_error::not_ssa);
+            extend_to(used, position);
             // A copy on a back edge runs more often than one on the loop's exit.
             if (each.phi < value_count_ && (used.target_phi == none || each.target <= block_))
                 used.target_phi = each.phi;
@@ -115,64 +119,119 @@ private:
     /// Few values are live in this loop, so that they stay in registers. What is rare is out of
     /// line.
     [[gnu::noinline]] bool visit_instructions(std::uint32_t first, std::uint32_t end) {
-        first_ = first;
-        for (f_.current = end; f_.current != first_;) {
-            const auto given = code_[--f_.current];
-            --position_;
+        for (std::uint32_t at = end; at != first;) {
+            const auto given = code_[f_.current = --at];
             const operand_span operands(given.operands.data(), given.operands.size());
-            if (static_cast<std::size_t>(given.code) >= f_.machine.opcodes.size()) [[unlikely]]
-                return malformed();
-            const auto& info = f_.machine[given.code];
+            --position_;
             if (operands.size() > link_limit_ - link_count_) [[unlikely]]
                 return f_.fail(allocation_error::out_of_memory);
-            if (operands.size() < info.operand_count) [[unlikely]]
-                return malformed();
-            if (is_generic(given.code) || (info.properties & ends_block) != 0) [[unlikely]] {
-                if (!check_place(given.code, operands)) return false;
-            }
-            std::uint32_t* const links = f_.links + link_count_;
-            instruction_note& note = f_.notes[f_.current];
+            instruction_note& note = f_.notes[at];
             note.first_link = link_count_;
             note.operand_count = static_cast<std::uint8_t>(operands.size());
             link_count_ += static_cast<std::uint32_t>(operands.size());
-
-            if (Machine::may_change_implicitly && (info.properties & may_change_pinned) != 0) {
-                if (!Machine::may_pin) return unsupported();
-                changed_ |= f_.machine.changed_by(given.code);
-            }
-            instruction_summary<Machine> all(info, operands);
-            unsigned inputs = 0;
-            if (!visit_operands(operands, links, position_, inputs, all)) return false;
-            all.update_live_flags(f_, live_flags_, operands, inputs != 0);
-            note.bits =
-                static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
-
-            const bool has_result = !operands.empty() && operands[0].is_output;
-            note.kind = has_result ? instruction_kind::defines : instruction_kind::reads;
-            const bool may_be_omitted = has_result && inputs == 0;
-            if (all.needs_constraints() || info.tied_input != absent || may_be_omitted ||
-                (all.properties & only_jumps) != 0) {
-                if (!classify(operands, note, all)) return false;
+            if constexpr (!checks && Machine::has_speed_tables) {
+                if (!visit_by_roles(given.code, operands, note)) return false;
+            } else {
+                if (!visit_by_walking(given.code, operands, note)) return false;
             }
         }
         return true;
     }
 
+    /// Does what `visit_by_walking` does, with far fewer branches.
+    [[gnu::always_inline]] bool visit_by_roles(opcode code, operand_span operands,
+                                               instruction_note& note) {
+        const auto& roles = opcode_roles<Machine>[static_cast<std::size_t>(code)];
+        if (!roles.is_plain || operands.size() > max_recipe_operands)
+            return visit_unusual(code, operands, note);
+        instruction_summary<Machine> all = roles.summary;
+        unsigned inputs = roles.inputs;
+        // A form's operands come after it, so the loop also reaches the forms among those.
+        for (unsigned forms = roles.forms; forms != 0; forms &= forms - 1) {
+            const operand& form = operands[lowest_bit(forms)];
+            const auto& own = form_roles<Machine>[form.id];
+            if (!own.is_plain) [[unlikely]]
+                return visit_unusual(code, operands, note);
+            all.add_form(own.summary);
+            inputs |= unsigned{own.inputs} << form.value;
+            forms |= unsigned{own.forms} << form.value;
+        }
+
+        const std::uint32_t position = position_;
+        std::uint32_t* const links = f_.links + note.first_link;
+        for (unsigned left = inputs; left != 0; left &= left - 1) {
+            const unsigned i = lowest_bit(left);
+            if (is_virtual(operands[i])) {
+                links[i] = note_use(values_[operands[i].id], position);
+            } else {
+                if (!is_supported_by_name(operands[i])) return false;
+                inputs &= ~(1U << i);
+            }
+        }
+        all.update_live_flags(f_, live_flags_, operands, inputs != 0);
+        note.bits = static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
+        note.kind = roles.kind;
+        if (roles.kind == instruction_kind::reads)
+            return roles.label == absent || add_edge(operands[roles.label].id);
+        note_definition(operands[0], position);
+        if (roles.kind == instruction_kind::replaces) {
+            note_tie(operands, f_.machine[code].tied_input, note);
+        } else if (inputs == 0 && can_omit(f_.current, code, values_[operands[0].id], all)) {
+            note.kind = instruction_kind::omitted;
+        }
+        return true;
+    }
+
+    [[gnu::noinline]] bool visit_unusual(opcode code, operand_span operands,
+                                         instruction_note& note) {
+        return visit_by_walking(code, operands, note);
+    }
+
+    [[gnu::always_inline]] bool visit_by_walking(opcode code, operand_span operands,
+                                                 instruction_note& note) {
+        if (checks && (static_cast<std::size_t>(code) >= f_.machine.opcodes.size() ||
+                       operands.size() < f_.machine[code].operand_count)) [[unlikely]]
+            return malformed();
+        const auto& info = f_.machine[code];
+        if (is_generic(code) || (info.properties & ends_block) != 0) [[unlikely]] {
+            if (!check_place(code, operands)) return false;
+        }
+        if (Machine::may_change_implicitly && (info.properties & may_change_pinned) != 0) {
+            if (!Machine::may_pin) return unsupported();
+            changed_ |= f_.machine.changed_by(code);
+        }
+        instruction_summary<Machine> all(info, operands);
+        unsigned inputs = 0;
+        if (!visit_operands(operands, f_.links + note.first_link, position_, inputs, all))
+            return false;
+        all.update_live_flags(f_, live_flags_, operands, inputs != 0);
+        note.bits = static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
+
+        const bool has_result = !operands.empty() && operands[0].is_output;
+        note.kind = has_result ? instruction_kind::defines : instruction_kind::reads;
+        const bool may_be_omitted = has_result && inputs == 0;
+        return !(all.needs_constraints() || info.tied_input != absent || may_be_omitted ||
+                 (all.properties & only_jumps) != 0) ||
+               classify(code, operands, note, all);
+    }
+
     /// For a generic instruction, or one that ends a block.
     [[gnu::noinline]] bool check_place(opcode code, operand_span operands) {
         if (code == opcode::phi) return malformed_flow();
-        if (is_generic(code))
-            return is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0) ||
+        if (is_generic(code)) {
+            const std::size_t parameters = block_ == 0 ? f_.info.parameters.size() : 0;
+            return (checks ? is_valid_generic(code, operands, parameters)
+                           : code != opcode::argument || raw(operands[1].value) < parameters) ||
                    malformed();
+        }
         block& within = f_.blocks[block_];
         within.falls_through = false;
         return f_.current + 1 == within.instructions.end || malformed_flow();
     }
 
     /// For an instruction that may do more than read its inputs and define a result.
-    [[gnu::noinline]] bool classify(operand_span operands, instruction_note& note,
-                                    instruction_summary<Machine> all) {
-        const opcode code = code_[f_.current].code;
+    bool classify(opcode code, operand_span operands, instruction_note& note,
+                  instruction_summary<Machine> all) {
         const std::uint8_t tied = f_.machine[code].tied_input;
         const bool has_result = note.kind == instruction_kind::defines;
         if (all.needs_constraints()) {
@@ -180,8 +239,8 @@ private:
             return visit_constrained(code, operands, position_, all.properties);
         }
         if (tied != absent) {
-            if (!has_result || !operands[tied].is_register()) return malformed();
-            propagate_hints(operands[0], operands[tied], position_);
+            if (checks && (!has_result || !operands[tied].is_register())) return malformed();
+            note_tie(operands, tied, note);
             note.kind =
                 code == opcode::copy ? instruction_kind::copies : instruction_kind::replaces;
         } else if (has_result) {
@@ -228,8 +287,8 @@ private:
                 if ((all.properties & is_terminator) != 0 && values_[each.id].end != 0)
                     return unsupported();
             } else if (is_virtual(each)) {
-                if (!use(each, position)) return false;
-                links[i] = std::exchange(values_[each.id].next_use, position);
+                if (!can_use(each)) return false;
+                links[i] = note_use(values_[each.id], position);
                 inputs |= 1U << (i < max_recipe_operands ? i : 0);
             } else if (each.kind == operand_kind::physical_register) {
                 if (!is_supported_by_name(each)) return false;
@@ -259,7 +318,8 @@ private:
                unsupported();
     }
     [[gnu::always_inline]] bool is_supported_virtual(const operand& it) {
-        if (it.register_class >= f_.machine.classes.size() || it.id >= value_count_) [[unlikely]]
+        if (checks && (it.register_class >= f_.machine.classes.size() || it.id >= value_count_))
+            [[unlikely]]
             return malformed();
         return f_.machine.classes[it.register_class].span == 1 || unsupported();
     }
@@ -288,11 +348,12 @@ private:
     }
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
-    void propagate_hints(const operand& output, const operand& input, std::uint32_t position) {
-        if (!is_virtual(input)) return;
-        value& source = values_[input.id];
-        const value& result = values_[output.id];
-        if (source.end != position) return;
+    void note_tie(operand_span operands, std::size_t tied, instruction_note& note) {
+        note.bits = static_cast<std::uint16_t>(note.bits | 1U << tied);
+        if (!is_virtual(operands[tied])) return;
+        value& source = values_[operands[tied].id];
+        const value& result = values_[operands[0].id];
+        if (source.end != position_) return;
         source.hint = result.hint;
         source.target_phi = result.target_phi;
         source.crosses_call = result.crosses_call;
@@ -304,9 +365,9 @@ private:
         const std::size_t own = f_.machine.own_operand_count(code, operands);
         if (f_.machine.has_own_constraints(code, own)) {
             if (!Machine::may_constrain ||
-                !matches_declaration(operands.data(), tables.operands(tables[code])))
+                (checks && !matches_declaration(operands.data(), tables.operands(tables[code]))))
                 return malformed();
-        } else {
+        } else if (checks) {
             for (const operand& each : operands.first(own))
                 if (each.is_register()) return malformed();
         }
@@ -328,36 +389,47 @@ private:
         return true;
     }
 
-    /// Definitions come before their uses, so this pass must meet them after. It meets the last use
-    /// first, and that follows no pattern, so there is no branch on it.
-    [[gnu::always_inline]] bool use(const operand& input, std::uint32_t position) {
-        if (!is_supported_virtual(input)) return false;
-        value& it = values_[input.id];
-        if (it.definition != 0) [[unlikely]]
-            return f_.fail(allocation_error::not_ssa);
-        undefined_ += it.end == 0 ? 1 : 0;
+    /// Definitions come before their uses, so this pass must meet them after.
+    [[gnu::always_inline]] bool can_use(const operand& input) {
+        return is_supported_virtual(input) &&
+               (!checks || values_[input.id].definition == 0 || f_.fail(allocation_error::not_ssa));
+    }
+
+    /// The pass meets the last use first. That follows no pattern, so there is no branch on it.
+    [[gnu::always_inline]] void extend_to(value& it, std::uint32_t position) {
+        if (checks) undefined_ += it.end == 0 ? 1 : 0;
         it.end = larger(it.end, position);
         if (has_blocks<Code>) it.last_block = larger(it.last_block, block_);
-        return true;
+    }
+
+    /// Returns the position of the use after this one.
+    [[gnu::always_inline]] std::uint32_t note_use(value& it, std::uint32_t position) {
+        extend_to(it, position);
+        return std::exchange(it.next_use, position);
     }
 
     [[gnu::always_inline]] bool define(const operand& output, std::uint32_t position) {
         if (!is_virtual(output)) [[unlikely]]
             return output.is_register() && f_.is_valid(output) ? unsupported() : malformed();
         if (!is_supported_virtual(output)) return false;
-        value& it = values_[output.id];
-        if (it.definition != 0 || it.next_use == position) [[unlikely]]
+        if (const value& it = values_[output.id];
+            checks && (it.definition != 0 || it.next_use == position)) [[unlikely]]
             return f_.fail(allocation_error::not_ssa);
+        note_definition(output, position);
+        return true;
+    }
+
+    [[gnu::always_inline]] void note_definition(const operand& output, std::uint32_t position) {
+        value& it = values_[output.id];
         it.definition = position;
-        it.register_class = output.register_class;
-        undefined_ -= it.end != 0 ? 1 : 0;
+        if (checks) undefined_ -= it.end != 0 ? 1 : 0;
         if (has_blocks<Code> && it.last_block > block_) {
             const std::uint32_t last = end_of_loops_around(it.last_block);
             if (last != 0) it.end = f_.blocks[last].exit();
         }
         it.own_slot = location();
-        if (Machine::may_call) it.crosses_call = it.end > next_call_ || it.crosses_call;
-        return true;
+        if (Machine::may_call) it.crosses_call |= it.end > next_call_;
+        it.register_class = output.register_class;
     }
 
     function<Machine>& f_;
@@ -368,7 +440,6 @@ private:
     std::uint32_t link_count_ = 0;
     std::uint32_t undefined_ = 0;
     std::uint32_t block_ = 0;
-    std::uint32_t first_ = 0;
     std::uint32_t position_ = 0;
     [[no_unique_address]] flag_set live_flags_ = 0;
     std::uint32_t next_call_ = none;

@@ -74,9 +74,17 @@ private:
     void write(opcode code, const operand* operands, const instruction_note& note) {
         const std::uint32_t* const links = f_.links + note.first_link;
         const std::size_t count = note.operand_count;
+        const unsigned bits = note.bits | (note.kind != instruction_kind::reads ? 1U : 0U);
         const auto fill = [=](operand* to) {
-            const operand* from = operands;
-            for (const std::uint32_t link : array_ref(links, count)) rewrite(*to++, *from++, link);
+            for (std::size_t i = 0; i != count; ++i) to[i] = operands[i];
+            for (unsigned left = bits & instruction_note::inputs; left != 0; left &= left - 1) {
+                const unsigned i = lowest_bit(left);
+                to[i].kind = operand_kind::physical_register;
+                to[i].id = links[i];
+            }
+            if (!has_blocks<Code> || (bits & is_terminator) == 0) return;
+            for (std::size_t i = 0; i != count; ++i)
+                if (to[i].kind == operand_kind::label) to[i].id = links[i];
         };
         if (Machine::may_use_slots && (note.bits & has_slot) != 0) {
             fill(out_.buffer());
