@@ -58,9 +58,11 @@ template <class Ir>
 compiled compile_in(auto run, const Ir& ir, function_type type, growing_arena& memory,
                     const compile_options& options) {
     const std::size_t least = options.processor != nullptr ? 128 << 10 : 32 << 10;
-    for (std::size_t bytes = least + 640 * ir.size();; bytes *= 2) {
-        const compiled result = compile_in(run, ir, type, memory.with(bytes), options);
+    for (std::size_t bytes = least + 640 * ir.size();;) {
+        const arena room = memory.with(bytes);
+        const compiled result = compile_in(run, ir, type, room, options);
         if (!result.error.needs_memory) return result;
+        bytes = 2 * room.bytes_left();
     }
 }
 

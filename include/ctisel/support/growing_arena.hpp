@@ -16,11 +16,17 @@ public:
     growing_arena& operator=(const growing_arena&) = delete;
     ~growing_arena() = default;
 
-    /// It takes back whatever it gave before. Pages that are never touched cost nothing.
-    arena with(std::size_t bytes) { return arena({room_.try_reserve(bytes), bytes}); }
+    /// At least so many bytes. It takes back whatever it gave before. It never gives fewer than
+    /// before, so that the passes' arrays stay where the processor has them cached. Pages that are
+    /// never touched cost nothing.
+    arena with(std::size_t bytes) {
+        if (bytes > size_) size_ = bytes;
+        return arena({room_.try_reserve(size_), size_});
+    }
 
 private:
     heap_storage::array<std::byte> room_;
+    std::size_t size_ = 0;
 };
 
 } // namespace ctisel::inline v1

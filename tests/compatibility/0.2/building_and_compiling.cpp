@@ -156,6 +156,7 @@ bool reports_errors() {
         ctisel::compile<chip, ctisel::allocator::quick, ctisel::without_frame_events>(
             ir, {}, {.effort = ctisel::allocation_effort::quick});
     const bool was_made = static_cast<bool>(other);
+    other.memory = {};
     const ctisel::compile_error cramped =
         ctisel::compile<chip, ctisel::allocator::quick>(ir, {}, other.memory.with(8)).error;
     return holds && was_made && failure.cause == falls_off_the_end &&
