@@ -15,13 +15,12 @@ forest translate_module(const std::filesystem::path& path) {
     const wasmjit::wasm_module module = wasmjit::decode_module(bytes);
     wasmjit::ir_builder ir({type_id::i64, wasmjit::bounds_checks::guard_pages, r15},
                            wasmjit::context_layout(module));
-    wasmjit::body_decoder decoder(module);
     wasmjit::translator translator(module, ir);
 
     forest functions;
     for (std::uint32_t function = module.imported_functions; function < module.functions.size();
          ++function) {
-        translator.translate(decoder.decode(function), module.signature_of(function));
+        translator.translate(function);
         functions.emplace_back(ir.f.finish());
     }
     return functions;

@@ -44,12 +44,9 @@ public:
             build_import_thunk(ir, function, module.signature_of(function));
             generate(function++, each.offset);
         }
-        body_decoder decoder(module);
         translator builder(module, ir);
         for (const reader& source : module.bodies) {
-            const function_body& body = decoder.decode(function);
-            generator.counts.operators += body.instructions.size();
-            builder.translate(body, module.signature_of(function));
+            generator.counts.operators += builder.translate(function);
             generate(function++, source.offset());
         }
         for (const auto& [type, symbol] : entries) {

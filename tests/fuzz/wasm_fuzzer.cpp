@@ -6,11 +6,10 @@ namespace {
 void translate_all(wasmjit::byte_span bytes, const wasmjit::target_traits& target) {
     const wasmjit::wasm_module module = wasmjit::decode_module(bytes);
     wasmjit::ir_builder ir(target, wasmjit::context_layout(module));
-    wasmjit::body_decoder decoder(module);
     wasmjit::translator builder(module, ir);
     for (std::uint32_t function = module.imported_functions; function < module.functions.size();
          ++function) {
-        builder.translate(decoder.decode(function), module.signature_of(function));
+        builder.translate(function);
         if (!ir.f.finish()) __builtin_trap(); // A valid body must give valid IR.
     }
 }

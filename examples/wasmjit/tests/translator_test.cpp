@@ -20,7 +20,7 @@ ir_graph translate(const std::string& code, const target_traits& target = wide) 
     const auto bytes = assemble("(memory 1) (func (param i32 i32) (result i32) " + code + ")");
     const wasm_module module = decode_module(bytes);
     ir_builder ir(target, context_layout(module));
-    translator(module, ir).translate(body_decoder(module).decode(0), module.signature_of(0));
+    translator(module, ir).translate(0);
     return ir_graph(ir.f.finish());
 }
 

@@ -5,10 +5,12 @@
 
 namespace wasmjit {
 
-translator::construct& translator::open(std::uint32_t number) {
+translator::construct& translator::open(opcode code, const block_type& type) {
+    if (depth_ > limits::nesting) refuse_excess("levels of nesting", limits::nesting, body_.offset);
     if (depth_ == constructs_.size()) constructs_.emplace_back();
     construct& opened = constructs_[depth_++];
-    opened.info = &body_->labels[number];
+    opened.latest = code;
+    opened.type = type;
     opened.outer_scope = stack_.scope;
     opened.is_reachable = reachable_;
     opened.latest_table = 0;
@@ -17,93 +19,103 @@ translator::construct& translator::open(std::uint32_t number) {
     return opened;
 }
 
-void translator::begin_block(std::uint32_t number) {
-    const label_info& info = body_->labels[number];
-    pop_all(info.parameters);
-    construct& opened = open(number);
-    if (info.is_loop && reachable_) {
+void translator::begin_block(opcode code) {
+    const block_type type = body_.read_block_type();
+    pop_all(type.parameters);
+    construct& opened = open(code, type);
+    if (code == opcode::loop && reachable_) {
         pass_to(opened.target);
         enter(opened.target);
     }
-    push_all(info.parameters);
+    push_all(type.parameters);
 }
 
-void translator::begin_if(std::uint32_t number) {
-    const label_info& info = body_->labels[number];
+void translator::begin_if() {
+    const block_type type = body_.read_block_type();
     const condition test = pop_condition();
-    pop_all(info.parameters);
-    construct& opened = open(number);
-    if (!info.has_else && !std::ranges::equal(info.parameters, info.results))
-        refuse("type mismatch: an if without else must give back what it takes", stack_.offset);
-
-    if (reachable_ && info.has_else) {
+    pop_all(type.parameters);
+    construct& opened = open(opcode::if_then, type);
+    if (reachable_) {
         opened.parameters.assign(passed_.begin(), passed_.end());
         opened.otherwise = ir_.new_label();
+        ir_.branch(!test, opened.otherwise);
     }
-    if (reachable_) ir_.branch(!test, info.has_else ? opened.otherwise : pass_to(opened.target));
-    push_all(info.parameters);
+    push_all(type.parameters);
 }
 
 void translator::begin_else() {
     construct& current = enclosing(0);
+    if (std::exchange(current.latest, opcode::if_else) != opcode::if_then)
+        refuse("else without an if", body_.offset);
     pop_results(current);
     if (reachable_) ir_.f.jump(pass_to(current.target));
 
     stack_.scope.is_bottomless = false;
     reachable_ = current.is_reachable;
-    passed_ = std::span(passed_room_).first(current.info->parameters.size());
+    passed_ = std::span(passed_room_).first(current.type.parameters.size());
     if (reachable_) {
         ir_.place(current.otherwise);
         std::ranges::copy(current.parameters, passed_.begin());
     }
-    push_all(current.info->parameters);
+    push_all(current.type.parameters);
+}
+
+void translator::omit_else(construct& ending) {
+    if (!std::ranges::equal(ending.type.parameters, ending.type.results))
+        refuse("type mismatch: an if without else must give back what it takes", body_.offset);
+    if (!ending.is_reachable) return;
+    if (ending.target.at != ir_label{} || !ending.type.results.empty()) return begin_else();
+    ending.target.at = ending.otherwise;
 }
 
 void translator::end() {
     construct& ending = enclosing(0);
+    if (ending.latest == opcode::if_then) omit_else(ending);
     pop_results(ending);
-    if (!ending.info->is_loop && ending.target.at != ir_label{}) {
+    if (ending.latest != opcode::loop && ending.target.at != ir_label{}) {
         if (reachable_) pass_to(ending.target);
         enter(ending.target);
         reachable_ = true;
     }
     --depth_;
     stack_.scope = ending.outer_scope;
-    push_all(ending.info->results);
+    push_all(ending.type.results);
 }
 
 void translator::pop_results(const construct& ending) {
-    pop_all(ending.info->results);
+    pop_all(ending.type.results);
     if (stack_.height() != stack_.scope.floor)
-        refuse("type mismatch: values are left at the end of a block", stack_.offset);
+        refuse("type mismatch: values are left at the end of a block", body_.offset);
 }
 
-void translator::branch(std::uint32_t depth) {
-    construct& destination = enclosing(depth);
-    pop_all(destination.info->branch_types());
+void translator::branch() {
+    construct& destination = enclosing(read_depth());
+    pop_all(destination.branch_types());
     if (reachable_) ir_.f.jump(pass_to(destination.target));
     end_reachable_code();
 }
 
-void translator::branch_if(std::uint32_t depth) {
-    construct& destination = enclosing(depth);
+void translator::branch_if() {
+    construct& destination = enclosing(read_depth());
     const condition test = pop_condition();
-    pop_all(destination.info->branch_types());
+    pop_all(destination.branch_types());
     if (reachable_) ir_.branch(test, pass_to(destination.target));
-    push_all(destination.info->branch_types());
+    push_all(destination.branch_types());
 }
 
-void translator::branch_table(const instruction& table) {
-    const std::span<const std::uint32_t> depths = body_->depths_of(table);
-    const type_span types = enclosing(depths.back()).info->branch_types();
-    count_passed(depths.size() * types.size());
-    for (const std::uint32_t depth : depths)
-        if (!std::ranges::equal(enclosing(depth).info->branch_types(), types))
-            refuse("type mismatch: the targets of a br_table differ", stack_.offset);
+void translator::branch_table() {
+    // The default comes last.
+    table_depths_.resize(body_.in.count("branch targets", limits::function_bytes) + std::size_t{1});
+    for (std::uint32_t& depth : table_depths_) depth = read_depth();
+    const type_span types = enclosing(table_depths_.back()).branch_types();
+    count_passed(table_depths_.size() * types.size());
+    for (const std::uint32_t depth : table_depths_)
+        if (!std::ranges::equal(enclosing(depth).branch_types(), types))
+            refuse("type mismatch: the targets of a br_table differ", body_.offset);
 
     const value index = pop(type_id::i32);
     pop_all(types);
-    if (reachable_) build_jump_table(index, depths);
+    if (reachable_) build_jump_table(index, table_depths_);
     end_reachable_code();
 }
 
@@ -117,7 +129,7 @@ void translator::build_jump_table(value index, std::span<const std::uint32_t> de
     table_labels_.clear();
     for (const std::uint32_t depth : depths) {
         construct& destination = enclosing(depth);
-        if (std::exchange(destination.latest_table, stack_.offset) != stack_.offset)
+        if (std::exchange(destination.latest_table, body_.offset) != body_.offset)
             pass_to(destination.target);
         table_labels_.push_back(destination.target.at);
     }
@@ -141,7 +153,7 @@ void translator::enter(const join& target) {
 }
 
 void translator::return_from_function() {
-    pop_all(body_->labels[0].results);
+    pop_all(constructs_[0].type.results);
     if (reachable_) ir_.return_values(passed_);
     end_reachable_code();
 }

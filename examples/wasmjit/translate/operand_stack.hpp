@@ -23,7 +23,9 @@ struct stack_scope {
 class operand_stack {
 public:
     stack_scope scope;
-    std::uint32_t offset = 0; ///< Of the current operator, for errors.
+
+    /// `offset` follows the current operator, for errors.
+    explicit operand_stack(const std::uint32_t& offset) : offset_(offset) {}
 
     std::size_t height() const { return height_; }
     void clear() {
@@ -74,6 +76,7 @@ private:
     stack_entry pop_nothing(type_id expected) const;
     [[noreturn]] void refuse_mismatch(type_id expected, std::string_view found) const;
 
+    const std::uint32_t& offset_;
     std::vector<slot> slots_;
     std::vector<condition> conditions_; ///< One for each slot, and valid if that is pending.
     std::size_t height_ = 0;

@@ -14,107 +14,136 @@ constexpr type_id three_integers[] = {type_id::i32, type_id::i32, type_id::i32};
 
 // SSA form can be out of proportion to a body, as when thousands of locals each differ along
 // thousands of branches. Such a function keeps its locals in its frame.
-void translator::translate(const function_body& body, const signature& type) {
+std::size_t translator::translate(std::uint32_t function) {
+    body_.begin(function);
+    const reader first_operator = body_.in;
     const std::size_t passed_before = passed_in_module_;
     std::uint32_t& limit = ir_.f.options().most_phi_operands;
-    limit = static_cast<std::uint32_t>(8 * (body.instructions.size() + body.table_depths.size()) +
-                                       4096);
-    build(body, type, false);
-    if (ir_.f.finish().failure().cause != ctisel::build_error::too_large) return;
+    limit = static_cast<std::uint32_t>(4 * body_.in.remaining() + 4096);
+    const std::size_t count = build(module_.signature_of(function), false);
+    if (ir_.f.finish().failure().cause != ctisel::build_error::too_large) return count;
+    body_.in = first_operator;
     passed_in_module_ = passed_before;
     limit = ctisel::build_options{}.most_phi_operands;
-    build(body, type, true);
+    return build(module_.signature_of(function), true);
 }
 
-void translator::build(const function_body& body, const signature& type,
-                       bool keeps_locals_in_frame) {
-    body_ = &body;
+std::size_t translator::build(const signature& type, bool keeps_locals_in_frame) {
     reachable_ = true;
     depth_ = 0;
     stack_.clear();
     ir_.begin_function(type.parameters, type.results);
     memory_.begin_function();
-    locals_.begin_function(body.locals, type.parameters.size(), keeps_locals_in_frame);
-    open(0);
-    for (const instruction& next : body.instructions) {
-        stack_.offset = next.offset;
-        translate(next);
-    }
+    locals_.begin_function(body_.locals, type.parameters.size(), keeps_locals_in_frame);
+    open(opcode::block, {{}, type.results});
+    std::size_t count = 0;
+    for (; depth_ != 0; ++count) translate(body_.read_opcode());
+    if (!body_.in.at_end()) refuse("operators after the end of the function", body_.in.offset());
     return_from_function();
     ir_.end_function();
+    return count;
 }
 
-inline void translator::translate(const instruction& next) {
-    switch (next.code) {
+// Most operators are among these, and a few tests predict better than a jump table.
+inline void translator::translate(opcode code) {
+    if (code == opcode::local_get) {
+        const std::uint32_t local = body_.read_local();
+        stack_.push(body_.locals[local], reachable_ ? locals_.get(local) : value{});
+    } else if (code == opcode::i32_const) {
+        const std::int64_t bits = body_.in.signed_leb(32);
+        stack_.push(type_id::i32, reachable_ ? ir_.f.constant(type_id::i32, bits) : value{});
+    } else if (code >= opcode::first_numeric && code <= opcode::last_numeric) {
+        compute(info_of(code));
+    } else if (code >= opcode::first_load && code <= opcode::last_store) {
+        code < opcode::first_store ? load(info_of(code)) : store(info_of(code));
+    } else if (code == opcode::local_set || code == opcode::local_tee) {
+        const std::uint32_t local = body_.read_local();
+        const type_id type = body_.locals[local];
+        const value assigned = pop(type);
+        if (reachable_) locals_.set(local, assigned);
+        if (code == opcode::local_tee) stack_.push(type, assigned);
+    } else {
+        translate_rarer(code);
+    }
+}
+
+inline void translator::translate_rarer(opcode code) {
+    switch (code) {
     case opcode::unreachable:
         if (reachable_) ir_.trap(trap_kind::unreachable);
         return end_reachable_code();
     case opcode::nop: return;
     case opcode::block:
-    case opcode::loop: return begin_block(next.index);
-    case opcode::if_then: return begin_if(next.index);
+    case opcode::loop: return begin_block(code);
+    case opcode::if_then: return begin_if();
     case opcode::if_else: return begin_else();
     case opcode::end: return end();
-    case opcode::br: return branch(next.index);
-    case opcode::br_if: return branch_if(next.index);
-    case opcode::br_table: return branch_table(next);
+    case opcode::br: return branch();
+    case opcode::br_if: return branch_if();
+    case opcode::br_table: return branch_table();
     case opcode::function_return: return return_from_function();
-    case opcode::call: return call(next.index);
-    case opcode::call_indirect: return call_indirect(next.index);
+    case opcode::call: return call(body_.read_function());
+    case opcode::call_indirect: return call_indirect(body_.read_indirect_call());
     case opcode::drop: stack_.pop(type_id::none); return;
     case opcode::select: return select();
-    case opcode::local_get:
-        return stack_.push(body_->locals[next.index],
-                           reachable_ ? locals_.get(next.index) : value{});
-    case opcode::local_set:
-    case opcode::local_tee: {
-        const type_id type = body_->locals[next.index];
-        const value assigned = pop(type);
-        if (reachable_) locals_.set(next.index, assigned);
-        if (next.code == opcode::local_tee) stack_.push(type, assigned);
-        return;
-    }
-    case opcode::global_get: return get_global(next.index);
-    case opcode::global_set: return set_global(next.index);
+    case opcode::global_get: return get_global(body_.read_global());
+    case opcode::global_set: return set_global(body_.read_global());
     case opcode::memory_size:
+        body_.read_memory_index();
         return stack_.push(type_id::i32, reachable_ ? memory_.size_in_pages() : value{});
     case opcode::memory_grow:
+        body_.read_memory_index();
         return call_memory_routine(field::memory_grow, one_integer, one_integer);
-    case opcode::memory_copy: return call_memory_routine(field::memory_copy, three_integers, {});
-    case opcode::memory_fill: return call_memory_routine(field::memory_fill, three_integers, {});
-    case opcode::i32_const:
-        return stack_.push(type_id::i32,
-                           reachable_ ? ir_.f.constant(type_id::i32, next.constant()) : value{});
     case opcode::i64_const:
     case opcode::f32_const:
     case opcode::f64_const: {
-        const type_id type = constant_type(next.code);
-        return stack_.push(type, reachable_ ? ir_.f.constant(type, next.constant()) : value{});
+        const type_id type = constant_type(code);
+        const auto bits = static_cast<std::int64_t>(read_constant_bits(body_.in, type));
+        return stack_.push(type, reachable_ ? ir_.f.constant(type, bits) : value{});
     }
-    default: return translate_tabled(info_of(next.code), next.index);
+    case opcode::prefix: return translate_prefixed();
+    default: body_.refuse_opcode(code);
     }
 }
 
-inline void translator::translate_tabled(const operator_info& info, std::uint32_t offset) {
+void translator::translate_prefixed() {
+    const opcode code = body_.read_prefixed_opcode();
+    if (code <= opcode::last_saturating) return compute_rarer(info_of(code));
+    call_memory_routine(code == opcode::memory_copy ? field::memory_copy : field::memory_fill,
+                        three_integers, {});
+}
+
+inline void translator::load(const operator_info& info) {
+    const std::uint32_t offset = body_.read_memory_access(info);
+    const value index = pop(type_id::i32);
+    stack_.push(info.output, reachable_ ? memory_.load(info, index, offset) : value{});
+}
+
+inline void translator::store(const operator_info& info) {
+    const std::uint32_t offset = body_.read_memory_access(info);
+    const value stored = pop(info.input);
+    const value index = pop(type_id::i32);
+    if (reachable_) memory_.store(info, index, offset, stored);
+}
+
+inline void translator::compute(const operator_info& info) {
+    using enum operator_shape;
+    if (info.shape != binary && info.shape != comparison) return compute_rarer(info);
+    const value right = pop(info.input);
+    const value left = pop(info.input);
+    if (!reachable_) return stack_.push(info.output, value{});
+    if (info.shape == comparison) return stack_.push(type_id::i32, {info.operation, left, right});
+    stack_.push(info.output, ir_.binary(info.operation, left, right));
+}
+
+void translator::compute_rarer(const operator_info& info) {
     using enum operator_shape;
     if (info.shape == zero_test) return stack_.push(type_id::i32, !pop_condition(info.input));
-
     const value last = pop(info.input);
-    if (info.shape == load)
-        return stack_.push(info.output, reachable_ ? memory_.load(info, last, offset) : value{});
-    if (info.shape == store) {
-        const value address = pop(type_id::i32);
-        if (reachable_) memory_.store(info, address, offset, last);
-        return;
-    }
-    const bool has_two = info.shape == binary || info.shape == comparison || info.shape == division;
-    const value first = has_two ? pop(info.input) : value{};
+    const value first = info.shape == division ? pop(info.input) : value{};
     value result{};
     if (!reachable_) return stack_.push(info.output, result);
-    if (info.shape == binary)
-        return stack_.push(info.output, ir_.f.make(info.operation, info.output, first, last));
     switch (info.shape) {
-    case comparison: return stack_.push(type_id::i32, {info.operation, first, last});
     case division: result = build_division(ir_, info, first, last); break;
     case trapping_conversion: result = build_trapping_conversion(ir_, info, last); break;
     case saturating_conversion: result = build_saturating_conversion(ir_, info, last); break;
@@ -143,7 +172,7 @@ void translator::get_global(std::uint32_t index) {
 }
 
 void translator::set_global(std::uint32_t index) {
-    if (!module_.globals[index].is_mutable) refuse("global is immutable", stack_.offset);
+    if (!module_.globals[index].is_mutable) refuse("global is immutable", body_.offset);
     const value assigned = pop(module_.globals[index].type);
     if (reachable_) ir_.store_context(ir_.layout().global(index), assigned);
 }
@@ -209,7 +238,7 @@ void translator::count_passed(std::size_t values) {
     passed_in_module_ += values;
     if (passed_in_module_ > limits::module_passed_values)
         refuse_excess("values passed by calls and branches", limits::module_passed_values,
-                      stack_.offset);
+                      body_.offset);
 }
 
 } // namespace wasmjit

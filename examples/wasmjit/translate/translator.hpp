@@ -1,4 +1,4 @@
-// Checks a function's types and builds its IR, in one pass over its instructions.
+// Decodes a function, checks its types and builds its IR, in one pass over its bytes.
 #pragma once
 
 #include "decode/body.hpp"
@@ -12,10 +12,12 @@ namespace wasmjit {
 class translator {
 public:
     translator(const wasm_module& module, ir_builder& ir)
-        : module_(module), ir_(ir), memory_(ir, module), locals_(ir) {}
+        : module_(module), ir_(ir), body_(module), memory_(ir, module), locals_(ir),
+          stack_(body_.offset) {}
 
-    /// Leaves the finished function in the builder. Throws `module_error`.
-    void translate(const function_body& body, const signature& type);
+    /// Leaves the finished function in the builder, and returns the number of its operators. Throws
+    /// `module_error`.
+    std::size_t translate(std::uint32_t function);
 
 private:
     /// Where the branches to a construct go.
@@ -26,20 +28,30 @@ private:
 
     /// A block, loop or `if` that is open, or the function itself.
     struct construct {
-        const label_info* info = nullptr;
+        opcode latest{}; ///< The operator that began it, or its `else`.
+        block_type type;
         stack_scope outer_scope;
         bool is_reachable = false;      ///< Whether its start is.
         std::uint32_t latest_table = 0; ///< The offset of the last `br_table` to lead here.
         join target;
-        // For an `if` that has an `else`:
+        // For an `if`:
         ir_label otherwise{};
         std::vector<value> parameters;
+
+        type_span branch_types() const {
+            return latest == opcode::loop ? type.parameters : type.results;
+        }
     };
 
     // operators.cpp
-    void build(const function_body& body, const signature& type, bool keeps_locals_in_frame);
-    void translate(const instruction& next);
-    void translate_tabled(const operator_info& info, std::uint32_t offset);
+    std::size_t build(const signature& type, bool keeps_locals_in_frame);
+    inline void translate(opcode code);
+    void translate_rarer(opcode code);
+    void translate_prefixed();
+    void load(const operator_info& info);
+    void store(const operator_info& info);
+    void compute(const operator_info& info);
+    void compute_rarer(const operator_info& info);
     void select();
     void get_global(std::uint32_t index);
     void set_global(std::uint32_t index);
@@ -49,21 +61,23 @@ private:
     void push_results(value first, type_span types);
 
     // control.cpp
-    construct& open(std::uint32_t number);
-    void begin_block(std::uint32_t number);
-    void begin_if(std::uint32_t number);
+    construct& open(opcode code, const block_type& type);
+    void begin_block(opcode code);
+    void begin_if();
     void begin_else();
+    void omit_else(construct& ending);
     void end();
     void pop_results(const construct& ending);
-    void branch(std::uint32_t depth);
-    void branch_if(std::uint32_t depth);
-    void branch_table(const instruction& table);
+    void branch();
+    void branch_if();
+    void branch_table();
     void build_jump_table(value index, std::span<const std::uint32_t> depths);
     ir_label pass_to(join& target);
     void enter(const join& target);
     void return_from_function();
     void end_reachable_code();
     construct& enclosing(std::uint32_t depth) { return constructs_[depth_ - 1 - depth]; }
+    std::uint32_t read_depth() { return body_.in.index("label", depth_); }
 
     // Dead code is validated all the same, but nothing is built for it.
     value value_of(const stack_entry& entry) {
@@ -93,16 +107,17 @@ private:
 
     const wasm_module& module_;
     ir_builder& ir_;
+    body_reader body_;
     linear_memory memory_;
     local_state locals_;
     operand_stack stack_;
-    const function_body* body_ = nullptr;
     bool reachable_ = true;
     /// The first `depth_` are open. The rest are kept for their memory.
     std::vector<construct> constructs_;
     std::size_t depth_ = 0;
     std::array<value, limits::arity> passed_room_{};
     std::span<value> passed_;
+    std::vector<std::uint32_t> table_depths_;
     std::vector<ir_label> table_labels_;
     std::size_t passed_in_module_ = 0;
 };
