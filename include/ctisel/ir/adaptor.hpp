@@ -60,6 +60,12 @@ concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t ind
     { ir.node_with_index(index) } -> std::convertible_to<typename Ir::node>;
 };
 
+/// The IR promises that each node has the operands and results that its operation declares, that
+/// only a phi uses a later node, and that constants are sign-extended, with an `i1` as 0 or 1. A
+/// selection with a cache then does not check these again.
+template <class Ir>
+concept verified_ir = sequential_ir<Ir> && Ir::is_verified;
+
 /// Nodes lie in blocks, each of them one run of the order, numbered as labels number them.
 template <class Ir>
 concept control_flow_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::node node) {

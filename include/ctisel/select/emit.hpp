@@ -60,7 +60,7 @@ public:
     }
 
     [[gnu::always_inline]] constexpr void announce_origin([[maybe_unused]] std::size_t place) {
-        if constexpr (origin_sink<Sink>) out.sink.comes_from(work.ir.index(work.node_at(place)));
+        if constexpr (origin_sink<Sink>) out.sink.comes_from(work.index_at(place));
     }
 
     constexpr void emit_node(node at, state& own, std::size_t place) {
@@ -177,9 +177,19 @@ public:
         }
     }
 
+    /// Reserves the register that a value is going to be in, for a phi that comes before it.
+    constexpr std::uint32_t reserve_register(state& later) {
+        if (!later.has(forward_referenced)) {
+            later.set(forward_referenced);
+            later.reserved_register = out.next_register;
+            out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
+        }
+        return later.reserved_register;
+    }
+
 private:
     static constexpr std::size_t width_of(const goal& held_in) {
-        return held_in.kind == goal_kind::register_pair ? 2 : 1;
+        return tables::has_pairs && held_in.kind == goal_kind::register_pair ? 2 : 1;
     }
 
     constexpr void extend_by_label(node user, std::size_t position) {
@@ -313,16 +323,6 @@ private:
             out.emit_gathered(own.operation == phi_leaf ? opcode::phi : opcode::implicit_def, 1);
             if (own.operation == phi_leaf) emit_incoming(at, held_in, half);
         }
-    }
-
-    /// Reserves the register that a value is going to be in, for a phi that comes before it.
-    constexpr std::uint32_t reserve_register(state& later) {
-        if (!later.has(forward_referenced)) {
-            later.set(forward_referenced);
-            later.reserved_register = out.next_register;
-            out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
-        }
-        return later.reserved_register;
     }
 
     constexpr void report_roots() {

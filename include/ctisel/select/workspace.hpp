@@ -51,6 +51,10 @@ struct workspace {
         }
     }
 
+    [[gnu::always_inline]] constexpr std::size_t index_at(std::size_t place) const {
+        return sequential_ir<Ir> ? place : ir.index(node_at(place));
+    }
+
     constexpr state& state_of(node of, std::size_t result = 0) const {
         return cells[ir.index(of) + result];
     }

@@ -10,6 +10,10 @@ struct chip : target<edition<2>, LI> {};
 using ir_type = ctisel::dag<>;
 using list_type = ctisel::instruction_list<>;
 
+struct promising : ir_type {
+    static constexpr bool is_verified = true;
+};
+static_assert(ctisel::verified_ir<promising> && !ctisel::verified_ir<ir_type>);
 static_assert(ctisel::sequential_ir<ir_type> && ctisel::in_place_sink<list_type>);
 static_assert(ir_type::index(ir_type::node_with_index(3)) == 3);
 

@@ -32,6 +32,7 @@ class basic_function_ir {
 public:
     using node = const record*;
     using value = const record*;
+    static constexpr bool is_verified = true;
 
     constexpr explicit operator bool() const { return failure_.cause == build_error::none; }
     constexpr const build_failure& failure() const { return failure_; }

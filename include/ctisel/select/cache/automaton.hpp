@@ -105,11 +105,19 @@ public:
     [[gnu::noinline]] static bool run(Workspace& work) {
         const recent_labels<tables> recent(work.cache);
         const cell_finder<state> cells = work.linked_cells();
-        work.for_each_state([&work, recent, cells](state& own, std::size_t place) {
+        const auto label_one = [&](state& own, auto find_place) {
             if (!recent.recall_first(key_of(cells, own), own)) [[unlikely]]
-                label_unknown(work, place, own);
+                label_unknown(work, find_place(), own);
             return true;
-        });
+        };
+        if constexpr (sequential_ir<typename Workspace::ir_type>) {
+            for (state& own : std::span(work.cells, work.order_size))
+                label_one(own, [&] { return cells.offset_of(own) / sizeof own; });
+        } else {
+            work.for_each_state([&](state& own, std::size_t place) {
+                return label_one(own, [place] { return place; });
+            });
+        }
         return static_cast<bool>(work.outcome);
     }
 

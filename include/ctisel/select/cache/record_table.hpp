@@ -154,19 +154,14 @@ public:
                 make_key(record_kind::words, std::uint64_t{family} << 32U | words.size(), hash);
             interned* const known = find<interned>(key);
             if (known == nullptr) return add_interned(key, words);
-            if (are_equal(known->words().data(), words)) return known;
+            if (__builtin_memcmp(known->words().data(), words.data(), words.size_bytes()) == 0)
+                return known;
         }
     }
 
 private:
     static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
     static constexpr std::size_t bytes_per_bucket = 128;
-
-    static bool are_equal(const std::uint32_t* known, std::span<const std::uint32_t> words) {
-        for (const std::uint32_t word : words)
-            if (word != *known++) return false;
-        return true;
-    }
 
     interned* add_interned(record_key key, std::span<const std::uint32_t> words) {
         interned* const added = add<interned>();

@@ -67,6 +67,12 @@ private:
         return place;
     }
 
+    /// For what a `verified_ir` promises.
+    [[gnu::always_inline]] static bool holds(bool promised) {
+        if (verified_ir<typename Workspace::ir_type> && !promised) __builtin_unreachable();
+        return promised;
+    }
+
     bool visit(const visited& next) {
         const auto& [work, at, own, place] = next;
         auto row = static_cast<std::size_t>(work.ir.operation(at));
@@ -123,13 +129,14 @@ private:
     template <std::size_t Operands>
     bool visit_value(const visited& next) {
         next.own.set_place(Operands == 0 && are_leaves_uncrossed ? uncrossed : next.place);
-        return add_type(next) && add_operands<Operands>(next);
+        return add_type(next) && holds(next.work.result_count(next.at) == 1) &&
+               add_operands<Operands>(next);
     }
 
     template <std::size_t Operands, bool AccessesMemory>
     bool visit_statement(const visited& next) {
         const auto& [work, at, own, place] = next;
-        if (work.result_count(at) != 0 || !add_operands<Operands>(next)) return false;
+        if (!holds(work.result_count(at) == 0) || !add_operands<Operands>(next)) return false;
         make_statement(own);
         effects_.add(own, place, barrier_effect,
                      AccessesMemory ? work.access_of(at) : access_mode::plain);
@@ -154,7 +161,8 @@ private:
         const std::size_t count = work.ir.operand_count(at);
         own.set_place(uncrossed);
         own.next_place = std::exchange(last_phi_, place);
-        return SinkExtends && add_type(next) && count != 0 && count % 2 == 0 &&
+        return SinkExtends && add_type(next) &&
+               holds(work.result_count(at) == 1 && count != 0 && count % 2 == 0) &&
                tables::types[own.type].for_phis != absent;
     }
 
@@ -187,7 +195,8 @@ private:
     // Results.
 
     static bool add_results(const visited& next) {
-        if (next.work.result_count(next.at) != 0) return add_type(next);
+        if (const std::size_t count = next.work.result_count(next.at); count != 0)
+            return count == 1 && add_type(next);
         make_statement(next.own);
         return true;
     }
@@ -198,15 +207,14 @@ private:
         own.uses.count = most_uses;
     }
 
-    /// Returns false unless the node has one result, of a type that the target knows.
+    /// Returns false unless the target knows the node's type.
     static bool add_type(const visited& next) {
         const auto& [work, at, own, place] = next;
         auto type = static_cast<std::size_t>(work.ir.type(at));
-        if (type - 1 >= standard_type_count - 1) [[unlikely]] {
+        if (!holds(type != 0) || type >= standard_type_count) [[unlikely]] {
             type = tables::number_of(work.ir.type(at));
             if (type == 0 || type == unknown_number) return false;
         }
-        if (work.result_count(at) != 1) return false;
         own.type = static_cast<state_byte>(type);
         return true;
     }
@@ -215,7 +223,7 @@ private:
 
     template <std::size_t Operands>
     bool add_operands(const visited& next) {
-        if (next.work.ir.operand_count(next.at) != Operands) return false;
+        if (!holds(next.work.ir.operand_count(next.at) == Operands)) return false;
         std::array<cell_offset, Operands> used{};
         for (std::size_t i = 0; i != Operands; ++i)
             if (!find_operand(next, i, used[i])) return false;
@@ -229,7 +237,7 @@ private:
     static bool find_operand(const visited& user, std::size_t position, cell_offset& found) {
         const std::size_t index = user.work.operand_index(user.at, position);
         found = static_cast<cell_offset>(index) * cell_size;
-        return index < user.place && user.work.names_its_own_result(user.at, position);
+        return holds(index < user.place && user.work.names_its_own_result(user.at, position));
     }
 
     /// Returns false if it is a statement.
@@ -248,9 +256,9 @@ private:
     static bool add_incoming(const Workspace& work, node phi, const state& own) {
         const std::size_t slot = tables::goals[tables::types[own.type].for_phis].slot;
         for (std::size_t i = 0, count = work.ir.operand_count(phi); i != count; i += 2) {
-            if (!work.is_a_result(phi, i) || !work.is_a_result(phi, i + 1)) return false;
+            if (!holds(work.is_a_result(phi, i) && work.is_a_result(phi, i + 1))) return false;
             state& used = work.operand_state(phi, i + 1);
-            if (work.operand_state(phi, i).operation != label_leaf || used.type != own.type)
+            if (!holds(work.operand_state(phi, i).operation == label_leaf && used.type == own.type))
                 return false;
             used.add_use();
             used.demand(slot);

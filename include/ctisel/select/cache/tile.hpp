@@ -58,7 +58,6 @@ struct alignas(operand_template) tile_instruction {
     std::uint8_t first_computed;
     bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
     bool is_last;
-    bool ends_the_tile; ///< It is the last, and takes no extras.
     std::uint16_t registers_before_extras;
 
     const operand_template* operands() const {
@@ -97,6 +96,7 @@ struct alignas(tile_instruction) tile {
     // For emission.
     for_a_phi serves;
     bool has_instructions;
+    bool is_one_instruction; ///< Most are. That one `is_simple`, and takes no extras.
     std::uint32_t register_count;
     tile_result result; ///< For every slot but those of the `other_results`.
     std::span<const tile_result> other_results;

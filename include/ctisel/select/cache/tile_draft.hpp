@@ -133,8 +133,8 @@ public:
 
     /// Its declared operands are at the end of the pool. Those of its forms go after them.
     void add_instruction(opcode code, std::size_t first) {
-        tile_instruction added{
-            code, 0, 0, false, static_cast<std::uint8_t>(computed_.size), false, false, false, 0};
+        tile_instruction added{code,  0,     0, false, static_cast<std::uint8_t>(computed_.size),
+                               false, false, 0};
         for (std::size_t next = first; next != pool_.size && !is_refused; ++next) {
             pending_operand each = pool_.items[next];
             if (operand& form = each.fixed; form.kind == operand_kind::form) {
@@ -200,12 +200,13 @@ private:
         for (std::size_t i = 0; i != instructions_.size; ++i) {
             tile_instruction& each = instructions_.items[i];
             each.is_last = i + 1 == instructions_.size;
-            each.ends_the_tile = each.is_last && !each.takes_extras;
             records_.append(instructions_.view().subspan(i, 1));
             records_.append(std::span(next, each.operand_count));
             next += each.operand_count;
         }
         made->has_instructions = instructions_.size != 0;
+        made->is_one_instruction =
+            instructions_.size == 1 && instructions_.items[0].is_simple && !takes_extras_;
         made->computed = records_.append(computed_.view());
         store_demands(*made, demands_extras);
         store_results(*made);

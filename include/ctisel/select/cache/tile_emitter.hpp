@@ -14,6 +14,7 @@ namespace ctisel::inline v1::detail {
 template <class Workspace, class Sink>
 class tile_emitter {
     using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
     using state = typename Workspace::state;
     using tile_type = tile<typename state::slot_mask>;
 
@@ -117,12 +118,10 @@ private:
         ordinary_.announce_origin(place);
         root.first_new_register = operand_head{ordinary_.out.next_register} << id_shift;
         ordinary_.out.next_register += by.register_count;
-        for (const tile_instruction* each = by.instructions(); by.has_instructions;
-             each = each->next()) {
-            emit_instruction(by, *each, parts);
-            if (each->ends_the_tile) break;
-            if (each->takes_extras) emit_extras(place, root, each->registers_before_extras);
-            if (each->is_last) break;
+        if (by.is_one_instruction) [[likely]] {
+            emit_instruction<true>(by, *by.instructions(), parts);
+        } else if (by.has_instructions) {
+            emit_instructions(by, parts, place);
         }
         const operand_head result = parts.register_for(by.result);
         if (by.other_results.empty()) [[likely]] {
@@ -131,6 +130,21 @@ private:
             set_results(by, parts, result);
         }
         root.clear(pending);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void emit_instructions(const tile_type& by, part_reader parts,
+                                                           std::size_t place) {
+        for (const tile_instruction* each = by.instructions();; each = each->next()) {
+            if (!each->takes_extras) {
+                emit_instruction<false>(by, *each, parts);
+            } else if constexpr (in_place_sink<Sink> && !tables::has_pairs) {
+                emit_with_extras(by, *each, parts, place);
+            } else {
+                emit_instruction<false>(by, *each, parts);
+                extend_by_extras(place, parts.root, each->registers_before_extras);
+            }
+            if (each->is_last) return;
+        }
     }
 
     /// The registers take the room of the deep parts, so all are read first.
@@ -144,19 +158,27 @@ private:
             parts.root.emitted.registers[each.slot] = others[each.slot];
     }
 
+    template <bool IsSimple>
     [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
                                                  part_reader parts) {
         const std::size_t count = each.operand_count;
         operand* const made = ordinary_.out.begin_instruction(count);
         if (made == nullptr) return;
+        fill_operands<IsSimple>(by, each, parts, made);
+        ordinary_.out.end_instruction(each.code, count);
+    }
+
+    template <bool IsSimple>
+    [[gnu::always_inline]] void fill_operands(const tile_type& by, const tile_instruction& each,
+                                              part_reader parts, operand* made) const {
+        const std::size_t count = each.operand_count;
 #pragma GCC unroll 8
         for (std::size_t i = 0; i != unrolled_operands; ++i) {
             if (i == count) break;
             parts.fill(made[i], each.operands()[i]);
         }
-        if (!each.is_simple) [[unlikely]]
+        if (!IsSimple && !each.is_simple) [[unlikely]]
             fill_the_rest(by, each, parts.root, made);
-        ordinary_.out.end_instruction(each.code, each.operand_count);
     }
 
     [[gnu::noinline]] void fill_the_rest(const tile_type& by, const tile_instruction& each,
@@ -172,19 +194,73 @@ private:
         }
     }
 
-    /// The root's variadic result has the tile's registers after those that are `used`.
-    [[gnu::noinline, gnu::flatten]] void emit_extras(std::size_t place, state& root,
-                                                     std::uint32_t used) {
-        const std::uint32_t next = register_of(root.first_new_register) + used;
+    // The root's variadic result has the tile's registers after those that are `used`.
+
+    static bool has_extra_result(const state& root) {
+        return root.type != 0 && tables::operations[root.operation].result_count == 0;
+    }
+
+    /// A phi may be its own operand.
+    static void reserve_for_phi(state& root, std::uint32_t used) {
+        root.set(forward_referenced);
+        root.reserved_register = register_of(root.first_new_register) + used - 1;
+    }
+
+    void extend_by_extras(std::size_t place, state& root, std::uint32_t used) {
         if (root.operation == phi_leaf) {
-            // It may be its own operand.
-            root.set(forward_referenced);
-            root.reserved_register = next - 1;
+            reserve_for_phi(root, used);
             return ordinary_.emit_incoming(work_.node_at(place), ordinary_.phi_goal(root), 0);
         }
-        if (root.type != 0 && tables::operations[root.operation].result_count == 0)
-            ordinary_.extend_by_result(root.type, next);
+        if (has_extra_result(root))
+            ordinary_.extend_by_result(root.type, register_of(root.first_new_register) + used);
         ordinary_.extend_by_operands(work_.node_at(place), root);
+    }
+
+    /// Without pairs, each extra makes one operand, so all of them can be written in the sink.
+    void emit_with_extras(const tile_type& by, const tile_instruction& each, part_reader parts,
+                          std::size_t place) {
+        const Workspace work = work_;
+        const node at = work.node_at(place);
+        state& root = parts.root;
+        const std::size_t first = tables::operations[root.operation].operand_count;
+        const std::size_t end = work.ir.operand_count(at);
+        const bool has_result = has_extra_result(root);
+        const std::size_t count = each.operand_count + (has_result ? 1 : 0) + end - first;
+        operand* next = ordinary_.out.begin_instruction(count);
+        if (next == nullptr) return;
+        fill_operands<false>(by, each, parts, next);
+        next += each.operand_count;
+
+        const auto add = [&next](operand_head head) { store_operand(*next++, head, 0); };
+        if (root.operation == phi_leaf) {
+            reserve_for_phi(root, each.registers_before_extras);
+            const goal held_in = ordinary_.phi_goal(root);
+            for (std::size_t i = 0; i != end; i += 2) {
+                state& incoming = work.operand_state(at, i + 1);
+                add(label_head(work.operand_state(at, i)));
+                add(class_head(held_in) |
+                    (incoming.has(pending) ? head_of_register(ordinary_.reserve_register(incoming))
+                                           : incoming.emitted.registers[held_in.slot]));
+            }
+        } else {
+            if (has_result)
+                add(class_head(tables::goals[tables::types[root.type].for_arrivals], true) +
+                    root.first_new_register + head_of_register(each.registers_before_extras));
+            for (std::size_t i = first; i != end; ++i) add(passed_head(work.operand_state(at, i)));
+        }
+        ordinary_.out.end_instruction(each.code, count);
+    }
+
+    static operand_head label_head(const state& label) {
+        return head_of(number_operand(operand_kind::label, label.payload));
+    }
+    static operand_head class_head(const goal& held_in, bool is_output = false) {
+        return head_of({operand_kind{}, held_in.register_class, is_output});
+    }
+    static operand_head passed_head(const state& used) {
+        if (used.operation == label_leaf) return label_head(used);
+        const goal& held_in = tables::goals[tables::types[used.type].for_calls];
+        return class_head(held_in) | used.emitted.registers[held_in.slot];
     }
 
     Workspace& work_;

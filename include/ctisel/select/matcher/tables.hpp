@@ -120,6 +120,12 @@ struct matcher_tables {
         return false;
     }();
 
+    static constexpr bool has_pairs = [] {
+        for (const goal& each : goals_of<Target>.goals)
+            if (each.kind == goal_kind::register_pair) return true;
+        return false;
+    }();
+
     /// Whether some phi's class says what the upper bits of its registers are.
     static constexpr bool promises_upper_bits = [] {
         for (std::size_t type = 0; type < type_count; ++type) {
