@@ -90,17 +90,13 @@ public:
     constexpr ir_value make(std::convertible_to<ir_value> auto... operands) {
         constexpr type_id stated =
             detail::builder::stated_type<Operation, Type, sizeof...(operands)>();
-        constexpr auto folder =
-            detail::builder::folder_for<detail::builder::shape_of<Operation<>>>();
-        const std::array<ir_value, sizeof...(operands)> given{operands...};
-        return add(shape_of<Operation>, stated, std::span(given), folder);
+        return add_known<detail::builder::shape_of<Operation<>>, stated>(ir_value{operands}...);
     }
     /// For a standard operation that is known only at run time. The type may be `none`, if the
     /// operands settle it.
     constexpr ir_value make(operation_id operation, type_id type,
                             std::convertible_to<ir_value> auto... operands) {
-        const std::array<ir_value, sizeof...(operands)> given{operands...};
-        return add_standard(operation, type, std::span(given));
+        return add_unknown(operation, type, ir_value{operands}...);
     }
     constexpr ir_value make(operation_id operation, type_id type, values operands) {
         return add_standard(operation, type, operands);
@@ -249,11 +245,26 @@ private:
         return ir_value{f_.leaf(operation, options_.pointer, number, node::is_copied)};
     }
 
-    template <std::size_t Count>
-    constexpr ir_value add(const operation_shape& shape, type_id stated,
-                           std::span<const ir_value, Count> operands,
-                           detail::builder::constant_folder folder = nullptr) {
-        return ir_value{f_.add(shape, stated, operands, folder)};
+    // These two take the operands in registers. Where bytes do not count, each has its own copy of
+    // the checks, and for a known operation most of those fold away.
+
+    template <const operation_shape& Shape, type_id Stated>
+#ifndef __OPTIMIZE_SIZE__
+    [[gnu::flatten, gnu::noinline]]
+#endif
+    constexpr ir_value add_known(std::same_as<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        constexpr auto folder = detail::builder::folder_for<Shape>();
+        return ir_value{f_.add(Shape, Stated, std::span(given), folder)};
+    }
+
+#ifndef __OPTIMIZE_SIZE__
+    [[gnu::flatten, gnu::noinline]]
+#endif
+    constexpr ir_value add_unknown(operation_id operation, type_id stated,
+                                   std::same_as<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return add_standard(operation, stated, std::span(given));
     }
 
     template <std::size_t Count>
@@ -263,7 +274,8 @@ private:
         const auto& shapes = detail::builder::standard_shapes<Storage>;
         if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
             return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
-        return add(shapes[number], stated, operands, &detail::builder::fold_constants<true>);
+        return ir_value{
+            f_.add(shapes[number], stated, operands, &detail::builder::fold_constants<true>)};
     }
 
     constexpr ir_value add_call(const operation_shape& shape, values operands,

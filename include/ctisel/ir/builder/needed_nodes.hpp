@@ -32,10 +32,10 @@ private:
         if (graph_[number].is_inverted) invert_branch(number);
         node* const nodes = f_.nodes().data();
         const index_range all = f_.blocks[number].nodes;
-        for (std::uint32_t next = all.end; next-- != all.first;) {
-            if (!nodes[next].is_needed) continue;
-            nodes[next].has(node::is_unusual) ? visit<false>(next)
-                                              : need_operands(nodes, nodes[next]);
+        for (const node *next = nodes + all.end, *first = nodes + all.first; next != first;) {
+            if (!(--next)->is_needed) continue;
+            next->has(node::is_unusual) ? visit<false>(static_cast<std::uint32_t>(next - nodes))
+                                        : need_operands(nodes, *next);
         }
         for (std::uint32_t phi = graph_[number].first_phi; phi != 0; phi = at(phi).link)
             if (at(phi).is_needed) search_from(phi);

@@ -6,10 +6,12 @@
 
 namespace ctisel::inline v1::detail::builder {
 
-/// For a node that is not `is_unusual`. An unused word is node 0, so there is no need to count.
+/// For a node that is not `is_unusual`. An unused word is node 0, and a leaf's payload is masked to
+/// that, so there is no branch.
 [[gnu::always_inline]] constexpr void need_operands(node* nodes, const node& user) {
-    if (user.operand_count == 0) return;
-    for (const std::uint32_t each : user.words) nodes[each].is_needed = true;
+    const std::uint32_t mask = user.operand_count == 0 ? 0 : UINT32_MAX;
+    const std::uint32_t operands[] = {user.words[0], user.words[1] & mask, user.words[2] & mask};
+    for (const std::uint32_t each : operands) nodes[each].is_needed = true;
 }
 
 /// It is a cursor, and is best kept in local variables.
