@@ -54,6 +54,21 @@ constexpr compile_error link_failure(link_error cause, std::uint32_t symbol = no
     return {.stage = compile_stage::linking, .linking = cause, .symbol = symbol};
 }
 
+/// For what keeps its first error. `fail` returns false, so that a caller can pass that on.
+struct first_error {
+    compile_error error{};
+
+    constexpr bool is_set() const { return error.stage != compile_stage::none; }
+    constexpr bool fail(compile_error latest, std::uint32_t symbol) {
+        latest.symbol = symbol;
+        if (!is_set()) error = latest;
+        return false;
+    }
+    constexpr bool fail(link_error cause, std::uint32_t symbol) {
+        return fail(link_failure(cause), symbol);
+    }
+};
+
 } // namespace detail
 
 } // namespace ctisel::inline v1
