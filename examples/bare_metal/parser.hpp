@@ -40,7 +40,8 @@ private:
         {"/", 8, id::sdiv},        {"%", 8, id::srem},         {"+", 7, id::add},
         {"-", 7, id::sub},         {"&", 3, id::bit_and},      {"^", 2, id::bit_xor},
         {"|", 1, id::bit_or}};
-    static constexpr unsigned tightest = 8;
+    /// No infix operator binds as tightly as a prefix does.
+    static constexpr unsigned prefix_precedence = UINT8_MAX;
     /// The stack is small.
     static constexpr unsigned deepest = 24;
 
@@ -65,7 +66,7 @@ private:
             return inner && accept(")") ? inner : std::nullopt;
         }
         if (const bool is_minus = accept("-"); is_minus || accept("~")) {
-            const std::optional<value> operand = binary(tightest, depth + 1);
+            const std::optional<value> operand = binary(prefix_precedence, depth + 1);
             if (!operand) return operand;
             return ir_.make(is_minus ? id::neg : id::bit_not, ctisel::type_id::i32, *operand);
         }
