@@ -1,15 +1,11 @@
-// The first pass finds live intervals in one sweep backwards. It also validates the operands, finds
-// the loops, chains each value's uses, and propagates register hints from uses to definitions.
-//
-// A value's interval runs from its definition to its last use, and on to the end of each loop that
-// contains that use but not the definition. No dataflow analysis is needed: definitions come before
-// their uses, so control can return to a use only along the back edge of such a loop.
+// The first pass is one sweep backwards. It validates and classifies each instruction, builds the
+// live intervals, chains each value's uses, and propagates register hints from uses to definitions.
 #pragma once
 
 #include <cstdint>
 #include <ctisel/regalloc/instruction_summary.hpp>
+#include <ctisel/regalloc/quick/intervals.hpp>
 #include <ctisel/regalloc/quick/operand_roles.hpp>
-#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::quick {
 
@@ -22,7 +18,7 @@ class use_finder {
 
 public:
     use_finder(function<Machine>& f, const Code& code)
-        : f_(f), code_(code), values_(f.values), value_count_(f.info.register_count) {}
+        : f_(f), code_(code), live_(f), value_count_(f.info.register_count) {}
 
     bool run() {
         const arena_ref memory = f_.memory;
@@ -30,22 +26,13 @@ public:
         f_.links = room.data();
         link_limit_ = static_cast<std::uint32_t>(
             room.size() < max_total_operands ? room.size() : max_total_operands);
-        for (block_ = f_.block_count; block_-- > 0;) {
-            if (!visit_block(f_.blocks[block_])) return false;
+        for (live_.open_block = f_.block_count; live_.open_block-- > 0;) {
+            if (!visit_block(f_.blocks[live_.open_block])) return false;
         }
         memory.take_uninitialised<std::uint32_t>(link_count_);
         // Only the thorough allocator works out whether such a read comes before the write.
         if (Machine::may_pin && !(read_as_constants_ & changed_).empty()) return unsupported();
-        if (!checks || undefined_ == 0) return true;
-        // Blames the last use of a value that has no definition.
-        for (const value& each : array_ref(f_.values, f_.info.register_count)) {
-            if (each.definition != 0 || each.end == 0) continue;
-            const block& user = f_.blocks[each.last_block];
-            f_.current = user.instructions.first +
-                         larger(smaller(each.end, user.exit() - 1), user.start + 1) - user.start -
-                         1;
-        }
-        return f_.fail(allocation_error::not_ssa);
+        return live_.check_definitions();
     }
 
 private:
@@ -65,15 +52,15 @@ private:
                 f_.current = at;
                 if (!define(code_[at].operands[0], it.start)) return false;
             }
-            it.next_call = next_call_;
-            close_loop(it);
+            it.next_call = live_.next_call;
+            live_.close_loop(it);
         }
         if (!it.falls_through) return true;
-        if (!has_blocks<Code> || block_ + 1 == f_.block_count) {
+        if (!has_blocks<Code> || live_.open_block + 1 == f_.block_count) {
             f_.current = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
             return malformed_flow();
         }
-        ++f_.blocks[block_ + 1].edge_count;
+        ++f_.blocks[live_.open_block + 1].edge_count;
         return true;
     }
 
@@ -86,34 +73,15 @@ private:
                 continue;
             }
             if (!can_use(*each.input)) return false;
-            value& used = values_[each.input->id];
+            value& used = live_.values[each.input->id];
             if (!checks && used.definition != 0) return f_.fail(allocation_error::not_ssa);
-            extend_to(used, position);
+            live_.extend_to(used, position);
             // A copy on a back edge runs more often than one on the loop's exit.
-            if (each.phi < value_count_ && (used.target_phi == none || each.target <= block_))
+            if (each.phi < value_count_ &&
+                (used.target_phi == none || each.target <= live_.open_block))
                 used.target_phi = each.phi;
         }
         return true;
-    }
-
-    /// A loop is the stretch from a header to its last back edge, widened until loops nest.
-    void close_loop(block& header) {
-        for (std::uint32_t id = block_ + 1; id <= header.last_in_loop; ++id) {
-            f_.blocks[id].enclosing = block_;
-            id = larger(id, f_.blocks[id].last_in_loop);
-            header.last_in_loop = larger(header.last_in_loop, id);
-        }
-    }
-
-    /// The last block of the outermost loop around a block, among the loops that the pass has
-    /// closed. The path to that loop's header is shortened on the way, as in union-find.
-    std::uint32_t end_of_loops_around(std::uint32_t id) {
-        while (f_.blocks[id].enclosing != none) {
-            std::uint32_t& outer = f_.blocks[id].enclosing;
-            if (f_.blocks[outer].enclosing != none) outer = f_.blocks[outer].enclosing;
-            id = outer;
-        }
-        return f_.blocks[id].last_in_loop;
     }
 
     /// Few values are live in this loop, so that they stay in registers. What is rare is out of
@@ -162,7 +130,7 @@ private:
         for (unsigned left = inputs; left != 0; left &= left - 1) {
             const unsigned i = lowest_bit(left);
             if (is_virtual(operands[i])) {
-                links[i] = note_use(values_[operands[i].id], position);
+                links[i] = live_.note_use(live_.values[operands[i].id], position);
             } else {
                 if (!is_supported_by_name(operands[i])) return false;
                 inputs &= ~(1U << i);
@@ -172,11 +140,11 @@ private:
         note.bits = static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
         note.kind = roles.kind;
         if (roles.kind == instruction_kind::reads)
-            return roles.label == absent || add_edge(operands[roles.label].id);
-        note_definition(operands[0], position);
+            return roles.label == absent || live_.add_edge(operands[roles.label].id);
+        live_.note_definition(operands[0], position);
         if (roles.kind == instruction_kind::replaces) {
             note_tie(operands, f_.machine[code].tied_input, note);
-        } else if (inputs == 0 && can_omit(f_.current, code, values_[operands[0].id], all)) {
+        } else if (inputs == 0 && can_omit(f_.current, code, live_.values[operands[0].id], all)) {
             note.kind = instruction_kind::omitted;
         }
         return true;
@@ -219,12 +187,12 @@ private:
     [[gnu::noinline]] bool check_place(opcode code, operand_span operands) {
         if (code == opcode::phi) return malformed_flow();
         if (is_generic(code)) {
-            const std::size_t parameters = block_ == 0 ? f_.info.parameters.size() : 0;
+            const std::size_t parameters = live_.open_block == 0 ? f_.info.parameters.size() : 0;
             return (checks ? is_valid_generic(code, operands, parameters)
                            : code != opcode::argument || raw(operands[1].value) < parameters) ||
                    malformed();
         }
-        block& within = f_.blocks[block_];
+        block& within = f_.blocks[live_.open_block];
         within.falls_through = false;
         return f_.current + 1 == within.instructions.end || malformed_flow();
     }
@@ -245,7 +213,7 @@ private:
                 code == opcode::copy ? instruction_kind::copies : instruction_kind::replaces;
         } else if (has_result) {
             if ((note.bits & instruction_note::inputs) == 0 &&
-                can_omit(f_.current, code, values_[operands[0].id], all))
+                can_omit(f_.current, code, live_.values[operands[0].id], all))
                 note.kind = instruction_kind::omitted;
         } else if (has_blocks<Code> && is_plain_jump(all.properties, operands)) {
             note.kind = instruction_kind::jump;
@@ -284,11 +252,11 @@ private:
                 if (i != 0) all.properties |= has_extra_operands;
                 if (!define(each, position)) return false;
                 // There is no place after a branch to spill its result.
-                if ((all.properties & is_terminator) != 0 && values_[each.id].end != 0)
+                if ((all.properties & is_terminator) != 0 && live_.values[each.id].end != 0)
                     return unsupported();
             } else if (is_virtual(each)) {
                 if (!can_use(each)) return false;
-                links[i] = note_use(values_[each.id], position);
+                links[i] = live_.note_use(live_.values[each.id], position);
                 inputs |= 1U << (i < max_recipe_operands ? i : 0);
             } else if (each.kind == operand_kind::physical_register) {
                 if (!is_supported_by_name(each)) return false;
@@ -333,26 +301,15 @@ private:
         return has_blocks<Code> && Machine::may_use_addresses &&
                        (all.properties & uses_address) != 0
                    ? unsupported()
-                   : add_edge(it.id);
-    }
-
-    bool add_edge(std::uint32_t label) {
-        if (!has_blocks<Code>) return label == 0 ? unsupported() : malformed_flow();
-        const std::uint32_t id = label < f_.result.label_count ? f_.block_of_label[label] : none;
-        if (id == none) return malformed_flow();
-        if (id == 0) return unsupported();
-        block& target = f_.blocks[id];
-        ++target.edge_count;
-        if (id <= block_) target.last_in_loop = larger(target.last_in_loop, block_);
-        return true;
+                   : live_.add_edge(it.id);
     }
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
     void note_tie(operand_span operands, std::size_t tied, instruction_note& note) {
         note.bits = static_cast<std::uint16_t>(note.bits | 1U << tied);
         if (!is_virtual(operands[tied])) return;
-        value& source = values_[operands[tied].id];
-        const value& result = values_[operands[0].id];
+        value& source = live_.values[operands[tied].id];
+        const value& result = live_.values[operands[0].id];
         if (source.end != position_) return;
         source.hint = result.hint;
         source.target_phi = result.target_phi;
@@ -376,7 +333,7 @@ private:
         if (!Machine::may_call && (properties & makes_call) != 0) return unsupported();
         const bool is_call = Machine::may_call && (properties & makes_call) != 0;
         if (is_call) {
-            next_call_ = position;
+            live_.next_call = position;
             f_.frame.makes_calls = true;
         }
         argument_assigner assigner = f_.assign_inputs(code, operands);
@@ -384,65 +341,36 @@ private:
             if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
             const register_unit unit = assigner.take_register(each.register_class);
-            if (is_virtual(each)) values_[each.id].hint = unit;
+            if (is_virtual(each)) live_.values[each.id].hint = unit;
         }
         return true;
     }
 
     /// Definitions come before their uses, so this pass must meet them after.
     [[gnu::always_inline]] bool can_use(const operand& input) {
-        return is_supported_virtual(input) &&
-               (!checks || values_[input.id].definition == 0 || f_.fail(allocation_error::not_ssa));
-    }
-
-    /// The pass meets the last use first. That follows no pattern, so there is no branch on it.
-    [[gnu::always_inline]] void extend_to(value& it, std::uint32_t position) {
-        if (checks) undefined_ += it.end == 0 ? 1 : 0;
-        it.end = larger(it.end, position);
-        if (has_blocks<Code>) it.last_block = larger(it.last_block, block_);
-    }
-
-    /// Returns the position of the use after this one.
-    [[gnu::always_inline]] std::uint32_t note_use(value& it, std::uint32_t position) {
-        extend_to(it, position);
-        return std::exchange(it.next_use, position);
+        return is_supported_virtual(input) && (!checks || live_.values[input.id].definition == 0 ||
+                                               f_.fail(allocation_error::not_ssa));
     }
 
     [[gnu::always_inline]] bool define(const operand& output, std::uint32_t position) {
         if (!is_virtual(output)) [[unlikely]]
             return output.is_register() && f_.is_valid(output) ? unsupported() : malformed();
         if (!is_supported_virtual(output)) return false;
-        if (const value& it = values_[output.id];
+        if (const value& it = live_.values[output.id];
             checks && (it.definition != 0 || it.next_use == position)) [[unlikely]]
             return f_.fail(allocation_error::not_ssa);
-        note_definition(output, position);
+        live_.note_definition(output, position);
         return true;
-    }
-
-    [[gnu::always_inline]] void note_definition(const operand& output, std::uint32_t position) {
-        value& it = values_[output.id];
-        it.definition = position;
-        if (checks) undefined_ -= it.end != 0 ? 1 : 0;
-        if (has_blocks<Code> && it.last_block > block_) {
-            const std::uint32_t last = end_of_loops_around(it.last_block);
-            if (last != 0) it.end = f_.blocks[last].exit();
-        }
-        it.own_slot = location();
-        if (Machine::may_call) it.crosses_call |= it.end > next_call_;
-        it.register_class = output.register_class;
     }
 
     function<Machine>& f_;
     const Code& code_;
-    value* values_;
+    interval_builder<Machine, Code> live_;
     std::uint32_t value_count_;
     std::uint32_t link_limit_ = 0;
     std::uint32_t link_count_ = 0;
-    std::uint32_t undefined_ = 0;
-    std::uint32_t block_ = 0;
     std::uint32_t position_ = 0;
     [[no_unique_address]] flag_set live_flags_ = 0;
-    std::uint32_t next_call_ = none;
     // These two are reserved registers.
     unit_set read_as_constants_;
     unit_set changed_;

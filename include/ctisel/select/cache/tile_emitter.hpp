@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <ctisel/select/cache/linked_state.hpp>
 #include <ctisel/select/cache/tile.hpp>
-#include <ctisel/select/emit.hpp>
+#include <ctisel/select/cache/tile_extras.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
@@ -14,7 +14,6 @@ namespace ctisel::inline v1::detail {
 template <class Workspace, class Sink>
 class tile_emitter {
     using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
     using state = typename Workspace::state;
     using tile_type = tile<typename state::slot_mask>;
 
@@ -135,15 +134,30 @@ private:
     [[gnu::noinline, gnu::flatten]] void emit_instructions(const tile_type& by, part_reader parts,
                                                            std::size_t place) {
         for (const tile_instruction* each = by.instructions();; each = each->next()) {
-            if (!each->takes_extras) {
-                emit_instruction<false>(by, *each, parts);
-            } else if constexpr (in_place_sink<Sink> && !tables::has_pairs) {
+            if (each->takes_extras) {
                 emit_with_extras(by, *each, parts, place);
             } else {
                 emit_instruction<false>(by, *each, parts);
-                extend_by_extras(place, parts.root, each->registers_before_extras);
             }
             if (each->is_last) return;
+        }
+    }
+
+    void emit_with_extras(const tile_type& by, const tile_instruction& each, part_reader parts,
+                          std::size_t place) {
+        const Workspace work = work_;
+        const tile_extras<Workspace, Sink> extras{work, ordinary_, work.node_at(place), parts.root,
+                                                  each.registers_before_extras};
+        if constexpr (in_place_sink<Sink> && !tables::has_pairs) {
+            const std::size_t count = each.operand_count + extras.count();
+            operand* const made = ordinary_.out.begin_instruction(count);
+            if (made == nullptr) return;
+            fill_operands<false>(by, each, parts, made);
+            extras.write(made + each.operand_count);
+            ordinary_.out.end_instruction(each.code, count);
+        } else {
+            emit_instruction<false>(by, each, parts);
+            extras.extend();
         }
     }
 
@@ -192,75 +206,6 @@ private:
                 evaluate<tables>(payloads{next, parts}, tables::chunk_with(next.rule), next.offset);
             made[next.position] = number_operand(made[next.position].kind, number);
         }
-    }
-
-    // The root's variadic result has the tile's registers after those that are `used`.
-
-    static bool has_extra_result(const state& root) {
-        return root.type != 0 && tables::operations[root.operation].result_count == 0;
-    }
-
-    /// A phi may be its own operand.
-    static void reserve_for_phi(state& root, std::uint32_t used) {
-        root.set(forward_referenced);
-        root.reserved_register = register_of(root.first_new_register) + used - 1;
-    }
-
-    void extend_by_extras(std::size_t place, state& root, std::uint32_t used) {
-        if (root.operation == phi_leaf) {
-            reserve_for_phi(root, used);
-            return ordinary_.emit_incoming(work_.node_at(place), ordinary_.phi_goal(root), 0);
-        }
-        if (has_extra_result(root))
-            ordinary_.extend_by_result(root.type, register_of(root.first_new_register) + used);
-        ordinary_.extend_by_operands(work_.node_at(place), root);
-    }
-
-    /// Without pairs, each extra makes one operand, so all of them can be written in the sink.
-    void emit_with_extras(const tile_type& by, const tile_instruction& each, part_reader parts,
-                          std::size_t place) {
-        const Workspace work = work_;
-        const node at = work.node_at(place);
-        state& root = parts.root;
-        const std::size_t first = tables::operations[root.operation].operand_count;
-        const std::size_t end = work.ir.operand_count(at);
-        const bool has_result = has_extra_result(root);
-        const std::size_t count = each.operand_count + (has_result ? 1 : 0) + end - first;
-        operand* next = ordinary_.out.begin_instruction(count);
-        if (next == nullptr) return;
-        fill_operands<false>(by, each, parts, next);
-        next += each.operand_count;
-
-        const auto add = [&next](operand_head head) { store_operand(*next++, head, 0); };
-        if (root.operation == phi_leaf) {
-            reserve_for_phi(root, each.registers_before_extras);
-            const goal held_in = ordinary_.phi_goal(root);
-            for (std::size_t i = 0; i != end; i += 2) {
-                state& incoming = work.operand_state(at, i + 1);
-                add(label_head(work.operand_state(at, i)));
-                add(class_head(held_in) |
-                    (incoming.has(pending) ? head_of_register(ordinary_.reserve_register(incoming))
-                                           : incoming.emitted.registers[held_in.slot]));
-            }
-        } else {
-            if (has_result)
-                add(class_head(tables::goals[tables::types[root.type].for_arrivals], true) +
-                    root.first_new_register + head_of_register(each.registers_before_extras));
-            for (std::size_t i = first; i != end; ++i) add(passed_head(work.operand_state(at, i)));
-        }
-        ordinary_.out.end_instruction(each.code, count);
-    }
-
-    static operand_head label_head(const state& label) {
-        return head_of(number_operand(operand_kind::label, label.payload));
-    }
-    static operand_head class_head(const goal& held_in, bool is_output = false) {
-        return head_of({operand_kind{}, held_in.register_class, is_output});
-    }
-    static operand_head passed_head(const state& used) {
-        if (used.operation == label_leaf) return label_head(used);
-        const goal& held_in = tables::goals[tables::types[used.type].for_calls];
-        return class_head(held_in) | used.emitted.registers[held_in.slot];
     }
 
     Workspace& work_;
