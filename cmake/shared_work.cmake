@@ -1,5 +1,5 @@
-# Headers that ctisel's own programs parse, and targets that they lower, only once. tools/lint checks
-# each unit without them, and so notices a missing include.
+# Headers that ctisel's own programs parse, and targets that they lower, only once. tools/lint does
+# without them, and so notices a missing include.
 
 # add_precompiled(NAME HEADERS file... LIBRARIES library...), for REUSE_FROM. Its users need the same
 # flags, which the LIBRARIES give.

@@ -75,17 +75,14 @@ class ForeignNames(ProjectTest):
         (self.folder / "unit.cpp").write_text(text)
         self.compile("-I", include, "-fsyntax-only", "unit.cpp")
 
-    def test_after_the_macros_of_c_posix_and_windows(self) -> None:
+    def test_after_using_directives_and_the_macros_of_c_posix_and_windows(self) -> None:
         # The GNU dialect of <complex.h> has this one.
         macros = "".join(f"#undef {re.match(r'[A-Za-z0-9_]+', each)[0]}\n#define {each} ) (\n"
                          for each in ["I", *WINDOWS])
+        # GCC reads `x.name < 2` as a template's arguments if one of that name is in scope.
+        directives = "using namespace std;\nusing namespace ctisel::dsl;\n"
         self.assert_compiles(dependencies() + including(f"{name}.h" for name in C_AND_POSIX)
-                             + macros + including(UMBRELLAS))
-
-    def test_after_using_directives(self) -> None:
-        """GCC reads `x.name < 2` as a template's arguments if one of that name is in scope."""
-        self.assert_compiles(dependencies() + including(["ctisel/dsl.hpp"])
-                             + "using namespace std;\nusing namespace ctisel::dsl;\n"
+                             + macros + including(["ctisel/dsl.hpp"]) + directives
                              + including(UMBRELLAS))
 
     def free_names(self) -> list[str]:

@@ -62,6 +62,14 @@ class Headers(ProjectTest):
         self.compile("-I", INCLUDE, "-x", "c++-header", wrapper, "-o", f"{wrapper}.gch")
         return wrapper
 
+    def parse(self, *arguments: str | Path) -> None:
+        """Stops before the end of the unit, where the compiler would instantiate templates."""
+        with (self.folder / "unit.cpp").open("a") as unit:
+            unit.write('static_assert(false, "no earlier error");\n')
+        with self.assertRaises(AssertionError) as failure:
+            self.compile("-Wfatal-errors", *arguments)
+        self.assertRegex(str(failure.exception), r"\A.*\n.*error: .*no earlier error")
+
     def test_each_header_compiles_alone(self) -> None:
         """A header starts from a foundation only if it includes that itself, so it sees no more."""
         alone = [*UMBRELLAS, "ctisel/targets/x86_64/system_v.hpp"]
@@ -70,10 +78,13 @@ class Headers(ProjectTest):
         for chain in chains([header for header in filter(is_distinct, HEADERS)
                              if header in alone or not header.startswith("ctisel/targets/")]):
             foundation = foundation_of(chain[0])
+            arguments = ["-I", INCLUDE, "-fsyntax-only", self.unit_including(chain * 2),
+                         *([f"-include{precompiled[foundation]}"] if foundation else [])]
             with self.subTest(chain):
-                self.compile("-I", INCLUDE, "-fsyntax-only",
-                             *([f"-include{precompiled[foundation]}"] if foundation else []),
-                             self.unit_including(chain * 2))
+                if chain[-1] in PUBLIC + RELEASED:
+                    self.compile(*arguments)
+                else:
+                    self.parse(*arguments)
 
     def test_an_error_lists_few_includes(self) -> None:
         """A compiler prints a line for each header on the way to the one that fails."""
