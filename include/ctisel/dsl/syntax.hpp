@@ -125,6 +125,7 @@ enum class word : std::uint8_t {
     restricted_to,
     operations,
     types,
+    already_verified,
     guess_flags,
     edition,
     tablegen, // Which one is a `tablegen_word`.

@@ -58,6 +58,10 @@ using restricted_to = detail::list_word<detail::word::restricted_to, OperationsA
 template <unsigned Number>
 using edition = detail::number_word<detail::word::edition, Number>;
 
+/// Says that the target's own tests `verify` it, so `select` and `compile` need not do so in every
+/// program. A target that extends this one is checked as usual.
+using already_verified = detail::list_word<detail::word::already_verified>;
+
 /// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
 using guess_flags = detail::list_word<detail::word::guess_flags>;
 

@@ -73,14 +73,20 @@ inline constexpr finding call_finding = []() -> finding {
     return {};
 }();
 
-template <class... Options>
+constexpr bool is_already_verified(const term& target) {
+    return find_attribute(target, word::already_verified).kind == word::already_verified;
+}
+
+template <class Target, class... Options>
 inline constexpr stage stages_of_select =
-    is_one_of<verified_elsewhere, Options...> ? essential_stages : last_stage;
+    is_one_of<verified_elsewhere, Options...> || is_already_verified(term_of<Target>)
+        ? essential_stages
+        : last_stage;
 
 template <class Target, class Ir, class Sink, class... Options>
 using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag != tag::none,
                                           verdict_on<call_finding<Ir, Sink, Options...>>,
-                                          verdict<Target, stages_of_select<Options...>>>;
+                                          verdict<Target, stages_of_select<Target, Options...>>>;
 
 } // namespace detail
 } // namespace ctisel::inline v1

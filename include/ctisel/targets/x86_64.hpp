@@ -11,7 +11,7 @@
 
 namespace ctisel::inline v1::x86_64 {
 
-struct machine : target<edition<2>, extends<instruction_set>, system_v, elf> {};
+struct machine : target<edition<2>, extends<instruction_set>, system_v, elf, already_verified> {};
 
 } // namespace ctisel::inline v1::x86_64
 

@@ -83,6 +83,7 @@ std::string print_with(const code& list, const std::string& label_prefix) {
 template <class Target>
 subject describe(std::string_view name, const architecture& isa,
                  std::string_view assembler_options = {}) {
+    static_assert(ctisel::verify<Target>()); // `select` trusts one that is `already_verified`.
     std::vector<rule_name> rules;
     rules.reserve(ctisel::rule_infos<Target>.size());
     for (const ctisel::rule_info& each : ctisel::rule_infos<Target>)
