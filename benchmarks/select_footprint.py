@@ -28,6 +28,7 @@ UNIT = """
 #include <ctisel/ctisel.hpp>
 #include <ctisel/targets/{header}.hpp>
 using machine = {machine};
+static_assert(ctisel::verify<machine>());
 using ir = ctisel::dag<64>;
 using cell = ctisel::{cell}<machine, ir>;
 struct sink {{
