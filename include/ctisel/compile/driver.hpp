@@ -35,7 +35,7 @@ public:
             work.find_marks())
             work.generate();
         work.begin(compile_stage::none);
-        if (!result) work.describe_node();
+        if (!result) describe_node(ir, result.error);
         return result;
     }
 
@@ -275,19 +275,6 @@ private:
 
     std::size_t node_of(std::uint32_t position) const {
         return position < selected_.size() ? selected_.origin(position) : no_node;
-    }
-
-    /// An IR of the user's own knows its nodes by their indices.
-    void describe_node() {
-        if constexpr (marked_ir<Ir> || sequential_ir<Ir>) {
-            for (std::size_t position = 0; position != ir_.node_count(); ++position) {
-                const typename Ir::node at = ir_.node_at(position);
-                if (ir_.index(at) != result_.error.node) continue;
-                result_.error.operation = ir_.operation(at);
-                result_.error.type = ir_.type(at);
-                if constexpr (marked_ir<Ir>) result_.error.mark = ir_.mark(at);
-            }
-        }
     }
 
     const Ir& ir_;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/code/arena_list.hpp>
+#include <ctisel/compile/compile_error.hpp>
 #include <ctisel/dsl/operation_table.hpp>
 #include <ctisel/ir/adaptor.hpp>
 #include <ctisel/model/integer_operations.hpp>
@@ -11,23 +12,10 @@
 
 namespace ctisel::inline v1::detail {
 
-template <class Ir>
-constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
-    if constexpr (requires { ir.has_marks(); }) {
-        return marked_ir<Ir> && ir.has_marks();
-    } else {
-        return marked_ir<Ir>;
-    }
-}
-
 /// Whether a standard operation loads or traps. The whole table would take far more of a program.
 constexpr bool may_fault(operation_id operation) {
-    constexpr operator_set faulting = [] {
-        operator_set found;
-        for (const operation_row& each : operation_table::rows)
-            if ((each.properties & (loads | traps)) != 0) found |= operator_set::of(each.id);
-        return found;
-    }();
+    constexpr operator_set faulting = operations_where(
+        [](const operation_row& row) { return (row.properties & (loads | traps)) != 0; });
     return static_cast<std::size_t>(operation) < standard_operation_count &&
            faulting.contains(operation);
 }
@@ -58,6 +46,20 @@ std::span<const std::uint32_t> find_node_marks(const Ir& ir, const arena_list& s
         if (has_access && roles[index] == role::other) roles[index] = role::folded_access;
     }
     return marks;
+}
+
+/// Adds what is known of an error's node. An IR of the user's own knows its nodes by their indices.
+template <class Ir>
+void describe_node([[maybe_unused]] const Ir& ir, [[maybe_unused]] compile_error& error) {
+    if constexpr (marked_ir<Ir> || sequential_ir<Ir>) {
+        for (std::size_t position = 0; position != ir.node_count(); ++position) {
+            const typename Ir::node at = ir.node_at(position);
+            if (ir.index(at) != error.node) continue;
+            error.operation = ir.operation(at);
+            error.type = ir.type(at);
+            if constexpr (marked_ir<Ir>) error.mark = ir.mark(at);
+        }
+    }
 }
 
 } // namespace ctisel::inline v1::detail

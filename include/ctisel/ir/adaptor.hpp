@@ -114,5 +114,14 @@ constexpr typename Ir::node operand_node(const Ir& ir, typename Ir::node user,
     }
 }
 
+template <class Ir>
+constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
+    if constexpr (requires { ir.has_marks(); }) {
+        return marked_ir<Ir> && ir.has_marks();
+    } else {
+        return marked_ir<Ir>;
+    }
+}
+
 } // namespace detail
 } // namespace ctisel::inline v1

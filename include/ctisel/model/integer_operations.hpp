@@ -84,6 +84,14 @@ inline constexpr unsigned arity_of = immediate_arity(Operation);
 using operator_set = bit_set<operation_id, 128>;
 static_assert(standard_operation_count <= operator_set::capacity);
 
+/// The standard operations whose rows pass a test. It takes far less of a program than the rows.
+constexpr operator_set operations_where(const auto& test) {
+    operator_set found;
+    for (const operation_row& each : operation_table::rows)
+        if (test(each)) found |= operator_set::of(each.id);
+    return found;
+}
+
 /// Calls `visit` with an operator as a constant. There is code only for those that are `Used`.
 template <operator_set Used>
 [[gnu::always_inline]] constexpr void with_operator(operation_id wanted, const auto& visit) {

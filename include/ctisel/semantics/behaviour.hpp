@@ -120,6 +120,10 @@ public:
         }
     }
 
+    constexpr void trap_if(node_id condition) {
+        trapped = terms.either(trapped, terms.both(terms.inverse(branched), condition));
+    }
+
     /// Sets `is_relevant` for one operand, given what it is outside the operation.
     constexpr void enter_operand(const application& use, std::size_t position, node_id outside) {
         if (!is_source_ || position == 0 || use.operation->id != operation_id::select) return;
@@ -172,10 +176,6 @@ private:
         const node_id b = use.operands[1];
         use.results[0] = terms.apply(plain, a, b);
         use.results[1] = has_overflowed(terms, use.operation->id, a, b, use.results[0]);
-    }
-
-    constexpr void trap_if(node_id condition) {
-        trapped = terms.either(trapped, terms.both(terms.inverse(branched), condition));
     }
 
     constexpr void branch_if(node_id condition, node_id label) {

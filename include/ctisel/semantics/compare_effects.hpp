@@ -32,6 +32,16 @@ public:
         compare_transfers();
     }
 
+    /// Outside its domain, a source that cannot trap gives any value, which a `select` may then
+    /// pass over. `guards_hold` is the premise without that domain.
+    constexpr void forbid_traps_outside_domain(node_id guards_hold) {
+        if (expected_.in_domain == yes || expected_.trapped != no || expected_.may_trap != no ||
+            (actual_.trapped == no && actual_.may_trap == no))
+            return;
+        obligations_.weaken_premise(guards_hold);
+        forbid_added_trap(terms_.either(actual_.trapped, actual_.may_trap));
+    }
+
     constexpr void forbid_added_trap(node_id traps_here) {
         const node_id is_allowed = terms_.either(expected_.trapped, expected_.may_trap);
         obligations_.require({text_of<"risk of a trap">,

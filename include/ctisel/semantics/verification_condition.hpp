@@ -53,12 +53,7 @@ public:
             registers_.require_restored(
                 obligations_, terms_.inverse(terms_.either(source_.trapped, result_.branched)));
         }
-        // Outside its domain such a source gives any value, which a `select` may then pass over.
-        if (source_.in_domain != yes && source_.trapped == no && source_.may_trap == no &&
-            rule_.results.size != 0 && (result_.trapped != no || result_.may_trap != no)) {
-            obligations_.weaken_premise(guards_hold_);
-            effects.forbid_added_trap(terms_.either(result_.trapped, result_.may_trap));
-        }
+        if (rule_.results.size != 0) effects.forbid_traps_outside_domain(guards_hold_);
     }
 
 private:

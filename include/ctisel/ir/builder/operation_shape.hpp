@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/model/concrete.hpp>
 #include <ctisel/model/identity.hpp>
 #include <type_traits>
 
@@ -12,19 +13,8 @@ namespace ctisel::inline v1::detail::builder {
 inline constexpr unsigned own_type_bit = 15;
 static_assert(standard_type_count <= own_type_bit);
 
-/// It is zero for the user's own types.
-constexpr unsigned width_of(type_id type) {
-    constexpr std::uint64_t widths = [] {
-        std::uint64_t packed = 0;
-        for (unsigned i = 1; i != standard_type_count; ++i)
-            packed |= std::uint64_t{standard_types[i].bits} << (8 * (i - 1));
-        return packed;
-    }();
-    const unsigned place = static_cast<unsigned>(type) - 1;
-    return place < standard_type_count - 1 ? widths >> (8 * place) & 0xffU : 0;
-}
-constexpr bool is_float(type_id type) { return type == type_id::f32 || type == type_id::f64; }
-constexpr bool is_integer(type_id type) { return width_of(type) > 1 && !is_float(type); }
+using concrete::is_float, concrete::is_integer, concrete::width_of;
+
 constexpr bool is_value_type(type_id type) {
     return type != type_id::none && type != type_id::label;
 }
