@@ -36,6 +36,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/shared_work.cmake)
 # For tools/prove.
 ctisel_add_proof(prove_x86_64 HEADER ctisel/targets/x86_64.hpp TARGET ctisel::x86_64::machine)
 ctisel_add_proof(prove_aarch64 HEADER ctisel/targets/aarch64.hpp TARGET ctisel::aarch64::machine)
+ctisel_add_proof(prove_expansions HEADER ctisel/legalize.hpp TARGET ctisel::dsl::expansions::library)
 foreach(xlen 32 64)
   ctisel_add_proof(prove_rv${xlen} HEADER ctisel/targets/riscv.hpp
     TARGET ctisel::riscv::machine<ctisel::riscv::rv${xlen}gc>)

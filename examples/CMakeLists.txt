@@ -18,7 +18,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # The rest take far longer to optimise than to run, so only quickstart follows the build type.
-foreach(name hooks inspection own_ast scheduling three_machines wrong_rule)
+foreach(name hooks inspection minimal_target own_ast scheduling three_machines wrong_rule)
   target_link_libraries(${name} PRIVATE unoptimised)
 endforeach()
 reuse_lowered_host(jit_add)

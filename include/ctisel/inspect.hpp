@@ -9,6 +9,7 @@
 #include <ctisel/inspect/cover_graph.hpp>
 #include <ctisel/inspect/dump.hpp>
 #include <ctisel/inspect/explain_node.hpp>
+#include <ctisel/inspect/plan.hpp>
 #include <ctisel/inspect/reflect.hpp>
 #include <ctisel/inspect/tree_graph.hpp>
 #include <ctisel/sched.hpp>

@@ -5,8 +5,8 @@ import unittest
 
 from project import HEADERS, HOSTED, INCLUDE, PUBLIC, RELEASED, ROOT, UMBRELLAS
 
-LAYERS = ["support", "dsl", "model", "check", "ir", "code", "semantics", "select", "sched",
-          "regalloc", "emit", "compile", "object", "jit", "inspect", "targets"]
+LAYERS = ["support", "dsl", "model", "check", "ir", "code", "semantics", "select", "legalize",
+          "sched", "regalloc", "emit", "compile", "object", "jit", "inspect", "targets"]
 HOSTED_FOLDERS = ("ctisel/inspect/", "ctisel/semantics/interpret/", "ctisel/semantics/prove/",
                   "ctisel/object/", "ctisel/jit/")
 FORWARDERS = [name for name in RELEASED

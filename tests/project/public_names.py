@@ -62,7 +62,8 @@ class PublicNames(unittest.TestCase):
         self.assertEqual(sorted(name for name in names if name.split("::")[-1] not in words), [])
 
     def test_each_is_documented(self):
-        pages = ["operations", "diagnostics", "verification", "semantics", "scheduling", "backend"]
+        pages = ["operations", "diagnostics", "verification", "semantics", "scheduling", "backend",
+                 "legalizing"]
         others = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
         deferred = [name for name in self.names if name.startswith(DEFERRED)]
         self.assert_all_in(quoted_in(others).replace("-", "_") + " none unknown", deferred)

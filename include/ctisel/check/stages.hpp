@@ -38,12 +38,17 @@ constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
 template <class Target>
 struct scheduling_check;
 
+/// Defined by <ctisel/legalize.hpp>, likewise.
+template <class Target>
+struct expansion_check;
+
 /// The stages are in the order in which their findings become errors.
 enum class stage {
     syntax,
     tables,
     instructions,
     rules,
+    expansions,
     restriction,
     nesting,
     names, // Before the flags, as in TableGen.
@@ -64,6 +69,7 @@ enum class stage {
     chains,
     conflicts,
     coverage,
+    plan,
     convention,
     done
 };
@@ -96,6 +102,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::chains:
     case stage::conflicts:
     case stage::coverage:
+    case stage::plan:
     case stage::flag_inference:
     case stage::flag_verification: return stage::nesting;
     case stage::convention: return stage::encoding_shapes;
@@ -121,6 +128,8 @@ constexpr finding_list run_stage() {
         found = check_each_instruction<Target, check_instruction>();
     } else if constexpr (Stage == stage::rules) {
         found = broken_rules_of<Target>;
+    } else if constexpr (Stage == stage::expansions) {
+        if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_malformed();
     } else if constexpr (Stage == stage::restriction) {
         if constexpr (members_of<Target>.restriction.is_given())
             found = check_restriction(model_of<Target>);
@@ -170,6 +179,8 @@ constexpr finding_list run_stage() {
         found = check_conflicts<Target>();
     } else if constexpr (Stage == stage::coverage) {
         found = check_coverage<Target>();
+    } else if constexpr (Stage == stage::plan) {
+        if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_holes();
     } else if constexpr (Stage == stage::convention) {
         if constexpr (verifies_convention<Target>()) found = conventions::check<Target>();
     }

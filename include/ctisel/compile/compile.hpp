@@ -29,9 +29,15 @@ constexpr auto first_compile_verdict() {
 template <class Target, class Ir>
 using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
 
+/// Defined by <ctisel/legalize.hpp>, so that a target without expansions does not even parse it.
+template <class Target, class Parts, class Ir>
+struct legalizing_driver;
+
 template <class Target, class Ir, class... Parts>
 inline constexpr compile_function<Ir> driver_for =
-    &driver<Target, compile_parts<Parts...>, Ir>::run;
+    &std::conditional_t<has_expansions<Target>,
+                        legalizing_driver<Target, compile_parts<Parts...>, Ir>,
+                        driver<Target, compile_parts<Parts...>, Ir>>::run;
 
 /// On success, the reordered code takes the place of `code`, and its room from the arena.
 template <class Code>

@@ -15,7 +15,7 @@ class checked_names {
 public:
     static constexpr std::size_t longest_prefix = 100;
 
-    checked_names(const assembly_names& given, const object_format* format)
+    checked_names(const assembly_names& given, const object_format& format)
         : given_(given), format_(format) {}
 
     /// An assembler would read any other name as more than a name.
@@ -26,8 +26,7 @@ public:
 
     std::string_view label(std::uint32_t id) const { return numbered(given_.label_prefix, id); }
     std::string_view symbol(std::uint32_t id) const {
-        if (format_ != nullptr && !format_->routine_name(id).empty())
-            return format_->routine_name(id);
+        if (!format_.routine_name(id).empty()) return format_.routine_name(id);
         if (id >= given_.symbols.size() || given_.symbols[id].empty()) return numbered("sym", id);
         are_plain_ &= is_plain(given_.symbols[id]);
         return given_.symbols[id];
@@ -47,7 +46,7 @@ private:
     }
 
     const assembly_names& given_;
-    const object_format* format_;
+    const object_format& format_;
     mutable text_buffer<longest_prefix + 10> latest_;
     mutable bool are_plain_ = true;
 };
@@ -60,7 +59,7 @@ struct listing {
 template <class Target>
 listing print_listing(const arena_list& code, const assembly_names& given, arena memory) {
     bounded_list<char> text = list_in(memory.rest<char>());
-    const checked_names names(given, format_if_any<Target>());
+    const checked_names names(given, routine_symbols_of<Target>);
     const auto write = [&](std::string_view piece) {
         for (const char letter : piece) text.push(letter);
     };

@@ -43,6 +43,12 @@ struct operation_row {
     constexpr bool has(trait which) const { return (traits & which) != 0; }
 };
 
+/// Only these operations can have expansions.
+constexpr bool is_expandable(const operation_row& row) {
+    return row.kind == operation_kind::integer || row.kind == operation_kind::floating ||
+           row.kind == operation_kind::memory;
+}
+
 namespace operation_table {
 
 namespace op = dsl::op;

@@ -128,7 +128,8 @@ enum class word : std::uint8_t {
     already_verified,
     guess_flags,
     edition,
-    tablegen, // Which one is a `tablegen_word`.
+    tablegen,  // Which one is a `tablegen_word`.
+    expansion, // Which one is an `expansion_word`.
 };
 
 /// What a word says besides its children, or `void` if it says nothing. These are types because

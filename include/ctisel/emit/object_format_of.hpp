@@ -78,6 +78,44 @@ constexpr relocation_kind with_patch(relocation_kind kind) {
     return kind;
 }
 
+/// Defined by <ctisel/legalize.hpp>.
+template <class Target>
+struct planned_routines;
+
+template <class Target>
+constexpr list<const term*> listed_routines() {
+    if constexpr (members_of<Target>.has_attribute(word::linking)) {
+        return linking_model_of<Target>.routines;
+    } else {
+        return {};
+    }
+}
+
+/// The routines that the linking facts list, and then those that expansions call.
+template <class Target>
+inline constexpr auto routine_names_of = [] {
+    constexpr std::size_t planned = [] {
+        if constexpr (has_expansions<Target>) return planned_routines<Target>::all.size();
+        return std::size_t{0};
+    }();
+    std::array<std::string_view, listed_routines<Target>().size + planned> names{};
+    std::size_t next = 0;
+    for (const term* each : listed_routines<Target>()) names[next++] = each->name.view();
+    if constexpr (has_expansions<Target>)
+        for (const auto& each : planned_routines<Target>::all) names[next++] = each.name;
+    return names;
+}();
+
+/// It has only the routines, which a target without linking facts may have too.
+template <class Target>
+inline constexpr object_format routine_symbols_of = [] {
+    object_format made{.routine_names = routine_names_of<Target>};
+    if (has_expansions<Target>) made.first_routine = default_first_routine;
+    if constexpr (listed_routines<Target>().size != 0)
+        made.first_routine = linking_model_of<Target>.settings.first_routine;
+    return made;
+}();
+
 template <class Target>
 struct linking_data {
     static constexpr const linking_model& model = linking_model_of<Target>;
@@ -87,11 +125,6 @@ struct linking_data {
         return std::array<relocation_kind, sizeof...(Kind)>{
             with_patch<model.kinds[Kind].unit>(model.kinds[Kind].kind)...};
     }(std::make_index_sequence<kind_count>());
-    static constexpr auto routines = [] {
-        std::array<std::string_view, model.routines.size> names{};
-        for (std::size_t i = 0; i < names.size(); ++i) names[i] = model.routines[i]->name.view();
-        return names;
-    }();
     static constexpr auto numbers = trim<model.dwarf_numbers.size>(model.dwarf_numbers.items);
     static constexpr auto stub = trim<model.jump_stub.length>(model.jump_stub.bits);
     static constexpr auto features = trim<model.features.size>(model.features.items);
@@ -100,7 +133,8 @@ struct linking_data {
         object_format made = model.settings;
         made.relocation_kinds = kinds;
         made.unwind.numbers = numbers;
-        made.routine_names = routines;
+        made.first_routine = routine_symbols_of<Target>.first_routine;
+        made.routine_names = routine_symbols_of<Target>.routine_names;
         made.jump_stub = stub;
         made.optional_features = features;
         return made;

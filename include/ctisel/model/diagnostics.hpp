@@ -117,6 +117,8 @@ enum class tag : std::uint8_t {
     invalid_restriction,
     missing_relocation,
     invalid_linking,
+    invalid_expansion,
+    no_expansion,
 };
 
 namespace detail {
@@ -383,6 +385,12 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
             "ctisel[coverage-unproven]: add a rule without guards, or waive this");
         return {"coverage-unproven",
             "the proof that every {0} can be selected is undecided; add a rule without guards, or waive this"};
+    case no_expansion:
+        static_assert(is_not<Raised, no_expansion>, "ctisel[no-expansion]: add a rule or an expansion");
+        return {"no-expansion", "{0}[ {2}] needs {1}; add a rule or an expansion"};
+    case invalid_expansion:
+        static_assert(is_not<Raised, invalid_expansion>, "ctisel[invalid-expansion]: see docs/legalizing.md");
+        return {"invalid-expansion", "{0}[ {1}]; see docs/legalizing.md"};
 
     case wrong_value:
         static_assert(is_not<Raised, wrong_value>, "ctisel[wrong-value]: correct the rule or a meaning");

@@ -51,7 +51,7 @@ inline constexpr word_set machine =
 inline constexpr word_set argument = expression_words | words({emit, half});
 inline constexpr word_set a_type = words({value_type});
 inline constexpr word_set a_class = words({register_class});
-inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature});
+inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature, expansion});
 
 } // namespace grammar_sets
 
@@ -166,6 +166,9 @@ constexpr production production_of(word kind) {
     case guess_flags: return {"guess_flags"};
     case edition: return {"edition"};
     case tablegen: return {"a word of namespace tablegen", a_type};
+    case expansion:
+        return {"expansion", expression_words | words({name, waive, types, takes, where, needs, lacks}),
+                expression_words};
     }
     return {""};
 }

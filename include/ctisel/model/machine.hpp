@@ -49,6 +49,9 @@ inline constexpr std::int64_t low_half_of_pair = 1;
 /// `write_register`. Any other input in a reserved register is taken to be constant.
 inline constexpr std::int64_t current_contents = 2;
 
+/// Library routines are the symbols from here on, unless a target's linking facts say otherwise.
+inline constexpr std::uint32_t default_first_routine = 0x7fff0000;
+
 /// What an allocator must know about one declared operand.
 struct operand_constraint {
     operand_kind kind = operand_kind::immediate; ///< Any register is a `virtual_register` here.

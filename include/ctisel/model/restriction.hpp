@@ -33,6 +33,12 @@ public:
         types_.narrow(restricted, word::types);
     }
 
+    /// For what the expansions of the listed operations need.
+    constexpr void admit(operation_id id) {
+        operations_.ids.add(static_cast<std::uint64_t>(id), true);
+    }
+    constexpr void admit(type_id type) { types_.ids.add(static_cast<std::uint64_t>(type), true); }
+
     constexpr bool is_given() const { return last_->kind == word::restricted_to; }
     constexpr const term& last() const { return *last_; }
     constexpr bool overflowed() const { return operations_.ids.overflowed; }

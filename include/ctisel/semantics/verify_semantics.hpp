@@ -26,22 +26,35 @@ constexpr bool is_refused(const target_facts& facts, const rule_model& rule) {
                                 can_apply(facts.target, rule));
 }
 
-constexpr bool is_refused(const target_facts& facts, const convention_claim& claim) {
+/// For a claim of a convention or of an expansion.
+constexpr bool is_refused(const target_facts& facts, const auto& claim) {
     const rule_test outcome = test_rule(facts, claim);
     return outcome.failed() || (refuses_obstacle(facts, *claim.syntax, outcome.obstacle) &&
                                 !is_waived(claim, tag::untested_rule));
 }
 
-/// The subjects of the checks are the target's rules, and then the claims of its convention.
+/// Defined by <ctisel/legalize.hpp>, which has the words for expansions.
+template <class Target, bool IncludesLibrary>
+struct expansion_claims;
+
+/// The subjects of the checks are the target's rules, then the claims of its convention, and then
+/// those of its expansions.
 template <class Target>
-inline constexpr std::size_t subject_count = members_of<Target>.rules.size + claim_count<Target>;
+inline constexpr std::size_t subject_count = [] {
+    std::size_t count = members_of<Target>.rules.size + claim_count<Target>;
+    if constexpr (has_expansions<Target>) count += expansion_claims<Target, false>::all.size;
+    return count;
+}();
 
 template <class Target, std::size_t Position>
 constexpr const auto& subject_at() {
-    if constexpr (Position < members_of<Target>.rules.size) {
+    constexpr std::size_t rule_count = members_of<Target>.rules.size;
+    if constexpr (Position < rule_count) {
         return *members_of<Target>.rules.items[Position];
+    } else if constexpr (Position - rule_count < claim_count<Target>) {
+        return claims_of<Target>[Position - rule_count];
     } else {
-        return claims_of<Target>[Position - members_of<Target>.rules.size];
+        return *expansion_claims<Target, false>::all[Position - rule_count - claim_count<Target>];
     }
 }
 
@@ -55,6 +68,8 @@ constexpr void for_each_subject(std::string_view filter, const Visit& visit) {
     for (const rule_model* rule : members_of<Target>.rules) offer(*rule);
     if constexpr (claim_count<Target> != 0)
         for (const convention_claim& claim : claims_of<Target>) offer(claim);
+    if constexpr (has_expansions<Target>)
+        for (const auto* claim : expansion_claims<Target, true>::all) offer(*claim);
 }
 
 /// Each rule has a constant evaluation of its own, so no target is too large for the step limits.

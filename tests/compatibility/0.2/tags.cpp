@@ -20,5 +20,7 @@ static_assert(slug(coverage_unproven) == "coverage-unproven");
 static_assert(slug(ineffective_attribute) == "ineffective-attribute");
 static_assert(slug(missing_relocation) == "missing-relocation");
 static_assert(slug(invalid_linking) == "invalid-linking");
+static_assert(slug(invalid_expansion) == "invalid-expansion");
+static_assert(slug(no_expansion) == "no-expansion");
 
 int main() {}

@@ -268,7 +268,8 @@ private:
 
     /// A number below 4, shifted left.
     value index(unsigned scale, unsigned depth) {
-        const type_id type = random_.one_in(2) ? type_id::i32 : offered_.pointer;
+        const type_id type =
+            random_.one_in(2) && offered_.pointer == type_id::i64 ? type_id::i32 : offered_.pointer;
         value made = out_.as_address(below(type, 4, depth));
         if (type != offered_.pointer)
             made = out_.as_address(

@@ -32,7 +32,7 @@ public:
                             [&](const term& promise, list<const term*> operations) {
                                 for (const term* each : operations)
                                     signature_enumerator(promise, *each->operation)
-                                        .for_each([&](const signature& typed) {
+                                        .for_each([&](const detail::signature& typed) {
                                             add(typed);
                                             return true;
                                         });
@@ -85,7 +85,7 @@ private:
         return target.goals.types[target.catalog.number_of(model_of_type(type))];
     }
 
-    void add(const signature& typed) {
+    void add(const detail::signature& typed) {
         const operation_model& operation = *typed.operation;
         if (operation.id == op::jump_table) table_indices.push_back(typed.operand(0).id);
         if (operation.id == op::write_register) pinned_types.push_back(typed.operand(0).id);

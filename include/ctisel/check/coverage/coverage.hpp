@@ -61,7 +61,8 @@ private:
             if (count > max_signatures_of_operation) return false;
             is_spent_ = work_ >= work_per_evaluation;
             if (is_spent_) return false;
-            if (is_allowed(typed) && has_registers(typed) && !is_given(*typed.operation) &&
+            if (is_allowed(typed) && !(has_plan_ && is_left_to_plan(held_, typed)) &&
+                has_registers(typed) && !is_given(*typed.operation) &&
                 !check_signature(typed, operation, next_.spent, next_.spent == effort::quick)) {
                 next_.spent = effort::thorough;
                 is_spent_ = true;
@@ -177,10 +178,12 @@ private:
     const rule_index& index_;
     const target_model& target_;
     gap_list& gaps_;
+    bool has_plan_ = target_.members.has_attribute(word::expansion);
+    type_set held_ = has_plan_ ? types_in_registers(target_) : 0;
     position next_{};
     std::size_t work_ = 0;
     bool is_spent_ = false;
-    std::uint32_t used_types_ = 0;
+    std::uint32_t used_types_ = static_cast<std::uint32_t>(held_); ///< A plan may use any.
 };
 
 constexpr partial_result<gap_list> find_gaps(const rule_index& index, std::size_t first) {

@@ -44,6 +44,60 @@ constexpr bool has_fitting_widths(const signature& typed) {
     return result.bits == operand.bits && result.id != operand.id;
 }
 
+/// The standard types of which some constant can get into a register, at once or through a form.
+constexpr type_set types_with_constants(const target_model& target) {
+    type_set found = 0;
+    type_set in_forms[max_classes]{};
+    type_set out_of_forms[max_classes]{};
+    for (std::size_t i = 0; i < target.members.rules.size; ++i) {
+        const rule_model& rule = *target.members.rules.items[i];
+        const pattern_node& root = rule.nodes.items[0];
+        if (rule.nodes.size != 1 || !root.type->is_standard()) continue;
+        const type_set type = only_type(root.type->id);
+        if (rule.is_chain()) {
+            if (!produces_form(rule))
+                out_of_forms[target.catalog.number_of(*root.source->operand->value_class)] |= type;
+        } else if (matched_operation(*root.source) == operation_id::constant) {
+            (produces_form(rule) ? in_forms[target.catalog.number_of(*rule.results[0].value_class)]
+                                 : found) |= type;
+        }
+    }
+    for (std::size_t i = 0; i < target.catalog.classes.size; ++i)
+        found |= in_forms[i] & out_of_forms[i];
+    return found;
+}
+
+/// The standard types that the legaliser leaves in registers of their own. A class may hold a
+/// narrow integer just so that some instructions can name it, and then no rule puts a constant
+/// there.
+constexpr type_set types_in_registers(const target_model& target) {
+    const type_set with_constants = types_with_constants(target);
+    type_set held = 0;
+    bool is_narrow = false;
+    for (std::size_t type = standard_type_count; type-- > 0;) {
+        const type_set bit = type_set{1} << type;
+        const bool is_integer = standard_types[type].kind == type_kind::integer;
+        if (target.goals.types[type].for_phis == absent ||
+            (is_integer && is_narrow && (with_constants & bit) == 0))
+            continue;
+        held |= bit;
+        is_narrow |= is_integer;
+    }
+    return held;
+}
+
+/// Whether, in a target that has expansions, the legaliser's plan answers for a signature.
+constexpr bool is_left_to_plan(type_set held, const signature& typed) {
+    const operation_row& row = row_of(typed.operation->id);
+    bool is_planned = is_expandable(row) || row.id == operation_id::jump_table;
+    for (std::size_t i = 0; i < typed.operation->signature.size; ++i) {
+        const type_model& type = *typed.types[i];
+        if (!type.is_standard()) return false;
+        is_planned |= type.bits > 1 && (held & only_type(type.id)) == 0;
+    }
+    return is_planned && row.kind != operation_kind::none;
+}
+
 /// The well-typed uses of one operation under one `legal`.
 class signature_enumerator {
 public:

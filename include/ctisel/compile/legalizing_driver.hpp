@@ -1,0 +1,63 @@
+// Runs the legaliser in front of the other passes, for a target that has expansions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctisel/compile/compile.hpp>
+#include <ctisel/legalize/legalize.hpp>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// The symbol by which `compile`'s code calls the first of the target's `library_routines`. They
+/// follow any routines of its `linking::facts`.
+template <class Target>
+inline constexpr std::uint32_t first_library_routine =
+    detail::routine_symbols_of<Target>.first_routine +
+    static_cast<std::uint32_t>(detail::listed_routines<Target>().size);
+
+namespace detail {
+
+template <class Target>
+struct planned_routines {
+    static constexpr std::span<const library_routine> all = library_routines<Target>;
+};
+
+template <class Target, class Parts, class Ir>
+struct legalizing_driver {
+    static compiled run(const Ir& ir, function_type type, arena memory,
+                        const compile_options& options) {
+        if constexpr (ordered_ir<Ir>) {
+            if (!needs_legalizing<Target>(ir, type, {options.goal, options.features}))
+                return driver<Target, Parts, Ir>::run(ir, type, memory, options);
+        }
+        return legalize_and_run(ir, type, memory, options);
+    }
+
+private:
+    /// It is kept apart, with its own options, so that a function which needs nothing is compiled
+    /// by the same code as on a target without expansions.
+    [[gnu::noinline]] static compiled legalize_and_run(const Ir& ir, function_type type,
+                                                       arena memory, compile_options options) {
+        legal_ir legal = legalize<Target>(
+            ir, type, memory, {options.goal, options.features, first_library_routine<Target>});
+        compiled result;
+        if (legal) {
+            if constexpr (!requires { ir.slots(); }) legal.set_slots(options.slots);
+            result =
+                driver<Target, Parts, legal_ir>::run(legal, legal.signature(), memory, options);
+            if (result || result.error.node >= legal.size()) return result;
+            result.error.node = legal.origin(legal.node_with_index(result.error.node));
+        } else {
+            result.error.stage = compile_stage::selection;
+            result.error.needs_memory = legal.error().cause == select_error::scratch_too_small;
+            result.error.selection = legal.error().cause;
+            result.error.node = legal.error().node;
+        }
+        describe_node(ir, result.error);
+        return result;
+    }
+};
+
+} // namespace detail
+} // namespace ctisel::inline v1

@@ -1,0 +1,16 @@
+// Expansions, the library of them, and the pass that applies them.
+#pragma once
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // A user's global may have the name of any of our locals.
+
+#include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
+
+#include <ctisel/compile.hpp>
+#include <ctisel/compile/legalizing_driver.hpp>
+#include <ctisel/legalize/claims.hpp>
+#include <ctisel/legalize/legalize.hpp>
+#include <ctisel/legalize/library/library.hpp>
+#include <ctisel/legalize/routine_ir.hpp>
+
+#pragma GCC diagnostic pop

@@ -1,0 +1,112 @@
+// The integer routines as IR, for a program that has no library to link them from. They multiply
+// and divide one bit at a time, and so use no routine themselves.
+#pragma once
+
+#include <array>
+#include <ctisel/legalize/tables.hpp>
+#include <span>
+
+namespace ctisel::inline v1 {
+namespace detail::legalizing {
+
+/// `Builder` is a `basic_function`.
+template <class Builder>
+class routine_writer {
+public:
+    constexpr routine_writer(Builder& f, type_id type) : f_(f), type_(type) {}
+
+    constexpr void multiply() {
+        using namespace dsl;
+        const auto term = f_.variable(f_.parameter(0));
+        const auto factor = f_.variable(f_.parameter(1));
+        const auto product = f_.variable(number(0));
+        const auto loop = f_.place(f_.new_label());
+        only_if(make<op::ne>(make<op::bit_and>(f_.get(factor), number(1)), number(0)),
+                [&] { f_.set(product, make<op::add>(f_.get(product), f_.get(term))); });
+        f_.set(term, doubled(f_.get(term)));
+        f_.set(factor, make<op::lshr>(f_.get(factor), number(1)));
+        f_.branch(make<op::ne>(f_.get(factor), number(0)), loop);
+        f_.ret(f_.get(product));
+    }
+
+    /// The dividend's bits move out into the remainder, and the quotient's move in behind them.
+    constexpr void divide(bool is_signed, bool wants_quotient) {
+        using namespace dsl;
+        const auto dividend = f_.parameter(0);
+        const auto given = f_.parameter(1);
+        const auto divisor = is_signed ? negated_if_negative(given, given) : given;
+        const auto bits =
+            f_.variable(is_signed ? negated_if_negative(dividend, dividend) : dividend);
+        const auto rest = f_.variable(number(0));
+        const auto left = f_.variable(f_.constant(type_id::i8, width_of(type_)));
+        const auto loop = f_.place(f_.new_label());
+        f_.set(rest, doubled(f_.get(rest)));
+        only_if(make<op::slt>(f_.get(bits), number(0)), [&] { set_lowest_bit(rest); });
+        f_.set(bits, doubled(f_.get(bits)));
+        only_if(make<op::uge>(f_.get(rest), divisor), [&] {
+            f_.set(rest, make<op::sub>(f_.get(rest), divisor));
+            set_lowest_bit(bits);
+        });
+        f_.set(left, make<op::add>(f_.get(left), f_.constant(type_id::i8, -1)));
+        f_.branch(make<op::ne>(f_.get(left), f_.constant(type_id::i8, 0)), loop);
+
+        const auto size = f_.get(wants_quotient ? bits : rest);
+        const auto sign = wants_quotient ? make<op::bit_xor>(dividend, given) : dividend;
+        f_.ret(is_signed ? negated_if_negative(size, sign) : size);
+    }
+
+private:
+    template <template <class...> class Operation>
+    constexpr auto make(auto... operands) {
+        return f_.template make<Operation>(operands...);
+    }
+
+    constexpr auto number(std::int64_t bits) { return f_.constant(type_, bits); }
+    constexpr auto doubled(auto value) { return make<dsl::op::add>(value, value); }
+
+    constexpr void set_lowest_bit(auto variable) {
+        f_.set(variable, make<dsl::op::bit_or>(f_.get(variable), number(1)));
+    }
+
+    constexpr void only_if(auto condition, const auto& write) {
+        const auto after = f_.new_label();
+        f_.branch(make<dsl::op::bit_not>(condition), after);
+        write();
+        f_.place(after);
+    }
+
+    constexpr auto negated_if_negative(auto value, auto tested) {
+        const auto result = f_.variable(value);
+        only_if(make<dsl::op::slt>(tested, number(0)),
+                [&] { f_.set(result, make<dsl::op::neg>(value)); });
+        return f_.get(result);
+    }
+
+    Builder& f_;
+    type_id type_;
+};
+
+} // namespace detail::legalizing
+
+/// Resets a function builder, and writes a routine in it. Returns false, and leaves the builder
+/// alone, unless the routine multiplies or divides integers.
+template <class Builder>
+constexpr bool build_routine(Builder& f, const library_routine& routine) {
+    using enum operation_id;
+    const operation_id id = routine.operation;
+    const bool divides = id == sdiv || id == udiv || id == srem || id == urem;
+    if ((!divides && id != mul) || routine.operand != routine.result ||
+        !detail::concrete::is_integer(routine.result))
+        return false;
+    const std::array types{routine.operand, routine.operand};
+    f.reset({types, std::span(types).first(1)});
+    detail::legalizing::routine_writer writer(f, routine.operand);
+    if (divides) {
+        writer.divide(id == sdiv || id == srem, id == sdiv || id == udiv);
+    } else {
+        writer.multiply();
+    }
+    return true;
+}
+
+} // namespace ctisel::inline v1
