@@ -89,6 +89,12 @@ constexpr bool has_hook_attribute(const term& syntax) {
     return found;
 }
 
+/// A rule cannot be right on a class that is wrong, so the class has the mistake.
+constexpr void blame_class_instead(rule_model& rule) {
+    for (const capture& each : rule.captures)
+        if (each.operand->value_class->problem) rule.problem = each.operand->value_class->problem;
+}
+
 /// `own` is the instruction or form whose pattern this is, or else `no_instruction`.
 constexpr rule_model lower_rule(const term& syntax, const instruction_model& own,
                                 std::size_t alternative) {
@@ -133,7 +139,11 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     if ((syntax.summary & has_conditions) != 0) check_guard_expressions(rule);
     check_rule_limits(rule);
     if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
-    if (rule.problem.tag == tag::none) measure_shape(rule);
+    if (rule.problem.tag == tag::none) {
+        measure_shape(rule);
+    } else {
+        blame_class_instead(rule);
+    }
     return rule;
 }
 

@@ -57,6 +57,11 @@ constexpr void check_register_counts(class_model& value_class) {
     if (value_class.numbers.size != 0 && value_class.numbers.size != count)
         value_class.fail(tag::invalid_register_class, text_of<"one number for each register">);
     if (value_class.relation == word::foreign) return;
+    if (value_class.parent->is_pair())
+        value_class.fail(
+            tag::invalid_register_class,
+            text_of<"single registers (expansions can split a wider type), not the pairs of">,
+            value_class.parent->name);
     const std::size_t needed =
         value_class.is_pair() ? 1 : count * (value_class.relation == word::joins ? 2 : 1);
     if (needed > value_class.parent->registers.size)
