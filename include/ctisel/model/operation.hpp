@@ -66,6 +66,7 @@ struct type_numbering {
         type_set types = ((kinds & static_cast<int>(type_kind::boolean)) != 0 ? only_type(i1) : 0) |
                          ((kinds & static_cast<int>(type_kind::integer)) != 0 ? integers : 0) |
                          ((kinds & static_cast<int>(type_kind::floating)) != 0 ? floats : 0);
+        if ((kinds & static_cast<int>(type_kind::label)) != 0) types |= only_type(label);
         for (std::size_t i = 0; i < own.size; ++i)
             if ((kinds & static_cast<int>(own[i]->kind)) != 0) types |= set_of(*own[i]);
         return types;
