@@ -17,16 +17,25 @@ constexpr text opcode_name(const opcode_table& instructions, std::size_t code) {
     return code == copy_opcode ? text_of<"COPY"> : instructions[code - generic_opcode_count]->name;
 }
 
+/// Matching a name takes up to a few steps for each pair of its characters, and Clang allows a
+/// million steps.
+inline constexpr std::size_t pairs_per_evaluation = 100'000;
+
 struct pattern_matches {
     bounded_list<std::uint16_t, max_opcodes> opcodes;
     bool is_valid;
+    std::size_t next; ///< The instruction to resume at, or `not_found` at the end.
 };
 
-/// Opcodes are in name order, so only the names with the pattern's prefix are tried.
-constexpr pattern_matches match_names(const opcode_table& instructions, const text& source) {
+/// Adds to what is `found`. Opcodes are in name order, so only the names with the pattern's prefix
+/// are tried.
+constexpr pattern_matches match_names(const opcode_table& instructions, const text& source,
+                                      pattern_matches found) {
     const name_pattern pattern(source.view());
-    pattern_matches found{{}, pattern.is_valid()};
-    if (pattern.matches(text_of<"COPY">)) found.opcodes.push(copy_opcode);
+    const std::size_t resumed = std::exchange(found.next, not_found);
+    found.is_valid = pattern.is_valid();
+    if (resumed == 0 && pattern.matches(text_of<"COPY">)) found.opcodes.push(copy_opcode);
+    std::size_t pairs = 0;
     const auto match_among = [&](std::size_t first, std::size_t end) {
         const auto order = [&](std::size_t at) {
             const std::string_view prefix = pattern.prefix();
@@ -34,9 +43,14 @@ constexpr pattern_matches match_names(const opcode_table& instructions, const te
         };
         first = first_not_before(first, end, [&](std::size_t at) { return order(at) < 0; });
         end = first_not_before(first, end, [&](std::size_t at) { return order(at) == 0; });
-        for (; first < end; ++first)
-            if (pattern.matches(instructions.items[first]->name))
-                found.opcodes.push(static_cast<std::uint16_t>(first + generic_opcode_count));
+        for (std::size_t at = first < resumed ? resumed : first;
+             at < end && found.next == not_found; ++at) {
+            const text& name = instructions.items[at]->name;
+            if (pattern.matches(name))
+                found.opcodes.push(static_cast<std::uint16_t>(at + generic_opcode_count));
+            pairs += name.size * name.size;
+            if (pairs > pairs_per_evaluation) found.next = at + 1;
+        }
     };
     const std::size_t pseudos = first_not_before(
         0, instructions.size, [&](std::size_t at) { return instructions[at]->is_pseudo; });
@@ -83,15 +97,28 @@ constexpr override_table assign_overrides(const target_model& target, const mode
     return table;
 }
 
-/// Each pattern has a constant evaluation of its own.
+/// Each pattern has constant evaluations of its own, as many as it needs.
+template <class Target, std::size_t Model, std::size_t Pattern, std::size_t Round>
+inline constexpr pattern_matches matches_after =
+    match_names(opcodes_of<Target>, model_index_of<Target, Model>.patterns[Pattern].pattern,
+                matches_after<Target, Model, Pattern, Round - 1>);
+
 template <class Target, std::size_t Model, std::size_t Pattern>
-inline constexpr pattern_matches pattern_matches_of =
-    match_names(opcodes_of<Target>, model_index_of<Target, Model>.patterns[Pattern].pattern);
+inline constexpr pattern_matches matches_after<Target, Model, Pattern, 0>{};
+
+template <class Target, std::size_t Model, std::size_t Pattern, std::size_t Round = 1>
+constexpr const pattern_matches* all_matches() {
+    if constexpr (matches_after<Target, Model, Pattern, Round>.next == not_found) {
+        return &matches_after<Target, Model, Pattern, Round>;
+    } else {
+        return all_matches<Target, Model, Pattern, Round + 1>();
+    }
+}
 
 template <class Target, std::size_t Model, std::size_t... Pattern>
 constexpr override_table assign_overrides(std::index_sequence<Pattern...> /*patterns*/) {
     return assign_overrides(model_of<Target>, model_index_of<Target, Model>,
-                            {&pattern_matches_of<Target, Model, Pattern>...});
+                            {all_matches<Target, Model, Pattern>()...});
 }
 
 template <class Target, std::size_t Model>
