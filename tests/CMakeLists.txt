@@ -39,6 +39,7 @@ add_script_test(compile_fail.sentences compile_fail/run.py NEEDS clang++-19
 add_script_test(conformance.corpus conformance/run_corpus.py NEEDS llvm-tblgen-19)
 add_script_test(conformance.random conformance/run_random.py
   ARGUMENTS --count 8 NEEDS llvm-tblgen-19)
+add_script_test(conformance.translations conformance/translations.py NEEDS llvm-tblgen-19)
 add_script_test(conformance.td2ctisel conformance/td2ctisel_cases.py NEEDS llvm-tblgen-19)
 set_property(TEST conformance.corpus PROPERTY COST 80)
 

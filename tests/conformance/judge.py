@@ -23,6 +23,7 @@ sys.path += [str(ROOT / "tools"), str(CORPUS)]
 
 import oracle  # noqa: E402,F401
 from tablegen_import import target, tblgen  # noqa: E402
+from tablegen_import.options import Options  # noqa: E402
 
 Json = dict[str, Any]
 
@@ -32,7 +33,8 @@ class NoVerdict(Exception):
 
 
 def import_case(case: Path, includes: Sequence[Path], namespace: str) -> str:
-    return target.translate(tblgen.read(case, [*includes, CORPUS]).records, namespace).text()
+    return target.translate(tblgen.read(case, [*includes, CORPUS]).records,
+                            Options(namespace)).text()
 
 
 def compile_and_run(headers: dict[str, str]) -> list[Json]:

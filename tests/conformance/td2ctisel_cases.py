@@ -118,7 +118,8 @@ class Td2ctisel(ProjectTest):
         done = self.td2ctisel(KITE)
         preamble = " ".join(done.stdout.partition("#ifndef")[0].replace("//", "").split())
         for listed in ("hasDelaySlot: RET", "class InstAlias", "PrintMethod of operands: memri",
-                       "addr, mul_once, negate, mask", "LoadLatency: KiteModel"):
+                       "same name: addr", "decides what to fold: mul_once",
+                       "LoadLatency: KiteModel"):
             self.assertIn(listed, preamble)
             self.assertIn(listed, done.stderr)
 
@@ -137,7 +138,10 @@ class Td2ctisel(ProjectTest):
         self.assertRegex(str(failure.exception), r"POP\d \(strict\.hpp")
 
     def test_an_imported_target_selects(self) -> None:
-        header = self.td2ctisel(KITE).stdout
+        # The script cannot read a call of the target's own function, so this becomes a hook.
+        opaque = KITE.read_text().replace("-N->getSExtValue()", "negated(N)")
+        header = self.td2ctisel(self.file(opaque)).stdout
+        self.assertIn("hooks::negate<", header)
         header = header.replace("is_written = false", "is_written = true")
         self.file(header.replace("return captures[", "return -captures["), "kite.hpp")
         self.file((HERE / "use_kite.cpp.in").read_text(), "use_kite.cpp")

@@ -1,12 +1,14 @@
 """The options of td2ctisel."""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from . import VERSION, cpp, tblgen
 from .errors import BadInput, BadUsage
+from .options import Offsets, Options
 from .target import translate
 from .text import one_line
 
@@ -28,9 +30,50 @@ def parse_arguments() -> argparse.Namespace:
                         help="the header's namespace (default: the target's name, in lower case)")
     parser.add_argument("--pointer", metavar="TYPE",
                         help="what iPTR stands for (default: the widest integer in a register)")
+    parser.add_argument("--processor", metavar="NAME",
+                        help="keep only what this processor has, as llc's -mcpu names it")
+    parser.add_argument("--features", action="append", default=[], metavar="+A,-B",
+                        help="keep only what these features allow, as llc's -mattr names them")
+    parser.add_argument("--hw-mode", metavar="NAME",
+                        help="the HwMode (default: the one that the features choose)")
+    parser.add_argument("--base-offset", action="append", default=[],
+                        metavar="PATTERN[=LOW..HIGH[/STEP]]",
+                        help="this ComplexPattern is a register plus a constant")
+    parser.add_argument("--print", action="append", default=[], metavar="OPERAND=TEXT",
+                        help="how to print an operand; $0, $1, ... are it or its parts")
+    parser.add_argument("--reserve", action="append", default=[], metavar="A,B",
+                        help="registers that an allocator must leave alone")
     parser.add_argument("--tblgen", metavar="PROGRAM",
                         help="the llvm-tblgen to run (default: llvm-tblgen-19, then llvm-tblgen)")
     return parser.parse_args()
+
+
+def comma_separated(values: list[str]) -> list[str]:
+    return [each for value in values for each in value.split(",") if each]
+
+
+def read_offsets(text: str) -> tuple[str, Offsets | None]:
+    found = re.fullmatch(r"(\w+)(?:=(-?\d{1,18})\.\.(-?\d{1,18})(?:/([1-9]\d{0,2}))?)?", text)
+    if not found or (found[2] and int(found[2]) > int(found[3])):
+        raise BadUsage(f"--base-offset {text} is not like addr, addr=-128..127 or addr=0..60/4")
+    return found[1], Offsets(int(found[2]), int(found[3]), int(found[4] or 1)) if found[2] else None
+
+
+def read_syntax(text: str) -> tuple[str, str]:
+    name, _, syntax = text.partition("=")
+    if not syntax:
+        raise BadUsage(f"--print {text} is not like i16imm=#$0")
+    return name, syntax
+
+
+def read_options(given: argparse.Namespace) -> Options:
+    return Options(
+        namespace=given.namespace, pointer=given.pointer, strict=given.strict,
+        processor=given.processor, hardware_mode=given.hw_mode,
+        features={re.sub(r"^[-+]", "", each): not each.startswith("-")
+                  for each in comma_separated(given.features)},
+        base_offsets=dict(map(read_offsets, given.base_offset)),
+        syntaxes=dict(map(read_syntax, given.print)), reserved=comma_separated(given.reserve))
 
 
 def check_namespace(namespace: str) -> None:
@@ -50,19 +93,20 @@ def check_output(output: str, sources: Iterable[Path]) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    choices = read_options(options)
     if options.namespace:
         check_namespace(options.namespace)
     check_output(options.output, [options.file])
     records, sources = tblgen.read(options.file, options.includes, options.macros, options.tblgen)
     check_output(options.output, sources)
-    header = translate(records, options.namespace, options.pointer, options.strict)
+    header = translate(records, choices)
     text = header.text().encode()
     if options.output == "-":
         sys.stdout.buffer.write(text)
         sys.stdout.buffer.flush()
     else:
         Path(options.output).write_bytes(text)
-    for line in header.omissions():
+    for line in header.omissions() + header.report.lines():
         print(f"td2ctisel: note: {line}", file=sys.stderr)
 
 

@@ -1,35 +1,48 @@
 """What the parts of a translation share."""
 
+import re
+
 from .cpp import Term, term
-from .header import Header, Section
+from .features import Features
+from .header import Header
 from .hooks import Hooks
 from .operations import Operations
+from .options import Options
 from .records import Record, Records
 from .registers import Registers
+from .subset import Subset
 from .value_types import ValueTypes
 
 
 class Context:
-    def __init__(self, records: Records, header: Header, pointer: str | None) -> None:
+    def __init__(self, records: Records, header: Header, options: Options) -> None:
         self.records = records
         self.header = header
-        self.types = ValueTypes(records, header, pointer)
-        self.registers = Registers(records, header, self.types)
+        self.options = options
+        self.subset = subset = Subset(records, options)
+        self.features = Features(subset, header)
+        self.types = ValueTypes(records, subset, subset.mode, header, options.pointer)
+        self.types_of_other_modes = [ValueTypes(records, subset, mode, header, None)
+                                     for mode in subset.modes if mode is not subset.mode]
+        self.registers = Registers(records, subset, header, self.types, options.reserved)
         self.operations = Operations(header, self.types)
         self.hooks = Hooks(header)
         self.forms: dict[str, None] = {}
-
-    def feature(self, predicate: Record) -> str:
-        return self.header.declare(Section.FEATURES, predicate.name, lambda: term("feature"),
-                                   remark=predicate.text("CondString"))
+        self.nonterminals: dict[object, Record] = {}  # For each shape of a compound operand.
+        self.matched_types: dict[Record, list[Record]] = {}  # For each compound operand.
+        self.fragments: dict[str, str] = {}  # The text of each.
 
     def conditions(self, record: Record) -> list[Term]:
         """An instruction's or a Pat's Predicates and AddedComplexity."""
-        attributes: list[Term] = []
-        if features := [self.feature(each) for each in record.records("Predicates")]:
-            attributes.append(term("needs", *features))
+        attributes = self.features.conditions(record)
         if added := record.number("AddedComplexity"):
             attributes.append(term("priority", max(-127, min(added, 127))))
             if abs(added) > 127:
                 self.header.omit(record, "AddedComplexity beyond 127")
         return attributes
+
+    def own_operations_in(self, text: str) -> list[str]:
+        """Those that some C++ mentions, itself or through fragments."""
+        return [each for name in re.findall(r"[\w:]+(?=<)", text)
+                for each in ([name] if name.startswith("node::") else
+                             self.own_operations_in(self.fragments.get(name, "")))]

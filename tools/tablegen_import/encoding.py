@@ -4,10 +4,10 @@ import itertools
 
 from . import operands
 from .context import Context
-from .cpp import Term, term
+from .cpp import Term, quoted, term
 from .errors import CannotCarry
-from .operands import OperandList
-from .records import Bit, Record, Value
+from .operands import Operand, OperandList
+from .records import Bit, Dag, Record, Value
 
 
 def run_of(position: int, bit: Value) -> tuple[str, int] | None:
@@ -19,16 +19,28 @@ def run_of(position: int, bit: Value) -> tuple[str, int] | None:
     return None
 
 
+def is_plain(operand: Operand) -> bool:
+    return not (operand.parts or operand.kind == "label" or operand.record.text("EncoderMethod"))
+
+
 def operand_value(name: str, listed: OperandList, context: Context) -> Term:
     operand = listed.by_name.get(name)
+    for whole in listed.inputs if operand is None else []:
+        if name in whole.part_names[:len(whole.parts)]:
+            number = whole.part_names.index(name)
+            if not all(map(is_plain, whole.parts)):
+                raise CannotCarry("encodings that need C++ for an operand")
+            return term("piece_of", operands.spell(whole, context), quoted(str(number)))
     if operand is None:
         raise CannotCarry("encodings with a field that is not an operand")
-    if operand.parts or operand.kind == "label" or operand.record.text("EncoderMethod"):
+    if not is_plain(operand):
         raise CannotCarry("encodings that need C++ for an operand")
     return operands.spell(operand, context)
 
 
 def translate_encoding(instruction: Record, listed: OperandList, context: Context) -> Term | None:
+    if isinstance(variable := instruction.get("Inst"), Dag) and variable.values:
+        raise CannotCarry("encodings of variable length")
     bits = instruction.items("Inst")[:8 * instruction.number("Size") or None]
     if all(bit is None for bit in bits) or instruction.number("isPseudo"):
         return None

@@ -11,3 +11,7 @@ class BadUsage(BadInput):
 
 class CannotCarry(Exception):
     """One declaration has no counterpart. It is listed, and the import goes on."""
+
+
+class Unreadable(Exception):
+    """A piece of C++ is more than an expression over one constant. It becomes a hook."""

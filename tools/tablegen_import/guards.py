@@ -1,36 +1,84 @@
-"""Reads the commonest ImmLeaf predicates as data, which the library can check."""
+"""Turns predicates on constants into guards, which the library can check."""
 
-import re
-
+from .c_reader import Constant, read_predicate
 from .cpp import Term, term
+from .errors import Unreadable
+from .expressions import MAX_DEPTH, Apply, Expression, Leaf, depth, mask, members, spell_expression
+from .records import Record
+from .trees import built_in_tests, code_of
 
-NUMBER = r"(-?(?:0x[0-9a-fA-F]+|[1-9]\d*|0))"
+SELF = Leaf("self")
+LOWEST, HIGHEST = -1 << 63, mask(63)
+MIRRORED = {"slt": "sgt", "sle": "sge", "sgt": "slt", "sge": "sle", "ult": "ugt", "ule": "uge",
+            "ugt": "ult", "uge": "ule", "eq": "eq"}
 
 
-def read_test(test: str) -> list[Term] | None:
-    if found := re.fullmatch(r"is(U?)Int<(\d+)>\(Imm\)", test):
-        bits = int(found[2])
-        if 0 < bits < 64:
-            return [term("unsigned_bits" if found[1] else "signed_bits", bits)]
-    if found := re.fullmatch(r"isShifted(U?)Int<(\d+),(\d+)>\(Imm\)", test):
-        bits, shift = int(found[2]), int(found[3])
-        if 0 < bits + shift < 64 and shift < 12:
-            return [term("unsigned_bits" if found[1] else "signed_bits", bits + shift),
-                    term("multiple_of", 1 << shift)]
-    if found := re.fullmatch(rf"Imm(<=|>=|==|<|>){NUMBER}", test):
-        limit = int(found[2], 0)
-        # C++ gives a larger hexadecimal number an unsigned type, and compares accordingly.
-        if abs(limit) < 1 << 31:
-            lowest = {">": limit + 1, ">=": limit, "==": limit}.get(found[1], "INT64_MIN")
-            highest = {"<": limit - 1, "<=": limit, "==": limit}.get(found[1], "INT64_MAX")
-            return [term("range", str(lowest), str(highest))]
+def interval(test: Expression, width: int) -> tuple[int, int] | None:
+    """The values of `self` that pass a comparison with a number, if they have no gap."""
+    match test:
+        case Apply(name, (int(limit), value)) if name in MIRRORED:
+            return interval(Apply(MIRRORED[name], (value, limit)), width)
+        case Apply(name, (Leaf(), int(limit))) if name in ("eq", "slt", "sle", "sgt", "sge"):
+            return ({"sgt": limit + 1, "sge": limit, "eq": limit}.get(name, LOWEST),
+                    {"slt": limit - 1, "sle": limit, "eq": limit}.get(name, HIGHEST))
+        case Apply("ult", (value, int(limit))) if limit > 0:
+            return interval(Apply("ule", (value, limit - 1)), width)
+        case Apply("ule", (Leaf(), int(limit))) if limit >= 0:
+            return 0, limit
+        case Apply("ule" | "eq" as name, (Apply("bit_and", (Leaf(), int(kept))), int(limit))):
+            if kept == mask(width) and 0 <= limit <= mask(width - 1):
+                return limit if name == "eq" else 0, limit
+        case Apply("ule", (Apply("sub", (Leaf(), int(least))), int(limit))):
+            if 0 <= limit and least + limit <= HIGHEST:
+                return least, least + limit
     return None
 
 
-def read_guards(code: str) -> list[Term] | None:
-    """None unless the code is `return` and a conjunction of tests that are all understood."""
-    returned = re.fullmatch(r"return(.*);", re.sub(r"\s", "", code))
-    if not returned:
+def factor(test: Expression) -> int | None:
+    match test:
+        case Apply("eq", (Apply("bit_and", (Leaf(), int(low))), 0)) if low & (low + 1) == 0:
+            return low + 1 if 0 < low < 1 << 11 else None
+        case Apply("eq", (Apply("srem", (Leaf(), int(divisor))), 0)) if divisor <= 1 << 11:
+            return divisor
+    return None
+
+
+def spell_range(lowest: int, highest: int) -> Term:
+    bits = highest.bit_length()
+    if 0 < bits < 63 and highest == mask(bits) and lowest in (0, -highest - 1):
+        return term("signed_bits", bits + 1) if lowest else term("unsigned_bits", bits)
+    return term("range", lowest, "INT64_MAX" if highest == HIGHEST else highest)
+
+
+def spell_guards(test: Expression, width: int) -> list[Term]:
+    lowest, highest = LOWEST, HIGHEST
+    guards: list[Term] = []
+    for each in members("all", test):
+        choices = [interval(choice, width) for choice in members("any", each)]
+        if len(choices) == 1 and choices[0]:
+            lowest, highest = max(lowest, choices[0][0]), min(highest, choices[0][1])
+        elif all(choice and choice[0] == choice[1] for choice in choices):
+            guards.append(term("one_of", *(choice[0] for choice in choices if choice)))
+        elif step := factor(each):
+            guards.append(term("multiple_of", step))
+        elif each != 1:
+            guards.append(term("where", spell_expression(each)))
+    if lowest > highest:
+        raise Unreadable
+    return guards if (lowest, highest) == (LOWEST, HIGHEST) else [
+        spell_range(lowest, highest), *guards]
+
+
+def read_guards(fragment: Record, is_constant: bool, width: int | None) -> list[Term] | None:
+    """What a fragment's predicate asks of a node. None if it takes a hook."""
+    if set(built_in_tests(fragment)) - {"HasOneUse"}:
         return None
-    tests = [read_test(test) for test in returned[1].split("&&")]
-    return None if None in tests else [guard for test in tests for guard in test or []]
+    try:
+        test = read_predicate(code_of(fragment) or "return true;",
+                              Constant(SELF, width) if is_constant else None,
+                              bool(fragment.get("IsAPInt") or fragment.get("IsAPFloat")))
+        if test == 0 or max(map(depth, members("all", test))) > MAX_DEPTH:
+            return None
+        return spell_guards(test, width or 64)
+    except Unreadable:
+        return None

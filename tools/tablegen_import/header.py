@@ -8,6 +8,7 @@ from collections.abc import Callable
 from . import cpp
 from .cpp import Term, quoted, term
 from .errors import BadUsage
+from .report import Report
 from .text import one_line
 
 
@@ -26,6 +27,7 @@ class Section(enum.Enum):
     RULES = "Rules, in TableGen's order"
     MODELS = "Scheduling models"
     PROCESSORS = "Processors"
+    CONVENTIONS = "Groups of words for a convention"
     TARGET = "The target"
 
 
@@ -38,9 +40,10 @@ class Header:
         self.source = source
         self.namespace = namespace
         self._sections: dict[Section, list[str]] = {section: [] for section in Section}
-        self._names: dict[tuple[Section, str], str] = {}
+        self._names: dict[tuple[Section, object], str] = {}
         self._taken: set[str] = set()
         self._omitted: dict[str, dict[str, None]] = {}
+        self.report = Report()
 
     def omit(self, subject: object, reason: str) -> None:
         self._omitted.setdefault(reason, {})[str(subject)] = None
@@ -52,30 +55,34 @@ class Header:
     def add(self, section: Section, text: str) -> None:
         self._sections[section].append(text)
 
-    def once(self, section: Section, name: str, write: Callable[[str], str]) -> str:
-        """How to refer to a declaration. At its first mention, `write(identifier)` supplies it."""
-        if (section, name) not in self._names:
+    def once(self, section: Section, name: str, write: Callable[[str], str],
+             key: object = None) -> str:
+        """How to refer to a declaration. At its first mention, `write(identifier)` supplies it.
+        Declarations that would like the same name are told apart by their keys."""
+        key = key or name
+        if (section, key) not in self._names:
             scope = f"{SCOPES[section]}::" if section in SCOPES else ""
             spelled = cpp.identifier(name)
             while scope + spelled in self._taken:
                 spelled += "_"
             self._taken.add(scope + spelled)
-            self._names[section, name] = scope + spelled
+            self._names[section, key] = scope + spelled
             try:
                 text = write(spelled)
             except Exception:
-                del self._names[section, name]
+                del self._names[section, key]
                 raise
             self._sections[section].append(text)
-        return self._names[section, name]
+        return self._names[section, key]
 
     def declare(self, section: Section, name: str, base: Callable[[], cpp.Template],
-                remark: str = "", is_applied: bool = False) -> str:
+                remark: str = "", is_applied: bool = False, key: object = None) -> str:
         """A named struct, which keeps TableGen's name even where C++ needs another."""
 
         def write(spelled: str) -> str:
             built = base()
             is_renamed = spelled != name and built.head not in ("fragment", "rule")
+            is_renamed &= key is None or cpp.identifier(name) == spelled
             renaming: list[Term] = [term("name", quoted(name))] if is_renamed else []
             text = cpp.struct(spelled, term(built.head, *built.arguments, *renaming),
                               "template <class...> " if is_applied else "")
@@ -83,20 +90,23 @@ class Header:
                 self.omit(name, "characters of strings that are not saved as UTF-8")
             return f"{cpp.comment(remark)}\n{text}" if remark.strip() else text
 
-        return self.once(section, name, write)
+        return self.once(section, name, write, key)
 
     def _preamble(self) -> list[str]:
         remarks = [f"Translated from {one_line(self.source)} by td2ctisel."]
-        if self._omitted:
-            remarks += ["", "Not carried over:"]
-        for omission in self.omissions():
-            remarks += textwrap.wrap(omission, cpp.WIDTH - len("// "), initial_indent=" - ",
-                                     subsequent_indent="   ", break_long_words=False)
+        for title, items in (("Patterns, and what would unlock most:", self.report.lines()),
+                             ("Not carried over:", self.omissions())):
+            remarks += ["", title] if items else []
+            for item in items:
+                remarks += textwrap.wrap(item, cpp.WIDTH - len("// "), initial_indent=" - ",
+                                         subsequent_indent="   ", break_long_words=False)
         lines = [cpp.comment("\n".join(remarks))]
         # Not #pragma once, which draws a warning when the header is compiled by itself.
         guard = cpp.identifier(f"{self.namespace}_description_hpp").upper()
         lines += [f"#ifndef {guard}", f"#define {guard}", ""]
         lines += ["#include <cstdint>", "#include <ctisel/ctisel.hpp>"]
+        if self._sections[Section.CONVENTIONS]:
+            lines.insert(-1, "#include <ctisel/backend.hpp>")
         if self._sections[Section.TIMINGS] or self._sections[Section.MODELS]:
             lines.append("#include <ctisel/sched.hpp>")
         return lines

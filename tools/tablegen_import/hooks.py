@@ -15,7 +15,7 @@ struct {name} {{
     }}
 }};"""
 
-TRANSFORM = """template <fixed_string Operand>
+TRANSFORM = """template <fixed_string Operand, fixed_string... Others>
 struct {name} {{
     static constexpr bool is_written = false;
     constexpr std::int64_t operator()(const auto& captures) const {{
@@ -56,10 +56,11 @@ class Hooks:
         hook = term(self._declare(record, GUARD, guide), *map(quoted, operands))
         return term("when", hook, *signatures.effects(record))
 
-    def transform(self, record: Record, operand: str, result: str) -> list[Term]:
+    def transform(self, record: Record, operands: Sequence[str], result: str) -> list[Term]:
+        """For a transform of one operand, or of a node that has these."""
         name = self._declare(record, TRANSFORM, record.text("XFormFunction"))
         self._header.once(Section.HOOKS, "if_written", lambda _: IF_WRITTEN)
-        hook = term(name, quoted(operand))
+        hook = term(name, *map(quoted, operands))
         return [term("when", term("hooks::if_written", hook)),
                 term("compute", quoted(result), hook)]
 

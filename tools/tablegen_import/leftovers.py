@@ -1,27 +1,18 @@
 """Lists the target's records that no part of the translation reads."""
 
-from collections.abc import Iterator
-
 from .header import Header
-from .records import Dag, Record, Records, Value
+from .records import Records, mentioned
 
 # Translated, or read as part of what is.
 READ = """
     Target InstrInfo Register RegisterClass RegisterTuples SubRegIndex Instruction Pattern ValueType
     DAGOperand Predicate SDTypeProfile SDTypeConstraint LLVMType TypeInfoGen IntrinsicProperty
     Processor SchedMachineModel ProcResourceKind ProcResourceUnits SchedReadWrite SchedVar
-    SchedPredicateBase WriteRes ReadAdvance SchedAlias InstRW ItinRW InstrItinClass""".split()
+    SchedPredicateBase WriteRes ReadAdvance SchedAlias InstRW ItinRW InstrItinClass
+    SubtargetFeature HwMode CallingConv CCAction CalleeSavedRegs""".split()
 # Translated where a pattern uses them.
 PATTERN_PARTS = ("SDPatternOperator", "ComplexPattern", "SDNodeXForm")
 PATTERN_FIELDS = ("Pattern", "PatternToMatch", "ResultInstrs", "Fragments", "OperandTransform")
-
-
-def mentioned(value: Value) -> Iterator[Record]:
-    if isinstance(value, Record):
-        yield value
-    elif isinstance(value, (list, Dag)):
-        for each in value if isinstance(value, list) else [value.operator, *value.values]:
-            yield from mentioned(each)
 
 
 def list_leftovers(records: Records, header: Header) -> None:

@@ -8,6 +8,8 @@ from .records import Record
 from .signatures import Signature, Variable, signature_of
 from .value_types import ValueTypes, is_vector
 
+MAX_OPERANDS = 8  # The library's limit.
+
 
 class Operations:
     def __init__(self, header: Header, types: ValueTypes) -> None:
@@ -18,6 +20,8 @@ class Operations:
         signature = signature_of(operator, operand_count)
         if signature is None:
             raise CannotCarry(f"patterns that match {operator}")
+        if len(signature.places) - signature.result_count > MAX_OPERANDS:
+            raise CannotCarry(f"patterns past the limit of {MAX_OPERANDS} operands of a node")
         name = operator.name
         if operator.is_a("SDNode") and operator.record("TypeProfile").number("NumOperands") < 0:
             name += f"_{operand_count}"
@@ -39,8 +43,15 @@ class Operations:
         """For a symbol where ctisel has an immediate: a node over the number that stands for it."""
         self._header.omit(leaf, "symbolic leaves in immediate operands, which are operations on a "
                           "number")
+        return self._on_pointer(f"{leaf.name}_of")
+
+    def kind_of_symbol(self, leaf: Record) -> str:
+        """A node over a symbol, which tells it from the address of a global."""
+        return self._on_pointer(leaf.name)
+
+    def _on_pointer(self, name: str) -> str:
         pointer = Variable([], "pointer_type")
-        return self._declare(f"{leaf.name}_of", Signature(1, [pointer, pointer], []))
+        return self._declare(name, Signature(1, [pointer, pointer], []))
 
     def _declare(self, name: str, signature: Signature) -> str:
         return self._header.declare(Section.OPERATIONS, name, lambda: self._base(signature),

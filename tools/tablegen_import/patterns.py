@@ -1,60 +1,36 @@
 """Puts sources and results together, as instructions' own patterns and as rules."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
-from . import operands, trees
+from . import operands
+from .addresses import Addresses
 from .context import Context
 from .cpp import Template, Term, quoted, term
-from .errors import CannotCarry
-from .operands import LEAF_KINDS, Operand
+from .operands import LEAF_KINDS, Operand, OperandLists
 from .records import Record
-from .results import OperandLists, Result, received
+from .report import Outcome
+from .results import Result, received
+from .signatures import result_count
 from .sources import Source, is_operand
 from .standard_operations import shown_type
+from .statements import Sides
 from .trees import Tree
+from .type_hints import TypeHints
+from .value_types import ValueTypes
 
 
-@dataclass
-class Statement:
-    """An instruction's pattern: the outputs that it sets, and to what."""
-
-    outputs: list[Tree]
-    value: Tree
-
-
-def own_statement(instruction: Record) -> Statement | None:
-    """TableGen matches only the first of an instruction's patterns; the rest name clobbers."""
-    listed = [trees.parse(each) for each in instruction.dags("Pattern")]
-    if not listed or listed[0].operator == "implicit" or any(map(trees.is_disabled, listed)):
-        return None
-    if listed[0].operator != "set" or not listed[0].children:
-        return Statement([], trees.inline(listed[0]))
-    *outputs, value = listed[0].children
-    return Statement(outputs, trees.inline(value))
-
-
-def result_of(pattern: Record) -> Tree:
-    if len(results := pattern.dags("ResultInstrs")) != 1:
-        raise CannotCarry("patterns without exactly one result")
-    return trees.inline(trees.parse(results[0]), everything=True)
-
-
-def settle_operand_kinds(patterns: list[Record], lists: OperandLists) -> None:
+def settle_operand_kinds(patterns: list[Sides], lists: OperandLists) -> None:
     """An LLVM immediate may be a symbol too. It becomes one here if that is all it ever gets."""
     uses: list[tuple[Tree, Operand | None]] = []
-    for record in [*lists, *patterns]:
-        try:
-            if record not in lists:
-                source = trees.inline(trees.parse(record.get("PatternToMatch")))
-                leaves = {each.name: each for each in source.walk() if each.name}
-                uses += [(leaves.get(leaf.name or "", leaf), operand)
-                         for leaf, operand in received(result_of(record), lists)]
-            elif statement := own_statement(record):
-                uses += [(each, lists[record].by_name.get(each.name or ""))
-                         for each in statement.value.walk()]
-        except CannotCarry:
-            continue  # It is listed when its turn comes to be translated.
+    for pattern in patterns:
+        if pattern.is_own:
+            uses += [(each, lists[pattern.record].by_name.get(each.name or ""))
+                     for each in pattern.matched.walk()]
+        else:
+            leaves = {each.name: each for each in pattern.matched.walk() if each.name}
+            uses += [(leaves.get(leaf.name or "", leaf), operand)
+                     for leaf, operand in received(pattern.emitted, lists)]
     kinds: dict[int, set[str]] = {}
     for leaf, operand in uses:
         if kind := "imm" if isinstance(leaf.head, int) else LEAF_KINDS.get(leaf.operator):
@@ -64,33 +40,76 @@ def settle_operand_kinds(patterns: list[Record], lists: OperandLists) -> None:
             operand.kind = next(iter(kinds[id(operand)]))
 
 
+def settle_compound_types(patterns: list[Sides], lists: OperandLists, context: Context) -> None:
+    """An iPTR fits any integer, so such an operand must hold each that it is matched at."""
+    for pattern in patterns:
+        for leaf, operand in received(pattern.emitted, lists):
+            if operand and operand.parts and leaf.name:
+                held = context.matched_types.setdefault(
+                    operand.record, [operand.value_type or context.types.pointer])
+                hints = TypeHints(context.types, pattern.matched, pattern.emitted)
+                shown = hints.of_name(leaf.name)
+                if operand.is_pointer and shown in context.types.integers and shown not in held:
+                    held.append(shown)
+
+
 class Patterns:
     def __init__(self, context: Context, lists: OperandLists,
                  spell_instruction: Callable[[Record], str]) -> None:
         self._context = context
         self._lists = lists
         self._spell_instruction = spell_instruction
+        self.addresses = Addresses(context)
 
-    def needs_rule(self, instruction: Record, statement: Statement) -> bool:
+    def is_for_another_mode(self, pattern: Sides) -> bool:
+        """As in TableGen, a pattern is for the hardware modes in which its types agree."""
+        leaves = [(leaf, operand.record) for leaf, operand in received(pattern.emitted, self._lists)
+                  if operand]
+
+        def agrees(types: ValueTypes) -> bool:
+            hints = TypeHints(types, pattern.matched, pattern.emitted)
+            return hints.agree_with(pattern.emitted, leaves)
+
+        others = self._context.types_of_other_modes
+        return bool(others) and not agrees(self._context.types) and any(map(agrees, others))
+
+    def needs_rule(self, pattern: Sides) -> bool:
         """An own pattern passes on every operand as it is, and has no others."""
-        return any(each.defaults for each in self._lists[instruction].inputs) or any(
-            each.transform or (is_operand(each) and not each.name)
-            for each in statement.value.walk())
+        listed = self._lists[pattern.record]
+        if self._names_flag(pattern):
+            return False
+        return (any(each.defaults or each.fixed for each in listed.outputs + listed.inputs)
+                or 0 < result_count(pattern.matched) < len(pattern.outputs) == len(listed.outputs)
+                or self.addresses.has_applications(pattern.matched)
+                or any(each.transform or is_operand(each) != bool(each.name)
+                       for each in pattern.matched.walk()))
 
-    def own(self, instruction: Record, statement: Statement) -> list[Term]:
+    def _names_flag(self, pattern: Sides) -> bool:
+        named = [each.record("Register") for each in [*pattern.outputs, *pattern.matched.walk()]]
+        return not all(map(self._context.registers.is_listed, filter(None, named)))
+
+    def _source(self, pattern: Sides, receivers: dict[str, Operand]) -> Source:
+        hints = TypeHints(self._context.types, pattern.matched, pattern.emitted)
+        for leaf in pattern.matched.walk():  # A symbol is an iPTR, which its receiver may settle.
+            taker = receivers.get(leaf.name or "")
+            if LEAF_KINDS.get(leaf.operator) == "symbol" and taker and not taker.is_pointer:
+                hints.assume(leaf, taker.value_type or self._context.types.pointer)
+        return Source(self._context, receivers, hints, self.addresses.accept)
+
+    def own(self, pattern: Sides, outcome: Outcome) -> list[Term]:
         """The attributes that give an instruction its pattern."""
-        listed = self._lists[instruction]
-        source = Source(self._context, listed.by_name)
-        outputs = [self._output(each, listed.by_name) for each in statement.outputs]
-        expected = next((each.value_type for each in listed.outputs), None)
-        value = source.translate(statement.value, expected)
+        listed = self._lists[pattern.record]
+        source = self._source(pattern, listed.by_name)
+        outputs = [self._output(each, listed.by_name) for each in pattern.outputs]
+        value = source.translate(pattern.matched, self._result_type(pattern.emitted))
         spelled = term("set", *outputs, value) if outputs else value
-        if has_registers(statement):
-            self._context.header.omit(instruction, "the matching of patterns that name a register, "
-                                      "which stay as meanings")
+        if self._names_flag(pattern):
+            outcome.obstacles.append("patterns that name a register of no class, which stay as "
+                                     "meanings")
             return [term("meaning", spelled)]
-        return [term("pattern", spelled), *dict.fromkeys(source.attributes),
-                self._context.types.typing()]
+        attributes = [term("pattern", spelled), *dict.fromkeys(source.attributes)]
+        self._assess(pattern, attributes, outcome)
+        return [*attributes, self._context.types.typing()]
 
     def _output(self, tree: Tree, listed: dict[str, Operand]) -> Term:
         if register := tree.record("Register"):
@@ -105,48 +124,52 @@ class Patterns:
             listed[name].constraints.append(self._context.types.spell(stated))
         return term("out", quoted(name), holder)
 
-    def own_as_rule(self, instruction: Record, statement: Statement) -> Template:
-        leaves = {each.name: each for each in statement.value.walk()}
-        given = [replace(leaves.get(each.name, Tree(None, each.name)), types=[])
-                 for each in self._lists[instruction].inputs if not each.defaults]
-        for each in given:
-            each.head = None if isinstance(each.head, int) else each.head
-        return self._rule(instruction, statement.value, Tree(instruction, children=given))
+    def rules(self, pattern: Sides, outcome: Outcome) -> list[Template]:
+        for first in pattern.outputs[:1]:
+            pattern.matched.types += first.types + [*filter(None, [first.record("ValueType")])]
+        return [self._rule(each, outcome) for each in self.addresses.variants(pattern)]
 
-    def rule(self, pattern: Record) -> Template | None:
-        source = trees.parse(pattern.get("PatternToMatch"))
-        if trees.is_disabled(source) or not pattern.dags("ResultInstrs"):
-            return None
-        return self._rule(pattern, trees.inline(source), result_of(pattern))
-
-    def _rule(self, record: Record, matched: Tree, emitted: Tree) -> Template:
-        obstacles = self._replace_registers(matched)
+    def _rule(self, pattern: Sides, outcome: Outcome) -> Template:
+        matched, emitted = pattern.matched, pattern.emitted
+        in_registers = self._replace_registers(matched)
         leaves = list(received(emitted, self._lists))
         self._copy_types(leaves, matched, emitted)
-        receivers = {leaf.name or "": operand for leaf, operand in reversed(leaves) if operand}
-        source = Source(self._context, receivers)
-        expected = self._result_type(emitted)
-        pattern = source.translate(matched, expected)
-        result = Result(self._context, self._lists, self._spell_instruction, source.bound)
+        source = self._source(pattern, {leaf.name or "": operand
+                                        for leaf, operand in reversed(leaves) if operand})
+        translated = source.translate(matched, self._result_type(emitted))
+        result = Result(self._context, self._lists, self._spell_instruction, source, in_registers)
         spelled = result.translate(emitted, shown_type(matched, self._context.types))
 
-        attributes = [*source.attributes, *result.attributes, *self._context.conditions(record)]
-        for obstacle in obstacles + result.obstacles:
-            self._context.header.omit(record, f"patterns {obstacle}, which stay but never match")
+        attributes = [*source.attributes, *result.attributes,
+                      *self._context.conditions(pattern.record)]
+        if result.obstacles:
+            outcome.obstacles += [f"patterns {each}, which stay but never match"
+                                  for each in result.obstacles]
             attributes.append(term("where", term("lit", 0)))
-        if source.invented or result.obstacles:
+        if source.invented or result.obstacles or result.may_ignore_operands:
             attributes.append(term("waive", quoted("source-operand-dead")))
-        return term("rule", pattern, spelled, *dict.fromkeys(attributes),
+        self._assess(pattern, [translated, *attributes], outcome)
+        return term("rule", translated, spelled, *dict.fromkeys(attributes),
                     self._context.types.typing())
 
-    def _replace_registers(self, matched: Tree) -> list[str]:
-        """Puts the class of each register in its place, and returns why the rule must not match."""
-        obstacles = []
+    def _assess(self, pattern: Sides, words: list[Term], outcome: Outcome) -> None:
+        text = " ".join(map(str, words))
+        outcome.hooks += re.findall(r"hooks::(?!if_written)\w+", text)
+        outcome.operations += self._context.own_operations_in(text)
+        steps = filter(None, (each.record("Instruction") for each in pattern.emitted.walk()))
+        if not self._context.features.can_hold([pattern.record, *steps]):
+            outcome.obstacles.append("patterns whose Predicates, with those of their instructions, "
+                                     "contradict each other")
+
+    def _replace_registers(self, matched: Tree) -> dict[Record, str]:
+        """A register in a source takes any value. Returns the name of that value for each."""
+        names = {}
         for each in matched.walk():
             if register := each.record("Register"):
-                each.head = self._context.registers.class_with(register)
-                obstacles.append("that match a particular register")
-        return obstacles
+                fixed = operands.fixed_operand(register, "in", self._context)
+                each.head, each.name = fixed.register_class, each.name or fixed.name
+                names[register] = each.name
+        return names
 
     def _copy_types(self, leaves: list[tuple[Tree, Operand | None]], matched: Tree,
                     emitted: Tree) -> None:
@@ -167,7 +190,3 @@ class Patterns:
             return None
         outputs = self._lists[emitted.head].outputs
         return outputs[0].value_type if outputs else None
-
-
-def has_registers(statement: Statement) -> bool:
-    return any(each.record("Register") for each in [*statement.outputs, *statement.value.walk()])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Union
@@ -15,6 +16,7 @@ class Dag:
     operator: Value
     arguments: list[tuple[Value, str | None]]
     printable: str
+    name: str | None = None  # As in `(imm:$k)`.
 
     @property
     def values(self) -> list[Value]:
@@ -52,7 +54,11 @@ class Record:
     @property
     def is_llvms(self) -> bool:
         """Whether LLVM's own files define it, and not the target's."""
-        return all(place.rpartition(":")[0] in self._records.llvm_files for place in self.places)
+        return self._records.is_llvms(self)
+
+    @property
+    def origin(self) -> tuple[str, ...]:
+        return "" if self.is_anonymous else self.name, *self.places, *self.classes
 
     def is_a(self, *classes: str) -> bool:
         return any(each in self.classes for each in classes)
@@ -104,6 +110,14 @@ class Record:
         return [item for item in self.items(field) if isinstance(item, Dag)]
 
 
+def mentioned(value: Value) -> Iterator[Record]:
+    if isinstance(value, Record):
+        yield value
+    elif isinstance(value, (list, Dag)):
+        for each in value if isinstance(value, list) else [value.operator, *value.values]:
+            yield from mentioned(each)
+
+
 def name_order(name: str) -> str:
     """TableGen's order: bytewise, but a longer run of digits comes after a shorter one."""
     return re.sub(r"\d+", lambda digits: f"0{len(digits[0]):03}{digits[0]}", name)
@@ -112,10 +126,23 @@ def name_order(name: str) -> str:
 class Records:
     def __init__(self, file: Path, dump: dict[str, Any], llvm_files: set[str]) -> None:
         self.file = file
-        self.llvm_files = llvm_files
+        self._llvm_files = llvm_files
+        self._shared_names: set[str] = set()
+        self._llvm_origins: set[tuple[str, ...]] = set()
         self._instances: dict[str, list[str]] = dump["!instanceof"]
         self.by_name = {name: Record(fields, self) for name, fields in dump.items()
                         if not name.startswith("!")}
+
+    def tell_apart(self, shared_names: set[str], llvms: Records) -> None:
+        """A record's place has no folder. So where a target's file has the name of one of LLVM's,
+        the records that LLVM's files define by themselves must show which is meant."""
+        self._shared_names = shared_names
+        self._llvm_origins = {each.origin for each in llvms.by_name.values()}
+
+    def is_llvms(self, record: Record) -> bool:
+        files = {place.rpartition(":")[0] for place in record.places}
+        return files <= self._llvm_files and (
+            files.isdisjoint(self._shared_names) or record.origin in self._llvm_origins)
 
     def all(self, kind: str) -> list[Record]:
         """The records of a class, in TableGen's order."""
@@ -131,7 +158,8 @@ class Records:
             return self.by_name[raw["def"]]
         if raw["kind"] == "dag":
             arguments = [(self.convert(value), name) for value, name in raw["args"]]
-            return Dag(self.convert(raw["operator"]), arguments, raw["printable"])
+            return Dag(self.convert(raw["operator"]), arguments, raw["printable"],
+                       raw.get("name"))
         if raw["kind"] in ("var", "varbit"):
             return Bit(raw["var"], raw.get("index", 0))
         return str(raw["printable"])

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import dataclass
+from functools import cache
 
 from .errors import BadInput
 from .records import Dag, Record, Records, Value
@@ -16,6 +18,9 @@ class Register:
     number: int
     parts: tuple[Register, ...]  # The lowest first.
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def low_parts(self) -> list[Register]:
         return [self.parts[0], *self.parts[0].low_parts()] if self.parts else []
 
@@ -24,11 +29,18 @@ def offset(index: Record) -> int:
     return max(index.number("Offset"), 0)
 
 
+@cache
 def read_register(record: Record) -> Register:
     indexed = zip(record.records("SubRegIndices"), record.records("SubRegs"))
     parts = [read_register(part) for _, part in sorted(indexed, key=lambda pair: offset(pair[0]))]
     return Register(record.name, record.text("AsmName") or record.name,
                     record.number("HWEncoding"), tuple(parts))
+
+
+def numbered_name(pattern: str, number: int) -> str:
+    """A `sequence` has a format of printf's."""
+    return re.sub(r"%%|%[-+ #0]*\d*(\.\d+)?[diuxXo]",
+                  lambda field: "%" if field[0] == "%%" else field[0] % number, pattern)
 
 
 class RegisterSets:
@@ -42,6 +54,8 @@ class RegisterSets:
             return self._apply(value)
         if isinstance(value, Record) and value.is_a("RegisterClass"):
             return self.evaluate(value.dag("MemberList"))
+        if isinstance(value, Record) and value.is_a("CalleeSavedRegs"):
+            return self.evaluate(value.dag("SaveList"))
         if isinstance(value, Record) and value.is_a("RegisterTuples"):
             return [Register("_".join(part.name for part in parts),
                              "_".join(part.spelling for part in parts), parts[0].number, parts)
@@ -55,7 +69,8 @@ class RegisterSets:
             case "add", values:
                 return self.evaluate(values)
             case "sub", [first, *rest]:
-                return [r for r in self.evaluate(first) if r not in self.evaluate(rest)]
+                removed = set(self.evaluate(rest))
+                return [r for r in self.evaluate(first) if r not in removed]
             case "and", [first, second]:
                 return [r for r in self.evaluate(first) if r in self.evaluate(second)]
             case "shl", [first, int(count)]:
@@ -74,7 +89,7 @@ class RegisterSets:
             case "sequence", [str(pattern), int(first), int(last), *rest]:
                 stride = rest[0] if rest and isinstance(rest[0], int) and rest[0] else 1
                 step = abs(stride) if first <= last else -abs(stride)
-                names = [pattern.replace("%u", str(n)).replace("%d", str(n))
+                names = [numbered_name(pattern, n)
                          for n in range(first, last + (1 if step > 0 else -1), step)]
                 return self.evaluate([self._records.by_name.get(name, name) for name in names])
         raise BadInput(f"cannot evaluate the register list {dag.printable}")

@@ -1,155 +1,214 @@
-"""Register classes, their overlaps, and the registers that instructions use implicitly."""
+"""Register classes, and the registers that instructions use implicitly."""
+
+from collections import Counter
 
 from . import cpp
 from .cpp import Term, quoted, term
-from .errors import CannotCarry
+from .errors import BadUsage, CannotCarry
 from .header import Header, Section
-from .records import Record, Records
+from .records import Record, Records, mentioned
+from .register_layout import Classes, RegisterLayout, lay_out_registers
 from .register_sets import Register, RegisterSets, read_register
-from .value_types import ValueTypes, class_types
+from .subset import Subset
+from .value_types import ValueTypes
+
+# The library's limits.
+MAX_UNITS = 128
+MAX_CLASSES_OF_TYPE = 32
 
 
 class Registers:
-    def __init__(self, records: Records, header: Header, types: ValueTypes) -> None:
+    def __init__(self, records: Records, subset: Subset, header: Header, types: ValueTypes,
+                 reserved: list[str]) -> None:
         self._header = header
         self._types = types
-        sets = RegisterSets(records)
-        self._members = {each: sets.evaluate(each) for each in records.all("RegisterClass")}
-        self.classes = sorted(self._members, key=lambda each: -len(self._members[each]))
-        listed = list(dict.fromkeys(r for each in self.classes for r in self._members[each]))
-        self._listed = set(listed)
+        self.sets = RegisterSets(records)
+        members = {each: self.sets.evaluate(each) for each in subset.classes}
+        uses = Counter(each.optional("RegClass") or each for instruction in subset.instructions
+                       for each in mentioned(instruction.get("InOperandList")))
+        # A class that comes earlier is the better one for a value that could be in either.
+        self.classes = sorted(filter(members.get, members), key=lambda each: (
+            not each.number("isAllocatable"), -len(members[each]), -uses[each]))
+        self._by_name = {each.name: each for each in self.classes}
         self._allocatable = {r for each in self.classes if each.number("isAllocatable")
-                             for r in self._members[each]}
-        self._whole = self._find_wholes(listed)
-        self._spellings = self._choose_spellings(listed)
-        self._joined: set[Register] = set()
-        self.declared = [self.spell(each) for each in self.classes if self._members[each]]
-        self.declared += self._declare_copy_classes()
-        self._list_other_overlaps(listed)
+                             for r in members[each]}
+        named = {read_register(each) for each in subset.used if each.is_a("Register")}
+        listed = {each.name: members[each] for each in self.classes}
+        self._layout = self._within_limit(listed, named)
+        crowding = Counter(held for each in self.classes for held in self.types_of(each))
+        self._valueless = [each for each in self.classes if each not in subset.selectable
+                           and not each.number("isAllocatable")
+                           and crowding[self.types_of(each)[0]] > MAX_CLASSES_OF_TYPE * 3 // 4]
+        for each in self._valueless:
+            header.omit(each, "the types of classes that no pattern uses, where too many hold them")
+        self._spellings = self._choose_spellings()
+        constant = [each.name for each in records.all("Register") if each.get("isConstant")]
+        self._reserved = {atom for each in self._layout.listed if each.name in constant
+                          for atom in self._layout.atoms(each)}
+        for name in reserved:
+            self._reserved.update(self._layout.atoms(self._find(name)))
+        self.declared = [self._declare(each.name) for each in self.classes]
+        self._declare_copy_classes()
+        self._list_other_overlaps()
 
-    @staticmethod
-    def _find_wholes(listed: list[Register]) -> dict[Register, Register]:
-        """For each register that is the low part of another, the nearest such in a class."""
-        wholes: dict[Register, Register] = {}
-        inner = {part for each in listed for part in each.low_parts()}
-        for whole in sorted(listed, key=lambda each: len(each.low_parts())):
-            # An outermost register made of several that classes list is a pair or a tuple.
-            if whole in inner or sum(part in listed for part in whole.parts) < 2:
-                for part in whole.low_parts():
-                    wholes.setdefault(part, whole)
-        return wholes
+    def _within_limit(self, classes: Classes, named: set[Register]) -> RegisterLayout:
+        """Control registers that no instruction names give way, if there are too many units."""
+        layout = lay_out_registers(classes)
+        needed = {atom for each in (*named, *self._allocatable, *(m[0] for m in classes.values()))
+                  for atom in layout.atoms(each)}
+        place = {each: position for members in classes.values()
+                 for position, each in enumerate(members) if layout.atoms(each) == [each]}
+        spare = sorted((each for each in place if each not in needed), key=lambda r: -place[r])
+        dropped = set(spare[:max(layout.unit_count() - MAX_UNITS, 0)])
+        if not dropped:
+            return layout
+        for each in layout.listed:
+            if dropped.intersection(layout.atoms(each)):
+                self._header.omit(each.name, f"registers past the limit of {MAX_UNITS} units, "
+                                  "which nothing allocates or names")
+        return lay_out_registers({name: [r for r in members if dropped.isdisjoint(layout.atoms(r))]
+                                  for name, members in classes.items()})
 
-    def _outermost(self, register: Register) -> Register:
-        return self._outermost(self._whole[register]) if register in self._whole else register
+    def _find(self, name: str) -> Register:
+        for each in (*self._layout.listed, *self._layout.aliases):
+            if name in (each.name, each.spelling):
+                return each
+        raise BadUsage(f"--reserve {name}: no register class has such a register")
 
-    def _choose_spellings(self, listed: list[Register]) -> dict[Register, str]:
+    def _choose_spellings(self) -> dict[Register, str]:
         """In ctisel one name is one register, so only parts of one whole may share it."""
-        owners: dict[str, Register] = {}
+        owners: dict[str, list[Register]] = {}
         spellings = {}
-        for each in listed:
-            whole = self._outermost(each)
-            is_free = owners.setdefault(each.spelling, whole) == whole
+        for each in (r for plan in self._layout.plans.values() for r in plan.members):
+            atoms = self._layout.atoms(each)
+            is_free = owners.setdefault(each.spelling, atoms) == atoms
             spellings[each] = each.spelling if is_free else each.name
             if not is_free:
                 self._header.omit(each.name, "assembly names that another register has too")
         return spellings
 
-    def spell(self, register_class: Record) -> str:
-        if not self._members[register_class]:
+    def members(self, register_class: Record) -> list[Register]:
+        if register_class not in self.classes:
             raise CannotCarry("uses of an empty register class")
-        return self._declare(register_class.name, self.types_of(register_class),
-                             self._members[register_class])
+        return self._layout.classes[register_class.name]
+
+    def spell(self, register_class: Record) -> str:
+        self.members(register_class)
+        return self._declare(register_class.name)
 
     def types_of(self, register_class: Record) -> list[Record]:
-        return list(dict.fromkeys(map(self._types.resolve, register_class.records("RegTypes"))))
+        return list(dict.fromkeys(map(self._types.resolve, self._types.held_by(register_class))))
 
-    def _declare(self, name: str, held: list[Record], members: list[Register]) -> str:
+    def values_in(self, register_class: Record) -> list[Record]:
+        """The types that it is declared with. Some must leave room for the nonterminals."""
+        return [] if register_class in self._valueless else self.types_of(register_class)
+
+    def _declare(self, name: str, held: list[str] | None = None) -> str:
+        """A class that the target lacks only relates others, and so holds none of its types."""
+        plan, own = self._layout.plans[name], self._by_name.get(name)
+
         def base() -> cpp.Template:
-            names = [quoted(self._spellings[each]) for each in members]
-            attributes: list[Term] = [term("holds", *map(self._types.spell, held)),
-                                      term("registers", *names), *self._relation(name, members)]
-            if any(each.number for each in members):
-                attributes.append(term("numbered", *(each.number for each in members)))
-            if kept := [n for n, each in zip(names, members) if each not in self._allocatable]:
+            names = [self.name_of(each) for each in plan.members]
+            types = [*map(self._types.spell, self.values_in(own))] if own else held
+            attributes: list[Term] = [term("holds", *types or [self._types.nothing()]),
+                                      term("registers", *names)]
+            if plan.relation:
+                attributes.append(term(plan.relation, self._declare(plan.parent)))
+            if any(each.number for each in plan.members):
+                attributes.append(term("numbered", *(each.number for each in plan.members)))
+            if kept := [n for n, each in zip(names, plan.members) if self._is_reserved(each)]:
                 attributes.append(term("reserved", *kept))
             return term("register_class", *attributes)
 
         return self._header.declare(Section.REGISTERS, name, base)
 
-    def _relation(self, name: str, members: list[Register]) -> list[Term]:
-        if all(each in self._whole for each in members):
-            wholes = [self._whole[each] for each in members]
-            return [term("parts_of", self._class_listing(f"{name}_wholes", wholes))]
-        halves = [part for each in members for part in each.parts]
-        if all(len(each.parts) == 2 for each in members) and self._are_neighbours(members):
-            self._joined.update(members)
-            return [term("joins", self._class_listing(f"{name}_halves", halves))]
-        return []
+    def _is_reserved(self, register: Register) -> bool:
+        """A reserved register takes with it all that overlap it."""
+        atoms = self._layout.atoms(register)
+        return self._reserved.issuperset(atoms) or not any(
+            set(atoms).intersection(self._layout.atoms(each)) for each in self._allocatable)
 
-    def _are_neighbours(self, pairs: list[Register]) -> bool:
-        """Whether the largest class of the halves lists those of each pair side by side."""
-        halves = [part for each in pairs for part in each.parts]
-        if len(set(halves)) != len(halves) or any(each in self._whole for each in halves):
-            return False
-        orders = [self._members[each] for each in self.classes if halves[0] in self._members[each]]
-        neighbours = [pair for order in orders[:1] for pair in zip(order, order[1:])]
-        return all((each.parts[0], each.parts[1]) in neighbours for each in pairs)
-
-    def _class_listing(self, name: str, members: list[Register]) -> str:
-        """A class that starts with these registers: one of the target's, or else a new one."""
-        for each in self.classes:
-            if self._members[each][:len(members)] == members:
-                return self.spell(each)
-        model = next(each for each in self.classes if members[0] in self._members[each])
-        self.spell(model)
-        return self._declare(name, self.types_of(model), members)
-
-    def _declare_copy_classes(self) -> list[str]:
+    def _declare_copy_classes(self) -> None:
         """LLVM copies between any two classes of one type; ctisel, within a class that has both."""
-        declared = []
         for held in self._types.legal:
-            groups = [self._members[each] for each in self.classes if held in class_types(each)]
-            union = list(dict.fromkeys(each for group in groups for each in group))
-            is_uniform = len({(r in self._whole, r in self._joined) for r in union}) == 1
-            if is_uniform and all(len(group) < len(union) for group in groups):
-                declared.append(self._declare(f"all_{held.name}", [held], union))
-        return declared
+            self._cover(f"all_{held.name}", [self._types.spell(held)],
+                        [each for each in self.classes if held in self.types_of(each)])
 
-    def _list_other_overlaps(self, listed: list[Register]) -> None:
-        related = {part for each in self.classes for part in self._members[each]
-                   if all(member in self._whole for member in self._members[each])}
-        for each in listed:
-            for position, part in enumerate(each.parts):
-                is_carried = each in self._joined or (position == 0 and part in related)
-                if part in self._listed and not is_carried:
+    def _cover(self, name: str, held: list[str], classes: list[Record]) -> bool:
+        """Sees to it that some class has all the registers of these, if they are of one size."""
+        union = list({self._layout.atoms(r)[0]: r
+                      for each in classes for r in self.members(each)}.values())
+        if len(set(map(self._layout.span, union))) != 1:
+            return False
+        atoms = [atom for each in union for atom in self._layout.atoms(each)]
+        if len(set(atoms)) != len(atoms):
+            return False
+        if not any(self._layout.span(plan.members[0]) == self._layout.span(union[0]) and
+                   {atom for r in plan.members for atom in self._layout.atoms(r)}.issuperset(atoms)
+                   for plan in self._layout.plans.values()):
+            self._layout.plan(name, union)
+            self.declared.append(self._declare(name, held))
+        return True
+
+    def can_copy(self, first: Record, second: Record) -> bool:
+        """Whether a value can pass from one class to the other by at most a generic copy."""
+        atoms = [{tuple(self._layout.atoms(r)) for r in self.members(each)}
+                 for each in (first, second)]
+        if atoms[0] & atoms[1]:
+            return True
+        pair = sorted((first, second), key=self.classes.index)
+        if not self._cover(f"{pair[0]}_and_{pair[1]}", [], pair):
+            return False
+        if set(self.types_of(first)).isdisjoint(self.types_of(second)):
+            self._header.omit(f"{pair[0]} and {pair[1]}", "the code that copies between classes")
+        return True
+
+    def _list_other_overlaps(self) -> None:
+        layout = self._layout
+        for register, name in layout.left_out:
+            self._header.omit(f"{register.name} of {name}", "registers that overlap their "
+                              "class's others, or have another size")
+        for each in layout.aliases:
+            self._header.omit(each.name, "second names of a register in one class")
+        for each in layout.listed:
+            for part in each.parts:
+                if part in layout.listed and not set(layout.atoms(part)) <= set(layout.atoms(each)):
                     self._header.omit(f"{part.name} in {each.name}", "overlaps of registers")
 
     def holding(self, value_type: Record | None) -> Record:
-        """The largest class for a type, or else the largest of all."""
-        usable = [each for each in self.classes if self._members[each]]
-        if not usable:
+        """The best class for a type, or else the best of all."""
+        if not self.classes:
             raise CannotCarry("register operands in a target without register classes")
-        return next((each for each in usable if value_type in self.types_of(each)), usable[0])
+        return next((each for each in self.classes if value_type in self.types_of(each)),
+                    self.classes[0])
 
-    def overlap(self, first: Record, second: Record) -> bool:
-        """Whether a value can pass from one class to the other with no instruction of its own."""
-        units = [{self._outermost(r) for r in self._members[each]} for each in (first, second)]
-        return bool(units[0] & units[1] or set(self.types_of(first)) & set(self.types_of(second)))
+    def class_with(self, *registers: Register) -> Record | None:
+        return next((each for each in self.classes
+                     if all(self._layout.listed_as(r) in self.members(each) for r in registers)),
+                    None)
 
-    def class_with(self, register: Record) -> Record:
-        for each in self.classes:
-            if read_register(register) in self._members[each]:
-                return each
-        raise CannotCarry("patterns that match a register of no class")
+    def overlap(self, first: Register, second: Register) -> bool:
+        return not set(self._layout.atoms(first)).isdisjoint(self._layout.atoms(second))
+
+    def name_of(self, register: Register) -> str:
+        return quoted(self._spellings[self._layout.listed_as(register)])
 
     def any_of(self, register_class: Record) -> Term:
-        return term("reg", quoted(self._spellings[self._members[register_class][0]]))
+        return term("reg", self.name_of(self.members(register_class)[0]))
 
     def is_listed(self, record: Record) -> bool:
-        return record.is_a("Register") and read_register(record) in self._listed
+        return record.is_a("Register") and (
+            self._layout.listed_as(read_register(record)) in self._layout.listed)
 
     def physical(self, record: Record) -> Term:
         """A register that no class lists is taken as a flag."""
         if self.is_listed(record):
-            return term("reg", quoted(self._spellings[read_register(record)]))
+            return term("reg", self.name_of(read_register(record)))
         return self._header.declare(Section.REGISTERS, record.name, lambda: term("flag"))
+
+    def covered_by(self, record: Record) -> list[Term]:
+        """For Uses and Defs: the register, or if no class lists it, the parts that one does."""
+        parts = [] if self.is_listed(record) else record.records("SubRegs")
+        if not any(map(self.is_listed, parts)):
+            return [self.physical(record)]
+        return [each for part in parts for each in self.covered_by(part)]

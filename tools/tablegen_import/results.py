@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from . import operands
+from .c_reader import Constant, read_transform
 from .context import Context
 from .cpp import Term, quoted, term
-from .errors import CannotCarry
-from .operands import LEAF_KINDS, Operand, OperandList
+from .errors import CannotCarry, Unreadable
+from .expressions import MAX_DEPTH, Leaf, depth, spell_expression
+from .operands import LEAF_KINDS, Operand, OperandList, OperandLists
 from .records import Record
 from .register_sets import offset
+from .sources import Source
 from .trees import Tree
-
-OperandLists = dict[Record, OperandList]
 
 
 def passed_through(tree: Tree) -> Tree | None:
@@ -31,11 +33,31 @@ def passed_through(tree: Tree) -> Tree | None:
     return None
 
 
+def outermost_emitted(tree: Tree) -> Tree:
+    inner = passed_through(tree)
+    return tree if inner is None else outermost_emitted(inner)
+
+
+def transform_in(tree: Tree) -> tuple[Record, Tree] | None:
+    """A transform and its operand."""
+    if tree.transform:
+        return tree.transform, replace(tree, transform=None)
+    if applied := tree.record("SDNodeXForm"):
+        return applied, tree.children[0] if tree.children else replace(tree, head=None)
+    return None
+
+
+def keeps_slot(transform: Record) -> bool:
+    return transform.record("Opcode").name == "frameindex" and (
+        "getTargetFrameIndex" in transform.text("XFormFunction"))
+
+
 def pair_up(tree: Tree, listed: OperandList) -> Iterator[tuple[Operand | None, list[Tree]]]:
     """Each input with the arguments that it takes, as in TableGen; then any that are left over."""
     rest = list(tree.children)
-    for position, operand in enumerate(listed.inputs):
-        can_override = all(each.defaults for each in listed.inputs[position:])
+    inputs = [each for each in listed.inputs if not each.fixed]
+    for position, operand in enumerate(inputs):
+        can_override = all(each.defaults for each in inputs[position:])
         if operand.defaults and not (rest and can_override):
             yield operand, operand.defaults
         elif rest:
@@ -51,7 +73,10 @@ def received(tree: Tree, lists: OperandLists,
              by: Operand | None = None) -> Iterator[tuple[Tree, Operand | None]]:
     """Each leaf of a result, with the operand that takes it unchanged. A 0 stands for what a
     transform gives."""
-    if tree.transform or tree.record("SDNodeXForm"):
+    transformed = transform_in(tree)
+    if transformed and keeps_slot(transformed[0]):
+        yield from received(transformed[1], lists, by)
+    elif transformed:
         yield Tree(0), by
         yield from ((each, None) for each in tree.walk() if each.name)
     elif not tree.children:
@@ -63,20 +88,24 @@ def received(tree: Tree, lists: OperandLists,
                 yield from received(each, lists,
                                     operand.parts[position] if operand and is_part else operand)
     else:
-        is_same = tree.operator in ("COPY", "COPY_TO_REGCLASS")
+        is_same = tree.operator == "COPY"
         for child in tree.children:
             yield from received(child, lists, by if is_same else None)
 
 
 class Result:
     def __init__(self, context: Context, lists: OperandLists, spell: Callable[[Record], str],
-                 bound: dict[str, Operand]) -> None:
+                 source: Source, in_registers: dict[Record, str]) -> None:
         self._context = context
         self._lists = lists
         self._spell_instruction = spell
-        self._bound = bound
+        self._bound = source.bound
+        self._inner = source.inner
+        self._widths = source.widths
+        self._in_registers = in_registers
         self.attributes: list[Term] = []
         self.obstacles: list[str] = []  # Why the rule must not match, though its flags still count.
+        self.may_ignore_operands = False
 
     def translate(self, tree: Tree, result_type: Record | None) -> Term:
         inner, stated = tree, None
@@ -94,8 +123,8 @@ class Result:
                 stated = registers.holding(result_type)
         if inner.record("Register"):
             stated = stated or registers.holding(result_type)
-        if stated and own and not registers.overlap(stated, own):
-            raise CannotCarry("patterns that copy between unrelated register classes")
+        if stated and own and not registers.can_copy(stated, own):
+            raise CannotCarry("patterns that copy between registers of different sizes")
         is_restated = stated and stated is not own
         return term("yield", *([registers.spell(stated)] if stated and is_restated else []),
                     translated)
@@ -109,16 +138,17 @@ class Result:
         if (value := passed_through(tree)) is not None:
             self.attributes.append("tablegen::no_inference")
             own, other = self._class_of(value), wanted.register_class if wanted else None
-            if own and other and not self._context.registers.overlap(own, other):
-                return self._stand_in("that copy between unrelated register classes", wanted)
+            if own and other and not self._context.registers.can_copy(own, other):
+                return self._stand_in("that copy between registers of different sizes", wanted)
             return self._value(value, wanted)
         if instruction := tree.record("Instruction"):
             if instruction not in self._lists:
                 raise CannotCarry(f"patterns that emit {instruction}")
             return self._checked(self._emit(tree, instruction), "in", wanted)
-        if transform := tree.transform or tree.record("SDNodeXForm"):
-            operand = tree if tree.transform else (tree.children or [tree])[0]
-            return self._transformed(transform, operand, wanted)
+        if transformed := transform_in(tree):
+            return self._transformed(tree, *transformed, wanted)
+        if tree.operator == "zero_reg" and wanted and wanted.kind == "imm":
+            return term("lit", 0)
         if isinstance(tree.head, int) and not tree.name:
             return self._checked(term("lit", tree.head), "imm", wanted)
         node = tree.record("SDNode", "Intrinsic", "PatFrags")
@@ -143,9 +173,15 @@ class Result:
                 arguments.append(term("emit", operands.form_of(operand, self._context), *parts))
             else:
                 arguments.append(self._value(given[0], operand))
+        for register in filter(None, (each.fixed for each in listed.inputs)):
+            name = self._in_registers.get(register)
+            arguments.append(self._named(name, None) if name else
+                             self._context.registers.physical(register))
         return term("emit", self._spell_instruction(instruction), *arguments)
 
     def _named(self, name: str, wanted: Operand | None) -> Term:
+        if name in self._inner:
+            raise CannotCarry("patterns that pass on an inner node")
         if name not in self._bound:
             return term("imm", quoted(name))  # For the library to reject.
         operand = self._bound[name]
@@ -154,13 +190,33 @@ class Result:
         brief = replace(operand, value_type=operand.value_type if operand.parts else None)
         return self._checked(operands.spell(brief, self._context), operand.kind, wanted)
 
-    def _transformed(self, transform: Record, operand: Tree, wanted: Operand | None) -> Term:
-        if operand.children or not operand.name:
+    def _computed(self, tree: Tree) -> Constant:
+        if transformed := transform_in(tree):
+            code = transformed[0].text("XFormFunction")
+            return read_transform(code, self._computed(transformed[1]))
+        if isinstance(tree.head, int) and not tree.name:
+            types = [self._context.types.resolve(each).number("Size") for each in tree.types]
+            return Constant(tree.head, next(iter(types), None))
+        name = tree.name or ""
+        if tree.children or name not in self._bound or self._bound[name].kind != "imm":
+            raise Unreadable
+        return Constant(Leaf(term("imm", quoted(name))), self._widths[name])
+
+    def _transformed(self, tree: Tree, transform: Record, operand: Tree,
+                     wanted: Operand | None) -> Term:
+        if keeps_slot(transform):
+            return self._value(operand, wanted)
+        with suppress(Unreadable):
+            if depth(value := self._computed(tree).value) <= MAX_DEPTH:
+                self.may_ignore_operands |= isinstance(value, int)
+                return self._checked(spell_expression(value), "imm", wanted)
+        if operand.children or operand.transform or not operand.name:
             return self._stand_in("that transform something other than an operand", wanted)
-        if operand.name not in self._bound:
+        given = self._inner.get(operand.name) or [operand.name]
+        if given[0] not in self._bound:
             return self._named(operand.name, wanted)
         result = f"{transform.name}_{operand.name}"
-        self.attributes += self._context.hooks.transform(transform, operand.name, result)
+        self.attributes += self._context.hooks.transform(transform, given, result)
         return self._checked(term("temp", quoted(result)), "imm", wanted)
 
     def _checked(self, value: Term, kind: str, wanted: Operand | None) -> Term:

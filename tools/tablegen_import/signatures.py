@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from . import trees
 from .records import Record
+from .trees import Tree
+from .value_types import OVERLOADS, is_overloaded
 
 EFFECTS = {"SDNPMayLoad": "may_load<>", "SDNPMayStore": "may_store<>",
            "SDNPSideEffect": "has_side_effects<>"}
 PROPERTIES = EFFECTS | {"SDNPCommutative": "commutative", "SDNPVariadic": "variadic"}
 FAMILIES = {"SDTCisInt": "integer_type", "SDTCisFP": "float_type", "SDTCisPtrTy": "pointer_type",
             "SDTCisVec": "vector_type"}
-OVERLOADS = {"iAny": "integer_type", "fAny": "float_type", "vAny": "vector_type",
-             "iPTR": "pointer_type", "iPTRAny": "pointer_type", "Any": "some_type"}
 
 
 @dataclass(eq=False)
@@ -29,6 +29,7 @@ class Signature:
     attributes: list[str]
     memory_level: str | None = None  # Of an intrinsic.
     uncarried: list[str] = field(default_factory=list)
+    relations: list[tuple[Record, int, int]] = field(default_factory=list)  # Likewise uncarried.
 
 
 def effects(record: Record) -> list[str]:
@@ -48,6 +49,11 @@ def of_node(node: Record, operand_count: int) -> Signature:
     for constraint in sorted(constraints, key=lambda each: not each.is_a("SDTCisSameAs")):
         if constraint.number("OperandNum") < len(places) and not constrain(signature, constraint):
             signature.uncarried.append(constraint.classes[1])
+            own = constraint.number("OperandNum")
+            others = map(constraint.get, ("OtherOpNum", "OtherOperandNum"))
+            other = next((each for each in others if isinstance(each, int)), own)
+            if other < len(places):
+                signature.relations.append((constraint, own, other))
     return signature
 
 
@@ -60,6 +66,8 @@ def constrain(signature: Signature, constraint: Record) -> bool:
     if constraint.is_a("SDTCisSameAs") and isinstance(other, int) and other < len(places):
         dropped, kept = places[position], places[other]
         places[:] = [kept if each is dropped else each for each in places]
+    elif constraint.is_a("SDTCisVT") and is_overloaded(constraint.record("VT")):
+        places[position].family = OVERLOADS[constraint.record("VT").name]
     elif constraint.is_a("SDTCisVT"):
         places[position].types.append(constraint.record("VT"))
     elif family and places[position].family in ("some_type", family):
@@ -114,10 +122,22 @@ def signature_of(operator: Record, operand_count: int) -> Signature | None:
         return of_intrinsic(operator)
     if operator.is_a("ComplexPattern"):
         operands = [Variable() for _ in range(operand_count)]
-        return Signature(1, [Variable([operator.record("Ty")]), *operands], effects(operator))
+        own = operator.record("Ty")
+        result = Variable([], OVERLOADS[own.name]) if is_overloaded(own) else Variable([own])
+        return Signature(1, [result, *operands], effects(operator))
     if operator.name in ("immAllOnesV", "immAllZerosV"):
         return Signature(1, [Variable([], "vector_type")], [])
     if operator.is_a("PatFrag"):
         refined = trees.bodies(operator)[0].record("SDPatternOperator")
         return signature_of(refined, operand_count) if refined else None
     return None
+
+
+def result_count(tree: Tree) -> int:
+    fragment = tree.record("PatFrags")
+    if fragment and not trees.refined_node(fragment):
+        return max(map(result_count, trees.bodies(fragment)), default=1)
+    if tree.is_choice:
+        return result_count(tree.children[0])
+    signature = isinstance(tree.head, Record) and signature_of(tree.head, len(tree.children))
+    return signature.result_count if signature else 1

@@ -1,9 +1,10 @@
 """Translates the side of a pattern that is matched."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from . import cpp, operands, trees
+from .comparisons import is_word, standard_test
 from .context import Context
 from .cpp import Term, quoted, term
 from .errors import CannotCarry
@@ -14,10 +15,12 @@ from .records import Record
 from .signatures import signature_of
 from .standard_operations import operand_positions, shown_type, shown_types, standard_name
 from .trees import Tree
-from .value_types import is_float, is_integer
+from .type_hints import TypeHints
+from .value_types import is_float, is_integer, is_vector
 
 LEAF_CLASSES = ("RegisterClass", "RegisterOperand", "PointerLikeRegClass", "ComplexPattern",
                 "Operand")
+GLOBALS = ("globaladdr", "tglobaladdr")  # What a plain `symbol` stands for.
 FAMILIES = {"imm": ("any_bits", is_integer), "timm": ("any_bits", is_integer),
             "fpimm": ("any_float", is_float)}
 
@@ -35,13 +38,18 @@ class Source:
     """A ctisel operand states its kind and class, which TableGen leaves to the instruction that
     receives it. `receivers` gives that instruction's operand for each name."""
 
-    def __init__(self, context: Context, receivers: dict[str, Operand],
+    def __init__(self, context: Context, receivers: dict[str, Operand], hints: TypeHints,
+                 needs_no_hook: Callable[[Record, Operand], bool],
                  parameters: Sequence[str | None] = ()) -> None:
         self._context = context
         self._types = context.types
         self._receivers = receivers
+        self._hints = hints
+        self._needs_no_hook = needs_no_hook
         self._parameters = parameters
+        self.widths: dict[str, int | None] = {}
         self.bound: dict[str, Operand] = {}
+        self.inner: dict[str, list[str]] = {}  # The operands below each named inner node.
         self.attributes: list[Term] = []
         self.invented: list[str] = []
 
@@ -52,6 +60,7 @@ class Source:
         for leaf in sorted(leaves, key=lambda each: not self._class_of(each)):
             if leaf.name and leaf.name not in self.bound and leaf.name not in self._parameters:
                 self.bound[leaf.name] = self._bind(leaf, leaf.name, expected)
+                self.widths[leaf.name] = self._hints.width_of(leaf)
         return self._translate(tree, expected)
 
     def _class_of(self, leaf: Tree) -> Record | None:
@@ -66,7 +75,16 @@ class Source:
         own_class, record = self._class_of(leaf), leaf.record(*LEAF_CLASSES, "ValueType")
         implied = (operands.sole_type(own_class, self._context) if own_class else
                    record and (record.optional("Ty") or record.optional("Type") or record))
-        leaf.types = ([implied] if implied else []) + leaf.types
+        if leaf.operator in ("cond", "vt"):
+            implied = self._types.other
+        leaf.types = self._settled(leaf, ([implied] if implied else []) + leaf.types)
+
+    def _settled(self, tree: Tree, types: list[Record]) -> list[Record]:
+        """An iPTR is whatever integer the pattern shows there, or else the default pointer."""
+        shown = self._hints.of(tree)
+        settled = (shown if each.name == "iPTR" and is_word(shown) else self._types.concrete(each)
+                   for each in types)
+        return list(dict.fromkeys(filter(None, settled)))
 
     def _bind(self, leaf: Tree, name: str, expected: Record | None) -> Operand:
         receiver, own_class = self._receivers.get(name), self._class_of(leaf)
@@ -77,18 +95,20 @@ class Source:
                            kind="in" if receiver.kind == "out" else receiver.kind)
         if leaf.operator in LEAF_KINDS or isinstance(leaf.head, int):
             return Operand(name, LEAF_KINDS.get(leaf.operator, "imm"), self._types.other)
-        default = self._context.registers.holding(shown_type(leaf, self._types) or expected)
+        default = self._context.registers.holding(
+            shown_type(leaf, self._types) or self._hints.of(leaf) or expected)
         return Operand(name, "in", default, default)
 
     def _translate(self, tree: Tree, expected: Record | None) -> Term:
-        stated = list(dict.fromkeys(map(self._types.resolve, tree.types)))
+        stated = self._settled(tree, tree.types)
         tests = list(tree.tests)
         if tree.name in self._parameters and tree.is_bare:
             translated: Term = term("arg", self._parameters.index(tree.name))
         elif is_operand(tree):
             translated = self._operand(tree, expected, stated, tests)
         elif tree.name:
-            raise CannotCarry("patterns that name an inner node")
+            self.inner[tree.name] = self._operands_in(tree)
+            return self._translate(replace(tree, name=None), expected)
         elif isinstance(tree.head, int):
             is_typed = stated and is_integer(stated[0])
             translated = (term("lit", tree.head, self._types.spell(stated.pop(0))) if is_typed
@@ -101,11 +121,15 @@ class Source:
             translated = self._context.registers.physical(register)
         else:
             translated = self._application(tree, expected, stated)
-        names = [each.name for each in tree.walk() if each.name]
-        self.attributes += [self._context.hooks.guard(test, names) for test in tests]
+        names = self._operands_in(tree)
+        self.attributes += [self._context.hooks.guard(test, names) for test in tests
+                            if test.is_a("ComplexPattern") or self._read(test, False) is None]
         for each in stated:
             translated = self._types.cast(each, translated)
         return translated
+
+    def _operands_in(self, tree: Tree) -> list[str]:
+        return [each.name for each in tree.walk() if each.name and each.name in self.bound]
 
     def _choice(self, tree: Tree, expected: Record | None) -> Term:
         choices = [each for each in tree.children if not trees.is_disabled(each)]
@@ -118,8 +142,9 @@ class Source:
         """Takes from `stated` the type that the operand can say, and adds those that the result
         asks for. Where the source shows none, the operand says that its type is borrowed."""
         receiver = self._receivers.get(operand.name)
-        asked = [*([receiver.value_type] if receiver else []), *leaf.asked]
-        required = [self._types.resolve(each) for each in asked if each]
+        taken = None if not receiver else (
+            receiver.record.record("Type") if receiver.is_pointer else receiver.value_type)
+        required = self._settled(leaf, [taken, *leaf.asked] if taken else leaf.asked)
         is_open = not stated and not self._class_of(leaf) and operand.kind != "label"
         if is_open and LEAF_KINDS.get(leaf.operator) in ("symbol", "slot"):  # An iPTR.
             is_open, required = False, required or [expected or self._types.pointer]
@@ -148,7 +173,8 @@ class Source:
         if operand.kind == "in":
             attributes.append(operands.holder(operand, self._context))
         attributes += self._state_type(leaf, operand, expected, stated)
-        if complex_pattern := leaf.record("ComplexPattern"):
+        complex_pattern = leaf.record("ComplexPattern")
+        if complex_pattern and not self._needs_no_hook(complex_pattern, operand):
             tests.append(complex_pattern)
             if operand.parts:
                 self._context.header.omit(f"{complex_pattern} for {operand.record}",
@@ -157,6 +183,9 @@ class Source:
             attributes += self._guards(leaf, tests)
         spelled = term(operand.kind, quoted(operand.name), *attributes)
         wanted = LEAF_KINDS.get(leaf.operator, operand.kind)
+        node = leaf.record("SDNode")
+        if wanted == operand.kind == "symbol" and node and node.name not in GLOBALS:
+            return term(self._context.operations.kind_of_symbol(node), spelled)
         if wanted == operand.kind or not isinstance(leaf.head, Record):
             return spelled
         if operand.kind == "imm" and wanted in ("symbol", "slot"):
@@ -165,18 +194,43 @@ class Source:
                                   "leaves given to an operand of another kind, which they now have")
         return spelled
 
-    @staticmethod
-    def _guards(leaf: Tree, tests: list[Record]) -> list[Term]:
+    def _guards(self, leaf: Tree, tests: list[Record]) -> list[Term]:
         guards: list[Term] = [term("one_of", leaf.head)] if isinstance(leaf.head, int) else []
-        for test in [each for each in tests if not each.get("IsAPInt")]:
-            if (read := read_guards(test.text("ImmediateCode"))) is not None:
+        is_constant = leaf.operator in FAMILIES or isinstance(leaf.head, int)
+        for test in [each for each in tests if each.is_a("PatFrags")]:
+            read = self._read(test, is_constant, self.widths.get(leaf.name or ""))
+            if read is not None:
                 guards += read
                 tests.remove(test)
+        return guards + leaf.guards
+
+    def _read(self, test: Record, is_constant: bool, width: int | None = None) -> list[Term] | None:
+        guards = read_guards(test, is_constant, width)
+        if guards is not None and (test.get("HasOneUse") or "hasOneUse" in trees.code_of(test)):
+            self._context.header.omit(test, "tests of hasOneUse, since the selector itself decides "
+                                      "what to fold")
         return guards
+
+    def _through_truth(self, tree: Tree, stated: list[Record]) -> Term | None:
+        if not (found := standard_test(tree, self._hints)):
+            return None
+        name, comparison, sides, others = found
+        compared = [self._translate(each, self._hints.of(each)) for each in sides]
+        if len(sides) == 1:
+            compared.append(self._types.integer(0))
+        given = [self._translate(each, self._hints.of(each)) for each in others]
+        if name == "zext":
+            self._context.header.omit("each setcc is taken to give 0 or 1",
+                                      "the contents of booleans, which are in C++")
+            stated[:] = stated or filter(None, [self._hints.of(tree)])
+        return term(f"op::{name}", *([self._types.spell(stated.pop(0))] if stated else []),
+                    term(f"op::{comparison}", *compared), *given)
 
     def _application(self, tree: Tree, expected: Record | None, stated: list[Record]) -> Term:
         if not isinstance(tree.head, Record):
             raise CannotCarry("patterns with an unset operand")
+        if tested := self._through_truth(tree, stated):
+            return tested
         fragment, count = tree.record("PatFrags"), len(tree.children)
         shown: list[Record | None] = []
         standard = None
@@ -184,8 +238,12 @@ class Source:
                          or not trees.refined_node(fragment)):
             head = self._fragment(fragment)
         else:
+            self._settle_related(tree, stated)
             self._settle_pointers(tree, expected)
             shown = shown_types(tree, expected, self._types)
+            if len(shown) == count + 1:
+                shown = [each or self._hints.of(place)
+                         for each, place in zip(shown, [tree, *tree.children])]
             if tree.operator == "bitconvert" and shown and shown[0] and shown[0] is shown[1]:
                 return self._translate(tree.children[0], shown[0])  # As TableGen does.
             standard = standard_name(tree, shown, self._types)
@@ -196,17 +254,29 @@ class Source:
                  for position in operand_positions(tree, standard)]
         return term(head, *([self._types.spell(stated.pop(0))] if stated else []), *given)
 
+    def _settle_related(self, tree: Tree, stated: list[Record]) -> None:
+        """A signature cannot relate vectors to each other or their elements, so a pattern must."""
+        signature = isinstance(tree.head, Record) and signature_of(tree.head, len(tree.children))
+        if not signature or not signature.relations or self._parameters or not any(
+                map(is_vector, self._types.legal)):
+            return
+        stated[:] = stated or filter(None, [self._hints.of(tree)] * signature.result_count)
+        for child in tree.children:
+            child.types = child.types or [*filter(None, [self._hints.of(child)])]
+
     def _settle_pointers(self, tree: Tree, expected: Record | None) -> None:
         """LLVM can leave an address as iPTR. Here one that shows no type needs a cast."""
         shown = shown_types(tree, expected, self._types)
         signature = isinstance(tree.head, Record) and signature_of(tree.head, len(tree.children))
-        if not shown or not signature or self._parameters or len(self._types.integers) < 2:
+        if not shown or not signature or self._parameters or (
+                sum(map(is_integer, self._types.legal)) < 2):
             return
         first = signature.result_count
         for child, place, known in zip(tree.children, signature.places[first:], shown[first:]):
             if place.family == "pointer_type" and not known:
                 receiver = self._receivers.get(child.name or "")
-                child.types = [receiver and receiver.value_type or self._types.pointer]
+                child.types = [self._hints.of(child) or receiver and receiver.value_type
+                               or self._types.pointer]
 
     def _fragment(self, fragment: Record) -> str:
         def base() -> cpp.Template:
@@ -214,8 +284,10 @@ class Source:
             choices = trees.bodies(fragment)
             if trees.refined_node(fragment):  # Only a use with the wrong operand count gets here.
                 choices = [Tree(fragment, children=[Tree(None, name) for name in names])]
-            inner = Source(self._context, {}, names)
-            return term("fragment", *(inner.translate(trees.inline(each)) for each in choices
-                                      if not trees.is_disabled(each)))
+            opened = [trees.inline(each) for each in choices if not trees.is_disabled(each)]
+            bodies = [Source(self._context, {}, TypeHints(self._types, each), self._needs_no_hook,
+                             names).translate(each) for each in opened]
+            self._context.fragments[cpp.identifier(fragment.name)] = " ".join(map(str, bodies))
+            return term("fragment", *bodies)
 
         return self._context.header.declare(Section.FRAGMENTS, fragment.name, base, is_applied=True)

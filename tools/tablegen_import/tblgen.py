@@ -72,12 +72,27 @@ def read(file: Path, includes: Sequence[Path] = (), macros: Sequence[str] = (),
     with tempfile.TemporaryDirectory() as folder:
         shadow, output, dependencies = (Path(folder, name) for name in ("shadow", "json", "d"))
 
-        def dump(*first: Path) -> subprocess.CompletedProcess[str]:
+        def run(top: Path, *first: Path) -> subprocess.CompletedProcess[str]:
             command = [program, "--dump-json", "-o", str(output), "-d", str(dependencies),
                        *(f"-D{macro}" for macro in macros),
-                       *(f"-I{each}" for each in (*first, *search)), "--", str(file)]
+                       *(f"-I{each}" for each in (*first, *search)), "--", str(top)]
             return subprocess.run(command, capture_output=True, encoding="utf-8",
                                   errors="surrogateescape")
+
+        def dump(top: Path) -> Dump:
+            done = run(top, shadow)
+            if done.returncode != 0:
+                done = run(top)
+            if done.returncode != 0:
+                raise BadInput(first_error(program, done))
+            try:
+                fields = json.loads(output.read_text(encoding="utf-8", errors="replace"))
+                included = [each for each in listed_files(dependencies.read_bytes())
+                            if shadow not in each.parents]
+                return Dump(Records(top, fields, {each.name for each in library}),
+                            [top, *library, *included])
+            except (FileNotFoundError, ValueError, KeyError, TypeError):
+                raise BadInput(f"{program} did not print the records as JSON") from None
 
         # Most of a dump is of no use here, so empty files stand in for those parts at first.
         for each in library:
@@ -85,16 +100,11 @@ def read(file: Path, includes: Sequence[Path] = (), macros: Sequence[str] = (),
                 empty = shadow / "llvm" / each.as_posix().rpartition("/llvm/")[2]
                 empty.parent.mkdir(parents=True, exist_ok=True)
                 empty.touch()
-        done = dump(shadow)
-        if done.returncode != 0:
-            done = dump()
-        if done.returncode != 0:
-            raise BadInput(first_error(program, done))
-        try:
-            fields = json.loads(output.read_text(encoding="utf-8", errors="replace"))
-            included = [each for each in listed_files(dependencies.read_bytes())
-                        if shadow not in each.parents]
-            return Dump(Records(file, fields, {each.name for each in library}),
-                        [file, *library, *included])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            raise BadInput(f"{program} did not print the records as JSON") from None
+        whole = dump(file)
+        resolved = {each.resolve() for each in library}
+        own_names = {each.name for each in whole.sources if each.resolve() not in resolved}
+        if shared := own_names.intersection(each.name for each in library):
+            bare = Path(folder, "bare.td")
+            bare.write_text('include "llvm/Target/Target.td"\n')
+            whole.records.tell_apart(shared, dump(bare).records)
+        return whole

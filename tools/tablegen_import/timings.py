@@ -8,6 +8,7 @@ from .header import Section
 from .records import Record
 
 UNCARRIED = ("BeginGroup", "EndGroup", "SingleIssue", "RetireOOO")
+MAX_COUNT = 0xffff
 
 
 def setting(record: Record, field: str, word: str, default: int) -> list[Term]:
@@ -44,8 +45,13 @@ class Timings:
         for field, word in (("ReleaseAtCycles", "release_at"), ("AcquireAtCycles", "acquire_at")):
             if cycles := record.numbers(field):
                 yield term(f"sched::{word}", *cycles)
-        yield from setting(record, "Latency", "latency", 1)
-        yield from setting(record, "NumMicroOps", "micro_ops", 1)
+        for field, word in (("Latency", "latency"), ("NumMicroOps", "micro_ops")):
+            count = max(0, min(record.number(field), MAX_COUNT))
+            if count != record.number(field):
+                self._context.header.omit(record, f"a {field} that is not from 0 to {MAX_COUNT}, "
+                                          "which becomes the nearer of the two")
+            if count != 1:
+                yield term(f"sched::{word}", count)
         yield from switch(record, "Unsupported", "unsupported")
         for field in filter(record.get, UNCARRIED):
             self._context.header.omit(record, f"the field {field}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from .cpp import Term
 from .errors import CannotCarry
 from .records import Dag, Record, Value
 
@@ -30,6 +31,8 @@ class Tree:
     asked: list[Record] = field(default_factory=list)  # Types that a result states for the name.
     tests: list[Record] = field(default_factory=list)  # Inlined fragments that have predicates.
     transform: Record | None = None
+    guards: list[Term] = field(default_factory=list)  # Beyond those of the tests.
+    place: object = field(default_factory=object)  # Shared by copies, which have the same type.
 
     @property
     def operator(self) -> str:
@@ -61,9 +64,10 @@ class Tree:
 
 def parse(value: Value, name: str | None = None) -> Tree:
     if isinstance(value, Dag) and isinstance(value.operator, Record):
-        children = [parse(*argument) for argument in value.arguments]
+        children, name = [parse(*argument) for argument in value.arguments], name or value.name
         if value.operator.is_a("ValueType") and len(children) == 1:
-            return replace(children[0], types=[*children[0].types, value.operator])
+            return replace(children[0], name=children[0].name or name,
+                           types=[*children[0].types, value.operator])
         return Tree(value.operator, name, children)
     if isinstance(value, list) and all(bit in (0, 1) for bit in value):
         return Tree(sum(1 << position for position, bit in enumerate(value) if bit), name)
@@ -95,8 +99,10 @@ def transform_of(fragment: Record) -> Record | None:
 
 @cache
 def refined_node(fragment: Record) -> Record | None:
-    """For LLVM's `load`, `truncstorei8` and their like, which are operations: what they refine."""
-    if not (fragment.is_llvms and fragment.is_a("PatFrag") and built_in_tests(fragment)):
+    """For `load`, `truncstorei8` and their like, which are operations: what they refine."""
+    is_stated = set(built_in_tests(fragment)) - {"HasOneUse"} and (
+        fragment.is_llvms or not code_of(fragment))
+    if not (fragment.is_a("PatFrag") and is_stated):
         return None
     body = bodies(fragment)[0]
     is_direct = [child.name for child in body.children] == parameters(fragment)

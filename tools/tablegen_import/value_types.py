@@ -5,6 +5,9 @@ from .cpp import Term, term
 from .errors import BadUsage
 from .header import Header, Section
 from .records import Record, Records
+from .subset import Subset
+
+MAX_TYPES_OF_CLASS = 16  # The library's limit.
 
 STANDARD = {name: name for name in ("i1", "i8", "i16", "i32", "i64", "f32", "f64")}
 STANDARD["OtherVT"] = "label_type"
@@ -13,21 +16,23 @@ VARIABLE_KINDS = {
     "integer_type": ["integer", "boolean"],
     "float_type": ["floating"],
     "pointer_type": ["integer"],
-    "some_type": ["boolean", "integer", "floating", "opaque"],
+    "some_type": ["boolean", "integer", "floating", "opaque", "label"],
 }
+OVERLOADS = {"iAny": "integer_type", "fAny": "float_type", "vAny": "vector_type",
+             "iPTR": "pointer_type", "iPTRAny": "pointer_type", "Any": "some_type"}
 
 
-def class_types(register_class: Record) -> list[Record]:
-    """A type that depends on the hardware mode is taken in the default mode."""
-    return [in_default_mode(each) for each in register_class.records("RegTypes")]
-
-
-def in_default_mode(value_type: Record) -> Record:
+def in_mode(value_type: Record, mode: Record) -> Record:
     if not value_type.is_a("ValueTypeByHwMode"):
         return value_type
-    modes = [mode.name for mode in value_type.records("Modes")]
-    return value_type.records("Objects")[
-        modes.index("DefaultMode") if "DefaultMode" in modes else 0]
+    chosen = dict(zip((each.name for each in value_type.records("Modes")),
+                      value_type.records("Objects")))
+    return chosen.get(mode.name) or chosen.get("DefaultMode") or next(iter(chosen.values()))
+
+
+def is_overloaded(value_type: Record) -> bool:
+    """Whether it stands for any type of a family, as `iAny` does."""
+    return value_type.name in OVERLOADS and value_type.name != "iPTR"
 
 
 def is_integer(value_type: Record) -> bool:
@@ -43,9 +48,12 @@ def is_vector(value_type: Record) -> bool:
 
 
 class ValueTypes:
-    def __init__(self, records: Records, header: Header, pointer: str | None) -> None:
+    def __init__(self, records: Records, subset: Subset, mode: Record, header: Header,
+                 pointer: str | None) -> None:
         self._header = header
-        held = [t for each in records.all("RegisterClass") for t in class_types(each)]
+        self._mode = mode
+        self._used = {in_mode(each, mode) for each in subset.used}
+        held = [t for each in subset.classes for t in self.held_by(each)]
         self.legal = [each for each in dict.fromkeys(held) if each.name != "iPTR"]
         self.integers = [each for each in self.legal if is_integer(each) and not is_vector(each)]
         widest = max(self.integers, key=lambda each: each.number("Size"),
@@ -56,14 +64,27 @@ class ValueTypes:
         self.pointer = chosen
         self.other = records.by_name["OtherVT"]
 
+    def held_by(self, register_class: Record) -> list[Record]:
+        held = [in_mode(each, self._mode) for each in register_class.records("RegTypes")]
+        if len(held) <= MAX_TYPES_OF_CLASS:
+            return held
+        self._header.omit(register_class, f"types past the limit of {MAX_TYPES_OF_CLASS} in a "
+                          "class, which no pattern names")
+        return [each for each in held if each in self._used] or held[:1]
+
     def resolve(self, value_type: Record) -> Record:
-        if value_type.is_a("ValueTypeByHwMode"):
-            self._header.omit(value_type, "hardware modes other than the default")
-        value_type = in_default_mode(value_type)
+        value_type = in_mode(value_type, self._mode)
         return self.pointer if value_type.name == "iPTR" else value_type
 
+    def concrete(self, value_type: Record) -> Record | None:
+        return None if is_overloaded(value_type) else self.resolve(value_type)
+
+    def nothing(self) -> str:
+        """The type of a class that no value is selected into."""
+        return self._helper("no_value", cpp.struct("no_value", term("value_type", 64)))
+
     def spell(self, value_type: Record) -> str:
-        value_type = self.resolve(value_type)
+        value_type = self.concrete(value_type) or self.pointer
         if value_type.name in STANDARD:
             return STANDARD[value_type.name]
         kind = ("integer" if is_integer(value_type) else
