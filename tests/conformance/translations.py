@@ -3,6 +3,7 @@
 
 import ctypes
 import random
+import re
 import shutil
 import sys
 import unittest
@@ -35,6 +36,36 @@ def words(text):
 
 def imported(file, **options):
     return words(target.translate(records_of(file), Options(**options)).text())
+
+
+def run_wren(text, data):
+    """Calls a function with the data's address and length. What it calls triples its argument."""
+    lines = [re.split(r"[ ,()]+", line.strip(")")) for line in text.splitlines()]
+    registers = {f"r{n}": value for n, value in enumerate([0, len(data), 2, 3, 4, 5, 6, 0x1000])}
+    memory, at = {2 * n: each for n, each in enumerate(data)}, 0
+    for _ in range(10000):
+        (name, *operands), at = lines[at], at + 1
+        values = [registers.get(each) if each[0] == "r" else int(each.lstrip("#"))
+                  for each in operands if re.fullmatch(r"r\d|#?-?\d+", each)]
+        match name, values:
+            case "ret", _:
+                assert [registers[each] for each in ("r4", "r5", "r7")] == [4, 5, 0x1000]
+                return (registers["r0"] | registers["r1"] << 16,
+                        [memory[2 * n] for n in range(len(data))])
+            case "call", _:
+                registers |= dict(r0=registers["r0"] * 3 % 0x10000, r1=9, r2=9, r3=9, r6=9)
+            case ("jump", []) | ("bnez", [_]) if all(values):
+                at = lines.index([f"{operands[-1]}:"])
+            case "st", [value, offset, base]:
+                memory[base + offset] = value
+            case "ld", [_, offset, base]:
+                registers[operands[0]] = memory[base + offset]
+            case "mov", [_, value]:
+                registers[operands[0]] = value % 0x10000
+            case _, [_, a, b]:
+                registers[operands[0]] = {"add": a + b, "or": a | b, "xor": a ^ b,
+                                          "sltu": a < b}[name] % 0x10000
+    raise AssertionError("the function does not return")
 
 
 class ReadsCpp(ProjectTest):
@@ -145,6 +176,16 @@ class Imports(ProjectTest):
         shutil.copy(HERE / "use_wren.cpp.in", self.folder / "use_wren.cpp")
         self.compile("-I", INCLUDE, "use_wren.cpp", "-o", "use_wren")
         self.assertEqual(self.execute("./use_wren"), (HERE / "use_wren.expected").read_text())
+
+    def test_a_finished_target_compiles_a_function(self):
+        self.execute(sys.executable, ROOT / "tools/td2ctisel", WREN, *WREN_OPTIONS,
+                     "-o", "wren.hpp")
+        shutil.copy(HERE / "finish_wren.cpp.in", self.folder / "finish_wren.cpp")
+        self.compile("-I", INCLUDE, "finish_wren.cpp", "-o", "finish_wren")
+        text = self.execute("./finish_wren")
+        for data in ([7], [0xffff, 1, 0x8000, 0x9001], [0x7fff] * 5):
+            total = sum(each * 3 % 0x10000 for each in data)
+            self.assertEqual(run_wren(text, data), (total, [each * 3 % 0x10000 for each in data]))
 
     def test_the_report_and_the_notes(self):
         self.assert_has(

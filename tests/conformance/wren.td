@@ -49,20 +49,25 @@ class Inst<dag outputs, dag inputs, string text, list<dag> pattern = []> : Instr
   let Pattern = pattern;
   let Size = 2;
 }
-class Alu<string name, SDPatternOperator node>
+class Alu<bits<7> opcode, string name, SDPatternOperator node>
     : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), name#" $d, $a, $b",
-           [(set GPR:$d, (node GPR:$a, GPR:$b))]>;
+           [(set GPR:$d, (node GPR:$a, GPR:$b))]> {
+  bits<3> d;
+  bits<3> a;
+  bits<3> b;
+  bits<16> Inst = {opcode, d, a, b};
+}
 class Branch<string name, PatFrag test>
     : Inst<(outs), (ins GPR:$a, GPR:$b, brtarget:$to), name#" $a, $b, $to",
            [(brcond (test GPR:$a, GPR:$b), bb:$to)]> {
   let isBranch = 1;
 }
 
-def ADD : Alu<"add", add>;
-def OR : Alu<"or", or>;
-def SLTU : Alu<"sltu", setult>;
-def MUL : Alu<"mul", mul>, Requires<[HasMul]>;
-def XOR : Alu<"xor", xor>, Requires<[NoBits]>;
+def ADD : Alu<1, "add", add>;
+def OR : Alu<2, "or", or>;
+def SLTU : Alu<3, "sltu", setult>;
+def MUL : Alu<4, "mul", mul>, Requires<[HasMul]>;
+def XOR : Alu<5, "xor", xor>, Requires<[NoBits]>;
 def SUB : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b, when:$p), "sub $d, $a, $b, $p",
                [(set GPR:$d, (sub GPR:$a, GPR:$b))]>;
 let Defs = [SR] in
@@ -70,7 +75,19 @@ def SUBS : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "subs $d, $a, $b",
                 [(set GPR:$d, SR, (WrenSubs GPR:$a, GPR:$b))]>;
 def BSET : Inst<(outs GPR:$d), (ins GPR:$a, i16imm:$n), "bset $d, $a, $n",
                 [(set GPR:$d, (or GPR:$a, one_bit:$n))]>, Requires<[HasBitsOrDsp]>;
-def MOVI : Inst<(outs GPR:$d), (ins i16imm:$k), "mov $d, $k", [(set GPR:$d, imm:$k)]>;
+def MOVI : Inst<(outs GPR:$d), (ins i16imm:$k), "mov $d, $k", [(set GPR:$d, imm:$k)]> {
+  bits<3> d;
+  bits<16> k;
+  bits<32> Inst = {k, 0b0001000000000, d};
+  let Size = 4;
+}
+def ADDI : Inst<(outs GPR:$d), (ins GPR:$a, i16imm:$k), "add $d, $a, $k"> {
+  bits<3> d;
+  bits<3> a;
+  bits<16> k;
+  bits<32> Inst = {k, 0b0001001000, d, a};
+  let Size = 4;
+}
 def LD : Inst<(outs GPR:$d), (ins (mem $base, $offset):$at), "ld $d, $offset($base)",
               [(set GPR:$d, (load addr:$at))]> {
   bits<3> d;
@@ -78,7 +95,13 @@ def LD : Inst<(outs GPR:$d), (ins (mem $base, $offset):$at), "ld $d, $offset($ba
   bits<8> offset;
   bits<16> Inst = {0, 1, d, base, offset};
 }
-def ST : Inst<(outs), (ins GPR:$a, mem:$at), "st $a, $at", [(store GPR:$a, addr:$at)]>;
+def ST : Inst<(outs), (ins GPR:$a, (mem $base, $offset):$at), "st $a, $at",
+              [(store GPR:$a, addr:$at)]> {
+  bits<3> a;
+  bits<3> base;
+  bits<8> offset;
+  bits<16> Inst = {1, 0, a, base, offset};
+}
 def BLT : Branch<"blt", setlt>;
 def BNEZ : Inst<(outs), (ins GPR:$a, brtarget:$to), "bnez $a, $to", [(brcond GPR:$a, bb:$to)]> {
   let isBranch = 1;

@@ -12,6 +12,7 @@ from .errors import CannotCarry
 from .fixed_registers import settle_fixed_registers
 from .header import Section
 from .operands import OperandList
+from .outside_flags import outside_effects
 from .patterns import Patterns, settle_compound_types, settle_operand_kinds
 from .records import Record
 from .report import Outcome
@@ -30,9 +31,12 @@ UNCARRIED = """
     CodeSize TSFlags""".split()
 
 
-def properties(record: Record) -> Iterator[Term]:
+def properties(record: Record, outside: set[str] | None) -> Iterator[Term]:
     for field, word in EFFECTS.items():
-        if (value := record.get(field)) is not None:
+        value = record.get(field)
+        if value is None and outside is not None:
+            value = f"{word}<>" in outside
+        if value is not None:
             yield term(word) if value else term(word, "false")
     yield from (word for field, word in MARKS.items() if record.number(field))
     if (record.number("isTerminator") or record.number("isBranch")) and not record.get("isReturn"):
@@ -52,6 +56,7 @@ class Instructions:
         # An AsmString can decide an operand's form, which patterns mention.
         self._texts = {each: self._assembly(each) for each in self._lists}
         self._sides = {each.record: each for each in self._read_patterns()}
+        self._outside = outside_effects(context.records, self._lists, self._sides)
         settle_operand_kinds(list(self._sides.values()), self._lists)
         settle_compound_types(list(self._sides.values()), self._lists, context)
         settle_fixed_registers(list(self._sides.values()), self._lists, context)
@@ -83,9 +88,6 @@ class Instructions:
                 report.outside += 1
             elif pattern:
                 yield pattern
-        if report.outside:
-            self._header.omit("such flags may be guessed", "flags that only patterns for other "
-                              "features or hardware modes show")
 
     @contextmanager
     def _counted(self, record: Record) -> Iterator[Outcome]:
@@ -124,7 +126,8 @@ class Instructions:
         for field in UNCARRIED:
             if record.get(field) is not None and record.number(field):
                 self._header.omit(record, f"the field {field}")
-        return term("instruction", listed.spell(), *attributes, *properties(record),
+        return term("instruction", listed.spell(), *attributes,
+                    *properties(record, self._outside.get(record)),
                     *self._context.conditions(record), *self._timings.attributes(record))
 
     def _assembly(self, record: Record) -> list[Term]:
