@@ -100,6 +100,7 @@ constexpr register_model describe_register(register_file& file, const class_mode
 
 constexpr void place_class(register_file& file, const class_model& value_class, std::size_t id) {
     register_class_traits& traits = file.classes[id];
+    traits.units = {0, 0}; // GCC 12 can fail to read a set that nothing has written.
     for (const held_type& held : value_class.holds)
         if (held.type->bits > traits.bits) traits.bits = held.type->bits;
     for (std::size_t i = 0; i < value_class.registers.size && !file.problem; ++i) {
