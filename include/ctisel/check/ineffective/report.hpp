@@ -87,10 +87,12 @@ constexpr bool can_waive(const term& owner, tag kind) {
     case no_convention:
     case convention_alignment:
     case recipe_operands:
+    case invalid_expansion:
     case recipe_flags: return false;
     case unknown_register: return is_target || owner.kind == word::convention;
     case register_conflict: return is_target || is_machine || owner.kind == word::convention;
     case uncovered:
+    case no_expansion:
     case coverage_unproven: return is_target;
     case duplicate_name:
     case source_operand_dead:
