@@ -27,7 +27,24 @@ struct subtracts_any : rule<op::sub<ra, any_of_them>, emit<ADDI, ra, op::neg<any
 struct large : target<ADDI, decltype(list_rules(std::make_integer_sequence<int, rule_count>()))> {};
 struct larger : target<extends<large>, subtracts_any> {};
 
+template <int Number>
+struct own_type : value_type<128> {};
+template <int First, int... Number>
+auto hold_types(std::integer_sequence<int, Number...>) -> holds<own_type<First + Number>...>;
+template <int First>
+struct VEC : register_class<decltype(hold_types<First>(std::make_integer_sequence<int, 16>())),
+                            registers<"v0">> {};
+using last_type = own_type<47>;
+struct VLOAD : instruction<pattern<set<out<"d", VEC<32>>, op::load<last_type, ra>>>> {};
+struct many_types
+    : target<VEC<0>, VEC<16>, VLOAD, legal<operations<op::load>, takes<i32>, results<last_type>>> {
+};
+
 } // namespace
+
+TEST_CASE("coverage is proved for the last of a target's 48 types") {
+    STATIC_REQUIRE(ctisel::verify<many_types>());
+}
 
 TEST_CASE("every rule of a large target is found") {
     for (int number = 0; number < rule_count; ++number) {

@@ -95,7 +95,7 @@ private:
             if (typed.types[i]->id == type_id::label) continue;
             const std::size_t type = target_.catalog.number_of(*typed.types[i]);
             if (type != not_found && target_.goals.types[type].for_phis != absent) {
-                used_types_ |= 1U << type;
+                used_types_ |= type_set{1} << type;
                 continue;
             }
             coverage_gap found{};
@@ -183,7 +183,7 @@ private:
     position next_{};
     std::size_t work_ = 0;
     bool is_spent_ = false;
-    std::uint32_t used_types_ = static_cast<std::uint32_t>(held_); ///< A plan may use any.
+    type_set used_types_ = held_; ///< A plan may use any.
 };
 
 constexpr partial_result<gap_list> find_gaps(const rule_index& index, std::size_t first) {
