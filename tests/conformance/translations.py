@@ -278,7 +278,9 @@ class Imports(ProjectTest):
             let Size = 1, hasSideEffects = 0, mayLoad = 0, mayStore = 0 in {
               def MOV : Unary { bits<2> d; bits<2> a; bits<8> Inst = {0, 1, 1, 1, d, a}; }
               def RET : Inst<(outs), (ins)> { bits<8> Inst = 0b01111110; }
-            }""")
+            }
+            // This is lost, which the report says, and so it is no finding.
+            def : Pat<(ctpop GPR:$a), (MOV 1)>;""")
         header = target.translate(records_of(case), Options(strict=True)).text()
         self.assert_has(words(header), "a Latency that is not from 0 to 65535", "latency<0>")
         (self.folder / "unit.cpp").write_text(header.replace(

@@ -145,7 +145,8 @@ class Patterns:
         if result.obstacles:
             outcome.obstacles += [f"patterns {each}, which stay but never match"
                                   for each in result.obstacles]
-            attributes.append(term("where", term("lit", 0)))
+            attributes += [term("where", term("lit", 0)),
+                           term("waive", quoted("empty-guard"), quoted("shadowed-rule"))]
         if source.invented or result.obstacles or result.may_ignore_operands:
             attributes.append(term("waive", quoted("source-operand-dead")))
         self._assess(pattern, [translated, *attributes], outcome)
