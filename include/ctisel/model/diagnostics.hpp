@@ -168,7 +168,7 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"ineffective-attribute", "{0} has no effect in {1}[, as {2}]; move or remove it"};
     case unnamed_declaration:
         static_assert(is_not<Raised, unnamed_declaration>, "ctisel[unnamed-declaration]: write struct X : ... {}");
-        return {"unnamed-declaration", "an alias stands where a name is needed: {0}[, the one with {1}]; write struct X : ... {}"};
+        return {"unnamed-declaration", "{0} is declared by an alias[, the one with {1}]; write struct X : ... {}"};
     case unknown_tag:
         static_assert(is_not<Raised, unknown_tag>, "ctisel[unknown-tag]: see docs/diagnostics.md for the tags");
         return {"unknown-tag", "it waives {0}, but no check has that tag; see docs/diagnostics.md for the tags"};
