@@ -179,6 +179,8 @@ enum class tag : std::uint8_t {
     invalid_restriction,
     missing_relocation,
     invalid_linking,
+    invalid_expansion,
+    no_expansion,
 };
 
 namespace detail {
@@ -228,7 +230,7 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"ineffective-attribute", "{0} has no effect in {1}[, as {2}]; move or remove it"};
     case unnamed_declaration:
         static_assert(is_not<Raised, unnamed_declaration>, "ctisel[unnamed-declaration]: write struct X : ... {}");
-        return {"unnamed-declaration", "an alias stands for a named {0}[, the one with {1}]; write struct X : ... {}"};
+        return {"unnamed-declaration", "{0} is declared by an alias[, the one with {1}]; write struct X : ... {}"};
     case unknown_tag:
         static_assert(is_not<Raised, unknown_tag>, "ctisel[unknown-tag]: see docs/diagnostics.md for the tags");
         return {"unknown-tag", "it waives {0}, but no check has that tag; see docs/diagnostics.md for the tags"};
@@ -445,6 +447,12 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
             "ctisel[coverage-unproven]: add a rule without guards, or waive this");
         return {"coverage-unproven",
             "the proof that every {0} can be selected is undecided; add a rule without guards, or waive this"};
+    case no_expansion:
+        static_assert(is_not<Raised, no_expansion>, "ctisel[no-expansion]: add a rule or an expansion");
+        return {"no-expansion", "{0}[ {2}] needs {1}; add a rule or an expansion"};
+    case invalid_expansion:
+        static_assert(is_not<Raised, invalid_expansion>, "ctisel[invalid-expansion]: see docs/legalizing.md");
+        return {"invalid-expansion", "{0}[ {1}]; see docs/legalizing.md"};
 
     case wrong_value:
         static_assert(is_not<Raised, wrong_value>, "ctisel[wrong-value]: correct the rule or a meaning");
@@ -845,9 +853,11 @@ enum class word : std::uint8_t {
     restricted_to,
     operations,
     types,
+    already_verified,
     guess_flags,
     edition,
-    tablegen, // Which one is a `tablegen_word`.
+    tablegen,  // Which one is a `tablegen_word`.
+    expansion, // Which one is an `expansion_word`.
 };
 
 /// What a word says besides its children, or `void` if it says nothing. These are types because
@@ -1986,7 +1996,7 @@ inline constexpr word_set machine =
 inline constexpr word_set argument = expression_words | words({emit, half});
 inline constexpr word_set a_type = words({value_type});
 inline constexpr word_set a_class = words({register_class});
-inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature});
+inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature, expansion});
 
 } // namespace grammar_sets
 
@@ -2014,7 +2024,7 @@ constexpr production production_of(word kind) {
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
-                                                  edition, restricted_to, linking})};
+                                                  edition, restricted_to, linking, already_verified})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -2097,9 +2107,13 @@ constexpr production production_of(word kind) {
         return {"restricted_to", words({operations, types, instruction, form}), {}, words({operations, types})};
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
+    case already_verified: return {"already_verified"};
     case guess_flags: return {"guess_flags"};
     case edition: return {"edition"};
     case tablegen: return {"a word of namespace tablegen", a_type};
+    case expansion:
+        return {"expansion", expression_words | words({name, waive, types, takes, where, needs, lacks}),
+                expression_words};
     }
     return {""};
 }
@@ -2537,6 +2551,12 @@ struct operation_row {
     constexpr bool has(trait which) const { return (traits & which) != 0; }
 };
 
+/// Only these operations can have expansions.
+constexpr bool is_expandable(const operation_row& row) {
+    return row.kind == operation_kind::integer || row.kind == operation_kind::floating ||
+           row.kind == operation_kind::memory;
+}
+
 namespace operation_table {
 
 namespace op = dsl::op;
@@ -2829,6 +2849,14 @@ inline constexpr unsigned arity_of = immediate_arity(Operation);
 using operator_set = bit_set<operation_id, 128>;
 static_assert(standard_operation_count <= operator_set::capacity);
 
+/// The standard operations whose rows pass a test. It takes far less of a program than the rows.
+constexpr operator_set operations_where(const auto& test) {
+    operator_set found;
+    for (const operation_row& each : operation_table::rows)
+        if (test(each)) found |= operator_set::of(each.id);
+    return found;
+}
+
 /// Calls `visit` with an operator as a constant. There is code only for those that are `Used`.
 template <operator_set Used>
 [[gnu::always_inline]] constexpr void with_operator(operation_id wanted, const auto& visit) {
@@ -2906,6 +2934,7 @@ struct type_numbering {
         type_set types = ((kinds & static_cast<int>(type_kind::boolean)) != 0 ? only_type(i1) : 0) |
                          ((kinds & static_cast<int>(type_kind::integer)) != 0 ? integers : 0) |
                          ((kinds & static_cast<int>(type_kind::floating)) != 0 ? floats : 0);
+        if ((kinds & static_cast<int>(type_kind::label)) != 0) types |= only_type(label);
         for (std::size_t i = 0; i < own.size; ++i)
             if ((kinds & static_cast<int>(own[i]->kind)) != 0) types |= set_of(*own[i]);
         return types;
@@ -3179,6 +3208,11 @@ constexpr void check_register_counts(class_model& value_class) {
     if (value_class.numbers.size != 0 && value_class.numbers.size != count)
         value_class.fail(tag::invalid_register_class, text_of<"one number for each register">);
     if (value_class.relation == word::foreign) return;
+    if (value_class.parent->is_pair())
+        value_class.fail(
+            tag::invalid_register_class,
+            text_of<"single registers (expansions can split a wider type), not the pairs of">,
+            value_class.parent->name);
     const std::size_t needed =
         value_class.is_pair() ? 1 : count * (value_class.relation == word::joins ? 2 : 1);
     if (needed > value_class.parent->registers.size)
@@ -3571,6 +3605,9 @@ inline constexpr std::int64_t low_half_of_pair = 1;
 /// The `value` of the reserved register in a copy that comes from `read_register` or
 /// `write_register`. Any other input in a reserved register is taken to be constant.
 inline constexpr std::int64_t current_contents = 2;
+
+/// Library routines are the symbols from here on, unless a target's linking facts say otherwise.
+inline constexpr std::uint32_t default_first_routine = 0x7fff0000;
 
 /// What an allocator must know about one declared operand.
 struct operand_constraint {
@@ -4841,6 +4878,12 @@ constexpr bool has_hook_attribute(const term& syntax) {
     return found;
 }
 
+/// A rule cannot be right on a class that is wrong, so the class has the mistake.
+constexpr void blame_class_instead(rule_model& rule) {
+    for (const capture& each : rule.captures)
+        if (each.operand->value_class->problem) rule.problem = each.operand->value_class->problem;
+}
+
 /// `own` is the instruction or form whose pattern this is, or else `no_instruction`.
 constexpr rule_model lower_rule(const term& syntax, const instruction_model& own,
                                 std::size_t alternative) {
@@ -4885,7 +4928,11 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     if ((syntax.summary & has_conditions) != 0) check_guard_expressions(rule);
     check_rule_limits(rule);
     if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
-    if (rule.problem.tag == tag::none) measure_shape(rule);
+    if (rule.problem.tag == tag::none) {
+        measure_shape(rule);
+    } else {
+        blame_class_instead(rule);
+    }
     return rule;
 }
 
@@ -5194,6 +5241,12 @@ public:
         types_.narrow(restricted, word::types);
     }
 
+    /// For what the expansions of the listed operations need.
+    constexpr void admit(operation_id id) {
+        operations_.ids.add(static_cast<std::uint64_t>(id), true);
+    }
+    constexpr void admit(type_id type) { types_.ids.add(static_cast<std::uint64_t>(type), true); }
+
     constexpr bool is_given() const { return last_->kind == word::restricted_to; }
     constexpr const term& last() const { return *last_; }
     constexpr bool overflowed() const { return operations_.ids.overflowed; }
@@ -5407,7 +5460,7 @@ constexpr opcode_table number_instructions(const instruction_order& order) {
 namespace ctisel::inline v1::detail {
 
 inline constexpr std::size_t max_classes = 128;
-inline constexpr std::size_t max_types = 32;
+inline constexpr std::size_t max_types = 57; ///< The nine standard ones, and 48 of a target's own.
 inline constexpr std::size_t max_operations = 8192;
 inline constexpr std::size_t max_features = 64;
 inline constexpr std::size_t max_flags = 32;
@@ -5576,7 +5629,7 @@ constexpr target_catalog make_catalog(const target_members& members) {
         if (attribute->kind == word::convention) add_attribute(catalog, *attribute);
 
     if (catalog.classes.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 classes">);
-    if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 value types">);
+    if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"57 value types">);
     if (catalog.operations.overflowed)
         catalog.fail(tag::limit_exceeded, text_of<"8192 operations">);
     if (catalog.features.overflowed) catalog.fail(tag::limit_exceeded, text_of<"64 features">);
@@ -6245,6 +6298,7 @@ constexpr register_model describe_register(register_file& file, const class_mode
 
 constexpr void place_class(register_file& file, const class_model& value_class, std::size_t id) {
     register_class_traits& traits = file.classes[id];
+    traits.units = {0, 0}; // GCC 12 can fail to read a set that nothing has written.
     for (const held_type& held : value_class.holds)
         if (held.type->bits > traits.bits) traits.bits = held.type->bits;
     for (std::size_t i = 0; i < value_class.registers.size && !file.problem; ++i) {
@@ -6669,6 +6723,11 @@ constexpr const target_members& kept_members() {
 
 template <class Target>
 inline constexpr const target_members& members_of = kept_members<Target>();
+
+/// Only such a target is legalised.
+template <class Target>
+inline constexpr bool has_expansions =
+    is_well_formed<Target> && declared_members_of<Target>.has_attribute(word::expansion);
 
 template <class Target>
 inline constexpr instruction_order order_of = order_instructions(members_of<Target>);
@@ -12033,6 +12092,60 @@ constexpr bool has_fitting_widths(const signature& typed) {
     return result.bits == operand.bits && result.id != operand.id;
 }
 
+/// The standard types of which some constant can get into a register, at once or through a form.
+constexpr type_set types_with_constants(const target_model& target) {
+    type_set found = 0;
+    type_set in_forms[max_classes]{};
+    type_set out_of_forms[max_classes]{};
+    for (std::size_t i = 0; i < target.members.rules.size; ++i) {
+        const rule_model& rule = *target.members.rules.items[i];
+        const pattern_node& root = rule.nodes.items[0];
+        if (rule.nodes.size != 1 || !root.type->is_standard()) continue;
+        const type_set type = only_type(root.type->id);
+        if (rule.is_chain()) {
+            if (!produces_form(rule))
+                out_of_forms[target.catalog.number_of(*root.source->operand->value_class)] |= type;
+        } else if (matched_operation(*root.source) == operation_id::constant) {
+            (produces_form(rule) ? in_forms[target.catalog.number_of(*rule.results[0].value_class)]
+                                 : found) |= type;
+        }
+    }
+    for (std::size_t i = 0; i < target.catalog.classes.size; ++i)
+        found |= in_forms[i] & out_of_forms[i];
+    return found;
+}
+
+/// The standard types that the legaliser leaves in registers of their own. A class may hold a
+/// narrow integer just so that some instructions can name it, and then no rule puts a constant
+/// there.
+constexpr type_set types_in_registers(const target_model& target) {
+    const type_set with_constants = types_with_constants(target);
+    type_set held = 0;
+    bool is_narrow = false;
+    for (std::size_t type = standard_type_count; type-- > 0;) {
+        const type_set bit = type_set{1} << type;
+        const bool is_integer = standard_types[type].kind == type_kind::integer;
+        if (target.goals.types[type].for_phis == absent ||
+            (is_integer && is_narrow && (with_constants & bit) == 0))
+            continue;
+        held |= bit;
+        is_narrow |= is_integer;
+    }
+    return held;
+}
+
+/// Whether, in a target that has expansions, the legaliser's plan answers for a signature.
+constexpr bool is_left_to_plan(type_set held, const signature& typed) {
+    const operation_row& row = row_of(typed.operation->id);
+    bool is_planned = is_expandable(row) || row.id == operation_id::jump_table;
+    for (std::size_t i = 0; i < typed.operation->signature.size; ++i) {
+        const type_model& type = *typed.types[i];
+        if (!type.is_standard()) return false;
+        is_planned |= type.bits > 1 && (held & only_type(type.id)) == 0;
+    }
+    return is_planned && row.kind != operation_kind::none;
+}
+
 /// The well-typed uses of one operation under one `legal`.
 class signature_enumerator {
 public:
@@ -12571,7 +12684,8 @@ private:
             if (count > max_signatures_of_operation) return false;
             is_spent_ = work_ >= work_per_evaluation;
             if (is_spent_) return false;
-            if (is_allowed(typed) && has_registers(typed) && !is_given(*typed.operation) &&
+            if (is_allowed(typed) && !(has_plan_ && is_left_to_plan(held_, typed)) &&
+                has_registers(typed) && !is_given(*typed.operation) &&
                 !check_signature(typed, operation, next_.spent, next_.spent == effort::quick)) {
                 next_.spent = effort::thorough;
                 is_spent_ = true;
@@ -12604,7 +12718,7 @@ private:
             if (typed.types[i]->id == type_id::label) continue;
             const std::size_t type = target_.catalog.number_of(*typed.types[i]);
             if (type != not_found && target_.goals.types[type].for_phis != absent) {
-                used_types_ |= 1U << type;
+                used_types_ |= type_set{1} << type;
                 continue;
             }
             coverage_gap found{};
@@ -12687,10 +12801,12 @@ private:
     const rule_index& index_;
     const target_model& target_;
     gap_list& gaps_;
+    bool has_plan_ = target_.members.has_attribute(word::expansion);
+    type_set held_ = has_plan_ ? types_in_registers(target_) : 0;
     position next_{};
     std::size_t work_ = 0;
     bool is_spent_ = false;
-    std::uint32_t used_types_ = 0;
+    type_set used_types_ = held_; ///< A plan may use any.
 };
 
 constexpr partial_result<gap_list> find_gaps(const rule_index& index, std::size_t first) {
@@ -13998,10 +14114,12 @@ constexpr bool can_waive(const term& owner, tag kind) {
     case no_convention:
     case convention_alignment:
     case recipe_operands:
+    case invalid_expansion:
     case recipe_flags: return false;
     case unknown_register: return is_target || owner.kind == word::convention;
     case register_conflict: return is_target || is_machine || owner.kind == word::convention;
     case uncovered:
+    case no_expansion:
     case coverage_unproven: return is_target;
     case duplicate_name:
     case source_operand_dead:
@@ -15521,7 +15639,8 @@ namespace ctisel::inline v1::detail {
 constexpr void check_listed_types(reporter& out, const term& restricted) {
     const target_members& kept = out.target.members;
     for_each_listed(restricted, word::types, [&](const term& listed) {
-        bool is_held = listed.type->id == type_id::label;
+        bool is_held = listed.type->id == type_id::label ||
+                       (listed.type->is_standard() && kept.has_attribute(word::expansion));
         for (const class_model* each : out.target.catalog.classes)
             is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
         if (!is_held || !kept.restriction.allows(*listed.type))
@@ -15541,7 +15660,9 @@ constexpr void check_listed_operations(reporter& out, const term& restricted) {
     for_each_listed(restricted, word::operations, [&](const term& listed) {
         const std::size_t number = catalog.number_of(listed.operation->id);
         const bool needs_rule = row_of(listed.operation->id).kind != operation_kind::pinned;
-        if (!needs_no_listing(listed.operation->id) &&
+        const bool is_planned =
+            is_expandable(row_of(listed.operation->id)) && kept.has_attribute(word::expansion);
+        if (!needs_no_listing(listed.operation->id) && !is_planned &&
             (number == not_found || (needs_rule && !is_matched[number])))
             out.report_unwaivable(
                 kept.blame(tag::invalid_restriction, listed.name, text_of<"rule">));
@@ -15585,12 +15706,17 @@ constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
 template <class Target>
 struct scheduling_check;
 
+/// Defined by <ctisel/legalize.hpp>, likewise.
+template <class Target>
+struct expansion_check;
+
 /// The stages are in the order in which their findings become errors.
 enum class stage {
     syntax,
     tables,
     instructions,
     rules,
+    expansions,
     restriction,
     nesting,
     names, // Before the flags, as in TableGen.
@@ -15611,6 +15737,7 @@ enum class stage {
     chains,
     conflicts,
     coverage,
+    plan,
     convention,
     done
 };
@@ -15643,6 +15770,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::chains:
     case stage::conflicts:
     case stage::coverage:
+    case stage::plan:
     case stage::flag_inference:
     case stage::flag_verification: return stage::nesting;
     case stage::convention: return stage::encoding_shapes;
@@ -15668,6 +15796,8 @@ constexpr finding_list run_stage() {
         found = check_each_instruction<Target, check_instruction>();
     } else if constexpr (Stage == stage::rules) {
         found = broken_rules_of<Target>;
+    } else if constexpr (Stage == stage::expansions) {
+        if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_malformed();
     } else if constexpr (Stage == stage::restriction) {
         if constexpr (members_of<Target>.restriction.is_given())
             found = check_restriction(model_of<Target>);
@@ -15717,6 +15847,8 @@ constexpr finding_list run_stage() {
         found = check_conflicts<Target>();
     } else if constexpr (Stage == stage::coverage) {
         found = check_coverage<Target>();
+    } else if constexpr (Stage == stage::plan) {
+        if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_holes();
     } else if constexpr (Stage == stage::convention) {
         if constexpr (verifies_convention<Target>()) found = conventions::check<Target>();
     }
@@ -17132,6 +17264,10 @@ using restricted_to = detail::list_word<detail::word::restricted_to, OperationsA
 template <unsigned Number>
 using edition = detail::number_word<detail::word::edition, Number>;
 
+/// Says that the target's own tests `verify` it, so `select` and `compile` need not do so in every
+/// program. A target that extends this one is checked as usual.
+using already_verified = detail::list_word<detail::word::already_verified>;
+
 /// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
 using guess_flags = detail::list_word<detail::word::guess_flags>;
 
@@ -17200,6 +17336,12 @@ concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t ind
     { ir.node_with_index(index) } -> std::convertible_to<typename Ir::node>;
 };
 
+/// The IR promises that each node has the operands and results that its operation declares, that
+/// only a phi uses a later node, and that constants are sign-extended, with an `i1` as 0 or 1. A
+/// selection with a cache then does not check these again.
+template <class Ir>
+concept verified_ir = sequential_ir<Ir> && Ir::is_verified;
+
 /// Nodes lie in blocks, each of them one run of the order, numbered as labels number them.
 template <class Ir>
 concept control_flow_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::node node) {
@@ -17245,6 +17387,15 @@ constexpr typename Ir::node operand_node(const Ir& ir, typename Ir::node user,
         return ir.definition(ir.operand(user, position));
     } else {
         return ir.operand(user, position);
+    }
+}
+
+template <class Ir>
+constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
+    if constexpr (requires { ir.has_marks(); }) {
+        return marked_ir<Ir> && ir.has_marks();
+    } else {
+        return marked_ir<Ir>;
     }
 }
 
@@ -18423,19 +18574,14 @@ public:
                 make_key(record_kind::words, std::uint64_t{family} << 32U | words.size(), hash);
             interned* const known = find<interned>(key);
             if (known == nullptr) return add_interned(key, words);
-            if (are_equal(known->words().data(), words)) return known;
+            if (__builtin_memcmp(known->words().data(), words.data(), words.size_bytes()) == 0)
+                return known;
         }
     }
 
 private:
     static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
     static constexpr std::size_t bytes_per_bucket = 128;
-
-    static bool are_equal(const std::uint32_t* known, std::span<const std::uint32_t> words) {
-        for (const std::uint32_t word : words)
-            if (word != *known++) return false;
-        return true;
-    }
 
     interned* add_interned(record_key key, std::span<const std::uint32_t> words) {
         interned* const added = add<interned>();
@@ -19822,6 +19968,12 @@ struct matcher_tables {
         return false;
     }();
 
+    static constexpr bool has_pairs = [] {
+        for (const goal& each : goals_of<Target>.goals)
+            if (each.kind == goal_kind::register_pair) return true;
+        return false;
+    }();
+
     /// Whether some phi's class says what the upper bits of its registers are.
     static constexpr bool promises_upper_bits = [] {
         for (std::size_t type = 0; type < type_count; ++type) {
@@ -20904,6 +21056,10 @@ struct workspace {
         }
     }
 
+    [[gnu::always_inline]] constexpr std::size_t index_at(std::size_t place) const {
+        return sequential_ir<Ir> ? place : ir.index(node_at(place));
+    }
+
     constexpr state& state_of(node of, std::size_t result = 0) const {
         return cells[ir.index(of) + result];
     }
@@ -21056,7 +21212,9 @@ struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename 
     // constant's class, or the unit of a register.
 
     static void note_constant(state& leaf, std::int64_t bits, const constant_classes& classes) {
-        leaf.payload = Tables::types[leaf.type].extend(bits);
+        // No IR knows how wide a target's own types are.
+        constexpr bool is_extended = verified_ir<Ir> && Tables::type_count == standard_type_count;
+        leaf.payload = is_extended ? bits : Tables::types[leaf.type].extend(bits);
         leaf.summary.view = classes.class_of(leaf.payload);
     }
 
@@ -21302,7 +21460,6 @@ struct alignas(operand_template) tile_instruction {
     std::uint8_t first_computed;
     bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
     bool is_last;
-    bool ends_the_tile; ///< It is the last, and takes no extras.
     std::uint16_t registers_before_extras;
 
     const operand_template* operands() const {
@@ -21341,6 +21498,7 @@ struct alignas(tile_instruction) tile {
     // For emission.
     for_a_phi serves;
     bool has_instructions;
+    bool is_one_instruction; ///< Most are. That one `is_simple`, and takes no extras.
     std::uint32_t register_count;
     tile_result result; ///< For every slot but those of the `other_results`.
     std::span<const tile_result> other_results;
@@ -23001,11 +23159,19 @@ public:
     [[gnu::noinline]] static bool run(Workspace& work) {
         const recent_labels<tables> recent(work.cache);
         const cell_finder<state> cells = work.linked_cells();
-        work.for_each_state([&work, recent, cells](state& own, std::size_t place) {
+        const auto label_one = [&](state& own, auto find_place) {
             if (!recent.recall_first(key_of(cells, own), own)) [[unlikely]]
-                label_unknown(work, place, own);
+                label_unknown(work, find_place(), own);
             return true;
-        });
+        };
+        if constexpr (sequential_ir<typename Workspace::ir_type>) {
+            for (state& own : std::span(work.cells, work.order_size))
+                label_one(own, [&] { return cells.offset_of(own) / sizeof own; });
+        } else {
+            work.for_each_state([&](state& own, std::size_t place) {
+                return label_one(own, [place] { return place; });
+            });
+        }
         return static_cast<bool>(work.outcome);
     }
 
@@ -23572,6 +23738,12 @@ private:
         return place;
     }
 
+    /// For what a `verified_ir` promises.
+    [[gnu::always_inline]] static bool holds(bool promised) {
+        if (verified_ir<typename Workspace::ir_type> && !promised) __builtin_unreachable();
+        return promised;
+    }
+
     bool visit(const visited& next) {
         const auto& [work, at, own, place] = next;
         auto row = static_cast<std::size_t>(work.ir.operation(at));
@@ -23628,13 +23800,14 @@ private:
     template <std::size_t Operands>
     bool visit_value(const visited& next) {
         next.own.set_place(Operands == 0 && are_leaves_uncrossed ? uncrossed : next.place);
-        return add_type(next) && add_operands<Operands>(next);
+        return add_type(next) && holds(next.work.result_count(next.at) == 1) &&
+               add_operands<Operands>(next);
     }
 
     template <std::size_t Operands, bool AccessesMemory>
     bool visit_statement(const visited& next) {
         const auto& [work, at, own, place] = next;
-        if (work.result_count(at) != 0 || !add_operands<Operands>(next)) return false;
+        if (!holds(work.result_count(at) == 0) || !add_operands<Operands>(next)) return false;
         make_statement(own);
         effects_.add(own, place, barrier_effect,
                      AccessesMemory ? work.access_of(at) : access_mode::plain);
@@ -23659,7 +23832,8 @@ private:
         const std::size_t count = work.ir.operand_count(at);
         own.set_place(uncrossed);
         own.next_place = std::exchange(last_phi_, place);
-        return SinkExtends && add_type(next) && count != 0 && count % 2 == 0 &&
+        return SinkExtends && add_type(next) &&
+               holds(work.result_count(at) == 1 && count != 0 && count % 2 == 0) &&
                tables::types[own.type].for_phis != absent;
     }
 
@@ -23692,7 +23866,8 @@ private:
     // Results.
 
     static bool add_results(const visited& next) {
-        if (next.work.result_count(next.at) != 0) return add_type(next);
+        if (const std::size_t count = next.work.result_count(next.at); count != 0)
+            return count == 1 && add_type(next);
         make_statement(next.own);
         return true;
     }
@@ -23703,15 +23878,14 @@ private:
         own.uses.count = most_uses;
     }
 
-    /// Returns false unless the node has one result, of a type that the target knows.
+    /// Returns false unless the target knows the node's type.
     static bool add_type(const visited& next) {
         const auto& [work, at, own, place] = next;
         auto type = static_cast<std::size_t>(work.ir.type(at));
-        if (type - 1 >= standard_type_count - 1) [[unlikely]] {
+        if (!holds(type != 0) || type >= standard_type_count) [[unlikely]] {
             type = tables::number_of(work.ir.type(at));
             if (type == 0 || type == unknown_number) return false;
         }
-        if (work.result_count(at) != 1) return false;
         own.type = static_cast<state_byte>(type);
         return true;
     }
@@ -23720,7 +23894,7 @@ private:
 
     template <std::size_t Operands>
     bool add_operands(const visited& next) {
-        if (next.work.ir.operand_count(next.at) != Operands) return false;
+        if (!holds(next.work.ir.operand_count(next.at) == Operands)) return false;
         std::array<cell_offset, Operands> used{};
         for (std::size_t i = 0; i != Operands; ++i)
             if (!find_operand(next, i, used[i])) return false;
@@ -23734,7 +23908,7 @@ private:
     static bool find_operand(const visited& user, std::size_t position, cell_offset& found) {
         const std::size_t index = user.work.operand_index(user.at, position);
         found = static_cast<cell_offset>(index) * cell_size;
-        return index < user.place && user.work.names_its_own_result(user.at, position);
+        return holds(index < user.place && user.work.names_its_own_result(user.at, position));
     }
 
     /// Returns false if it is a statement.
@@ -23753,9 +23927,9 @@ private:
     static bool add_incoming(const Workspace& work, node phi, const state& own) {
         const std::size_t slot = tables::goals[tables::types[own.type].for_phis].slot;
         for (std::size_t i = 0, count = work.ir.operand_count(phi); i != count; i += 2) {
-            if (!work.is_a_result(phi, i) || !work.is_a_result(phi, i + 1)) return false;
+            if (!holds(work.is_a_result(phi, i) && work.is_a_result(phi, i + 1))) return false;
             state& used = work.operand_state(phi, i + 1);
-            if (work.operand_state(phi, i).operation != label_leaf || used.type != own.type)
+            if (!holds(work.operand_state(phi, i).operation == label_leaf && used.type == own.type))
                 return false;
             used.add_use();
             used.demand(slot);
@@ -24058,7 +24232,7 @@ public:
     }
 
     [[gnu::always_inline]] constexpr void announce_origin([[maybe_unused]] std::size_t place) {
-        if constexpr (origin_sink<Sink>) out.sink.comes_from(work.ir.index(work.node_at(place)));
+        if constexpr (origin_sink<Sink>) out.sink.comes_from(work.index_at(place));
     }
 
     constexpr void emit_node(node at, state& own, std::size_t place) {
@@ -24175,9 +24349,19 @@ public:
         }
     }
 
+    /// Reserves the register that a value is going to be in, for a phi that comes before it.
+    constexpr std::uint32_t reserve_register(state& later) {
+        if (!later.has(forward_referenced)) {
+            later.set(forward_referenced);
+            later.reserved_register = out.next_register;
+            out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
+        }
+        return later.reserved_register;
+    }
+
 private:
     static constexpr std::size_t width_of(const goal& held_in) {
-        return held_in.kind == goal_kind::register_pair ? 2 : 1;
+        return tables::has_pairs && held_in.kind == goal_kind::register_pair ? 2 : 1;
     }
 
     constexpr void extend_by_label(node user, std::size_t position) {
@@ -24313,16 +24497,6 @@ private:
         }
     }
 
-    /// Reserves the register that a value is going to be in, for a phi that comes before it.
-    constexpr std::uint32_t reserve_register(state& later) {
-        if (!later.has(forward_referenced)) {
-            later.set(forward_referenced);
-            later.reserved_register = out.next_register;
-            out.next_register += static_cast<std::uint32_t>(width_of(phi_goal(later)));
-        }
-        return later.reserved_register;
-    }
-
     constexpr void report_roots() {
         for (const node root : work.ir.roots()) {
             for (std::size_t i = 0; i < work.result_count(root); ++i) {
@@ -24341,6 +24515,94 @@ private:
 
     std::uint32_t block_ = no_block;
     std::size_t first_phi_ = not_found; ///< The place of the first phi that is not yet converted.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_extras.hpp
+// The operands that no template of a tile can give: a variadic node's result and further operands,
+// and a phi's labels and values.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Sink>
+struct tile_extras {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    emitter<Workspace, Sink>& ordinary;
+    typename Workspace::node at;
+    state& root;
+    std::uint32_t used; ///< The root's variadic result has the tile's registers after so many.
+
+    /// Gives them to the sink one at a time.
+    void extend() const {
+        if (root.operation == phi_leaf) {
+            reserve_for_phi();
+            return ordinary.emit_incoming(at, ordinary.phi_goal(root), 0);
+        }
+        if (has_result())
+            ordinary.extend_by_result(root.type, register_of(root.first_new_register) + used);
+        ordinary.extend_by_operands(at, root);
+    }
+
+    // Without pairs, each makes one operand. They can then be counted, and written in the sink.
+
+    std::size_t count() const {
+        return (has_result() ? 1 : 0) + work.ir.operand_count(at) - declared_count();
+    }
+
+    void write(operand* next) const {
+        const auto add = [&next](operand_head head) { store_operand(*next++, head, 0); };
+        const std::size_t end = work.ir.operand_count(at);
+        if (root.operation == phi_leaf) {
+            reserve_for_phi();
+            const goal held_in = ordinary.phi_goal(root);
+            for (std::size_t i = 0; i != end; i += 2) {
+                add(label_head(work.operand_state(at, i)));
+                add(incoming_head(work.operand_state(at, i + 1), held_in));
+            }
+            return;
+        }
+        if (has_result())
+            add(class_head(tables::goals[tables::types[root.type].for_arrivals], true) +
+                root.first_new_register + head_of_register(used));
+        for (std::size_t i = declared_count(); i != end; ++i)
+            add(passed_head(work.operand_state(at, i)));
+    }
+
+private:
+    std::size_t declared_count() const { return tables::operations[root.operation].operand_count; }
+    bool has_result() const {
+        return root.type != 0 && tables::operations[root.operation].result_count == 0;
+    }
+
+    /// A phi may be its own operand.
+    void reserve_for_phi() const {
+        root.set(forward_referenced);
+        root.reserved_register = register_of(root.first_new_register) + used - 1;
+    }
+
+    static operand_head class_head(const goal& held_in, bool is_output = false) {
+        return head_of({operand_kind{}, held_in.register_class, is_output});
+    }
+    static operand_head label_head(const state& label) {
+        return head_of(number_operand(operand_kind::label, label.payload));
+    }
+    static operand_head passed_head(const state& passed) {
+        if (passed.operation == label_leaf) return label_head(passed);
+        const goal& held_in = tables::goals[tables::types[passed.type].for_calls];
+        return class_head(held_in) | passed.emitted.registers[held_in.slot];
+    }
+    operand_head incoming_head(state& incoming, const goal& held_in) const {
+        return class_head(held_in) |
+               (incoming.has(pending) ? head_of_register(ordinary.reserve_register(incoming))
+                                      : incoming.emitted.registers[held_in.slot]);
+    }
 };
 
 } // namespace ctisel::inline v1::detail
@@ -24461,12 +24723,10 @@ private:
         ordinary_.announce_origin(place);
         root.first_new_register = operand_head{ordinary_.out.next_register} << id_shift;
         ordinary_.out.next_register += by.register_count;
-        for (const tile_instruction* each = by.instructions(); by.has_instructions;
-             each = each->next()) {
-            emit_instruction(by, *each, parts);
-            if (each->ends_the_tile) break;
-            if (each->takes_extras) emit_extras(place, root, each->registers_before_extras);
-            if (each->is_last) break;
+        if (by.is_one_instruction) [[likely]] {
+            emit_instruction<true>(by, *by.instructions(), parts);
+        } else if (by.has_instructions) {
+            emit_instructions(by, parts, place);
         }
         const operand_head result = parts.register_for(by.result);
         if (by.other_results.empty()) [[likely]] {
@@ -24475,6 +24735,36 @@ private:
             set_results(by, parts, result);
         }
         root.clear(pending);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void emit_instructions(const tile_type& by, part_reader parts,
+                                                           std::size_t place) {
+        for (const tile_instruction* each = by.instructions();; each = each->next()) {
+            if (each->takes_extras) {
+                emit_with_extras(by, *each, parts, place);
+            } else {
+                emit_instruction<false>(by, *each, parts);
+            }
+            if (each->is_last) return;
+        }
+    }
+
+    void emit_with_extras(const tile_type& by, const tile_instruction& each, part_reader parts,
+                          std::size_t place) {
+        const Workspace work = work_;
+        const tile_extras<Workspace, Sink> extras{work, ordinary_, work.node_at(place), parts.root,
+                                                  each.registers_before_extras};
+        if constexpr (in_place_sink<Sink> && !tables::has_pairs) {
+            const std::size_t count = each.operand_count + extras.count();
+            operand* const made = ordinary_.out.begin_instruction(count);
+            if (made == nullptr) return;
+            fill_operands<false>(by, each, parts, made);
+            extras.write(made + each.operand_count);
+            ordinary_.out.end_instruction(each.code, count);
+        } else {
+            emit_instruction<false>(by, each, parts);
+            extras.extend();
+        }
     }
 
     /// The registers take the room of the deep parts, so all are read first.
@@ -24488,19 +24778,27 @@ private:
             parts.root.emitted.registers[each.slot] = others[each.slot];
     }
 
+    template <bool IsSimple>
     [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
                                                  part_reader parts) {
         const std::size_t count = each.operand_count;
         operand* const made = ordinary_.out.begin_instruction(count);
         if (made == nullptr) return;
+        fill_operands<IsSimple>(by, each, parts, made);
+        ordinary_.out.end_instruction(each.code, count);
+    }
+
+    template <bool IsSimple>
+    [[gnu::always_inline]] void fill_operands(const tile_type& by, const tile_instruction& each,
+                                              part_reader parts, operand* made) const {
+        const std::size_t count = each.operand_count;
 #pragma GCC unroll 8
         for (std::size_t i = 0; i != unrolled_operands; ++i) {
             if (i == count) break;
             parts.fill(made[i], each.operands()[i]);
         }
-        if (!each.is_simple) [[unlikely]]
+        if (!IsSimple && !each.is_simple) [[unlikely]]
             fill_the_rest(by, each, parts.root, made);
-        ordinary_.out.end_instruction(each.code, each.operand_count);
     }
 
     [[gnu::noinline]] void fill_the_rest(const tile_type& by, const tile_instruction& each,
@@ -24514,21 +24812,6 @@ private:
                 evaluate<tables>(payloads{next, parts}, tables::chunk_with(next.rule), next.offset);
             made[next.position] = number_operand(made[next.position].kind, number);
         }
-    }
-
-    /// The root's variadic result has the tile's registers after those that are `used`.
-    [[gnu::noinline, gnu::flatten]] void emit_extras(std::size_t place, state& root,
-                                                     std::uint32_t used) {
-        const std::uint32_t next = register_of(root.first_new_register) + used;
-        if (root.operation == phi_leaf) {
-            // It may be its own operand.
-            root.set(forward_referenced);
-            root.reserved_register = next - 1;
-            return ordinary_.emit_incoming(work_.node_at(place), ordinary_.phi_goal(root), 0);
-        }
-        if (root.type != 0 && tables::operations[root.operation].result_count == 0)
-            ordinary_.extend_by_result(root.type, next);
-        ordinary_.extend_by_operands(work_.node_at(place), root);
     }
 
     Workspace& work_;
@@ -24670,8 +24953,8 @@ public:
 
     /// Its declared operands are at the end of the pool. Those of its forms go after them.
     void add_instruction(opcode code, std::size_t first) {
-        tile_instruction added{
-            code, 0, 0, false, static_cast<std::uint8_t>(computed_.size), false, false, false, 0};
+        tile_instruction added{code,  0,     0, false, static_cast<std::uint8_t>(computed_.size),
+                               false, false, 0};
         for (std::size_t next = first; next != pool_.size && !is_refused; ++next) {
             pending_operand each = pool_.items[next];
             if (operand& form = each.fixed; form.kind == operand_kind::form) {
@@ -24737,12 +25020,13 @@ private:
         for (std::size_t i = 0; i != instructions_.size; ++i) {
             tile_instruction& each = instructions_.items[i];
             each.is_last = i + 1 == instructions_.size;
-            each.ends_the_tile = each.is_last && !each.takes_extras;
             records_.append(instructions_.view().subspan(i, 1));
             records_.append(std::span(next, each.operand_count));
             next += each.operand_count;
         }
         made->has_instructions = instructions_.size != 0;
+        made->is_one_instruction =
+            instructions_.size == 1 && instructions_.items[0].is_simple && !takes_extras_;
         made->computed = records_.append(computed_.view());
         store_demands(*made, demands_extras);
         store_results(*made);
@@ -25291,14 +25575,20 @@ inline constexpr finding call_finding = []() -> finding {
     return {};
 }();
 
-template <class... Options>
+constexpr bool is_already_verified(const term& target) {
+    return find_attribute(target, word::already_verified).kind == word::already_verified;
+}
+
+template <class Target, class... Options>
 inline constexpr stage stages_of_select =
-    is_one_of<verified_elsewhere, Options...> ? essential_stages : last_stage;
+    is_one_of<verified_elsewhere, Options...> || is_already_verified(term_of<Target>)
+        ? essential_stages
+        : last_stage;
 
 template <class Target, class Ir, class Sink, class... Options>
 using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag != tag::none,
                                           verdict_on<call_finding<Ir, Sink, Options...>>,
-                                          verdict<Target, stages_of_select<Options...>>>;
+                                          verdict<Target, stages_of_select<Target, Options...>>>;
 
 } // namespace detail
 } // namespace ctisel::inline v1
@@ -25554,9 +25844,16 @@ constexpr bool is_valid_phi_input(const operand& predecessor, const operand& inp
 template <class Code>
 concept has_blocks = requires(const Code& code) { code.blocks(); };
 
+/// The selector has made the list from rules, with no hook. Its instructions then have the operands
+/// that they declare, and it is in SSA form. What comes from the IR's payloads is still unchecked.
+template <class Code>
+concept declared_code = Code::is_as_declared;
+
 /// Hides a list's one block.
 template <class Code>
 struct straight_view {
+    static constexpr bool is_as_declared = declared_code<Code>;
+
     const Code& code;
 
     [[gnu::always_inline]] std::size_t size() const { return code.size(); }
@@ -28722,7 +29019,7 @@ struct runtime_machine {
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
-    static constexpr bool has_move_templates = false;
+    static constexpr bool has_speed_tables = false;
     static constexpr bool may_move = true;
     static constexpr bool may_call = true;
     static constexpr bool may_commute_ties = true;
@@ -28840,10 +29137,11 @@ public:
     static constexpr const convention_tables& convention = Convention;
     static constexpr auto opcodes = opcode_infos<Tables.instructions.size()>(true);
     static constexpr auto forms = opcode_infos<Tables.forms.size()>(false);
+    /// Whether bytes are spent on tables that only save time.
 #ifdef __OPTIMIZE_SIZE__
-    static constexpr bool has_move_templates = false;
+    static constexpr bool has_speed_tables = false;
 #else
-    static constexpr bool has_move_templates = true;
+    static constexpr bool has_speed_tables = true;
 #endif
     /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
     static constexpr bool may_move = true;
@@ -29321,8 +29619,8 @@ struct instruction_note {
     static_assert((marks & inputs) == 0);
 
     std::uint32_t first_link;
-    /// Its properties among the `marks` and, unless it is constrained, a bit for each virtual
-    /// input.
+    /// Its properties among the `marks` and, unless it is constrained, a bit for each input that is
+    /// virtual or tied.
     std::uint16_t bits;
     std::uint8_t operand_count; ///< Unless it is constrained.
     instruction_kind kind;
@@ -29387,7 +29685,7 @@ struct function_data : function_base {
     std::uint32_t* block_of_label = nullptr;
     instruction_note* notes = nullptr;
     /// One entry for each operand. The first pass stores a virtual input's next use here, and the
-    /// scan replaces that by the operand's new `id`.
+    /// scan replaces that by the operand's new `id`. Only a constrained instruction uses them all.
     std::uint32_t* links = nullptr;
     phi_input* phi_inputs = nullptr;
     bounded_list<edit> edits{};
@@ -30402,7 +30700,7 @@ template <class Machine>
 struct instruction_summary {
     using flag_set = typename Machine::flag_set;
 
-    instruction_summary(const opcode_info<flag_set>& own, operand_span operands)
+    constexpr instruction_summary(const opcode_info<flag_set>& own, operand_span operands)
         : properties(own.properties |
                      (operands.size() > max_recipe_operands ? unsigned{has_extra_operands} : 0U)),
           flags(flags_of(own)) {}
@@ -30410,20 +30708,23 @@ struct instruction_summary {
     /// The flags that are read and those that are written share a word, and so a register.
     using flag_pair = std::conditional_t<(sizeof(flag_set) > 2), std::uint64_t, std::uint32_t>;
     static constexpr unsigned flag_bits = 4 * sizeof(flag_pair);
-    static flag_pair flags_of(const opcode_info<flag_set>& it) {
+    static constexpr flag_pair flags_of(const opcode_info<flag_set>& it) {
         return flag_pair{it.flags_read} | flag_pair{it.flags_written} << flag_bits;
     }
 
     unsigned properties;
     flag_pair flags;
 
+    [[gnu::always_inline]] void add_form(const instruction_summary& form) {
+        properties |= form.properties;
+        flags |= form.flags;
+    }
+
     /// Adds one of the `operands` that is not a register. Returns false if it is malformed.
     [[gnu::always_inline]] bool add(const auto& f, const operand& it, operand_span operands) {
         if (it.kind == operand_kind::form) {
             if (!is_valid_form(it, f.machine.forms, operands)) return false;
-            const auto& form = f.machine.forms[it.id];
-            properties |= form.properties;
-            flags |= flags_of(form);
+            add_form({f.machine.forms[it.id], {}});
             return true;
         }
         if (it.kind == operand_kind::label)
@@ -30464,9 +30765,9 @@ struct instruction_summary {
 
 } // namespace ctisel::inline v1::detail::regalloc
 
-// ---- ctisel/regalloc/quick/uses.hpp
-// The first pass finds live intervals in one sweep backwards. It also validates the operands, finds
-// the loops, chains each value's uses, and propagates register hints from uses to definitions.
+// ---- ctisel/regalloc/quick/intervals.hpp
+// Builds live intervals from the uses, definitions and edges that the first pass meets as it goes
+// backwards.
 //
 // A value's interval runs from its definition to its last use, and on to the end of each loop that
 // contains that use but not the definition. No dataflow analysis is needed: definitions come before
@@ -30478,28 +30779,68 @@ struct instruction_summary {
 namespace ctisel::inline v1::detail::regalloc::quick {
 
 template <class Machine, class Code>
-class use_finder {
-    using flag_set = typename Machine::flag_set;
-    using unit_set = typename Machine::unit_set;
+class interval_builder {
+    static constexpr bool checks = !declared_code<Code>;
 
 public:
-    use_finder(function<Machine>& f, const Code& code)
-        : f_(f), code_(code), values_(f.values), value_count_(f.info.register_count) {}
+    explicit interval_builder(function<Machine>& f) : values(f.values), f_(f) {}
 
-    bool run() {
-        const arena_ref memory = f_.memory;
-        const array_ref<std::uint32_t> room = memory.rest<std::uint32_t>();
-        f_.links = room.data();
-        link_limit_ = static_cast<std::uint32_t>(
-            room.size() < max_total_operands ? room.size() : max_total_operands);
-        for (block_ = f_.block_count; block_-- > 0;) {
-            if (!visit_block(f_.blocks[block_])) return false;
+    value* values;
+    std::uint32_t open_block = 0;
+    std::uint32_t next_call = none; ///< Its position.
+
+    bool add_edge(std::uint32_t label) {
+        using allocation_error::malformed_control_flow, allocation_error::unsupported_code;
+        if (!has_blocks<Code>)
+            return f_.fail(label == 0 ? unsupported_code : malformed_control_flow);
+        const std::uint32_t id = label < f_.result.label_count ? f_.block_of_label[label] : none;
+        if (id == none) return f_.fail(malformed_control_flow);
+        if (id == 0) return f_.fail(unsupported_code);
+        block& target = f_.blocks[id];
+        ++target.edge_count;
+        if (id <= open_block) target.last_in_loop = larger(target.last_in_loop, open_block);
+        return true;
+    }
+
+    /// A loop is the stretch from a header to its last back edge, widened until loops nest.
+    void close_loop(block& header) {
+        for (std::uint32_t id = open_block + 1; id <= header.last_in_loop; ++id) {
+            f_.blocks[id].enclosing = open_block;
+            id = larger(id, f_.blocks[id].last_in_loop);
+            header.last_in_loop = larger(header.last_in_loop, id);
         }
-        memory.take_uninitialised<std::uint32_t>(link_count_);
-        // Only the thorough allocator works out whether such a read comes before the write.
-        if (Machine::may_pin && !(read_as_constants_ & changed_).empty()) return unsupported();
-        if (undefined_ == 0) return true;
-        // Blames the last use of a value that has no definition.
+    }
+
+    /// The pass meets the last use first. That follows no pattern, so there is no branch on it.
+    [[gnu::always_inline]] void extend_to(value& it, std::uint32_t position) {
+        if (checks) undefined_ += it.end == 0 ? 1 : 0;
+        it.end = larger(it.end, position);
+        if (has_blocks<Code>) it.last_block = larger(it.last_block, open_block);
+    }
+
+    /// Returns the position of the use after this one.
+    [[gnu::always_inline]] std::uint32_t note_use(value& it, std::uint32_t position) {
+        extend_to(it, position);
+        return std::exchange(it.next_use, position);
+    }
+
+    [[gnu::always_inline]] void note_definition(const operand& output, std::uint32_t position) {
+        value& it = values[output.id];
+        it.definition = position;
+        if (checks) undefined_ -= it.end != 0 ? 1 : 0;
+        if (has_blocks<Code> && it.last_block > open_block) {
+            const std::uint32_t last = end_of_loops_around(it.last_block);
+            if (last != 0) it.end = f_.blocks[last].exit();
+        }
+        it.own_slot = location();
+        if (Machine::may_call) it.crosses_call |= it.end > next_call;
+        it.register_class = output.register_class;
+    }
+
+    /// At the end, fails if some value is used and never defined.
+    bool check_definitions() {
+        if (!checks || undefined_ == 0) return true;
+        // Blames its last use.
         for (const value& each : array_ref(f_.values, f_.info.register_count)) {
             if (each.definition != 0 || each.end == 0) continue;
             const block& user = f_.blocks[each.last_block];
@@ -30508,6 +30849,132 @@ public:
                          1;
         }
         return f_.fail(allocation_error::not_ssa);
+    }
+
+private:
+    /// The last block of the outermost loop around a block, among the loops that the pass has
+    /// closed. The path to that loop's header is shortened on the way, as in union-find.
+    std::uint32_t end_of_loops_around(std::uint32_t id) {
+        while (f_.blocks[id].enclosing != none) {
+            std::uint32_t& outer = f_.blocks[id].enclosing;
+            if (f_.blocks[outer].enclosing != none) outer = f_.blocks[outer].enclosing;
+            id = outer;
+        }
+        return f_.blocks[id].last_in_loop;
+    }
+
+    function<Machine>& f_;
+    std::uint32_t undefined_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/regalloc/quick/operand_roles.hpp
+// Where each instruction and form has its registers, by its declaration. For code that is known to
+// follow the declarations, the first pass reads this in place of walking the operands.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine>
+struct alignas(16) operand_roles {
+    instruction_summary<Machine> summary{{}, {}};
+    // These two have a bit for each operand.
+    std::uint16_t inputs = 0;
+    std::uint16_t forms = 0;
+    std::uint8_t label = absent; ///< The position of a branch's label.
+    instruction_kind kind = instruction_kind::reads;
+    /// It needs no more than the members above tell, so it has at most one result and one tie.
+    bool is_plain = false;
+};
+
+template <class Machine>
+constexpr operand_roles<Machine> roles_in(const instruction_traits& it, const auto& info) {
+    constexpr const machine_tables& tables = Machine::tables;
+    constexpr unsigned unusual = is_constrained | passes_values | clobbers_link | ends_block |
+                                 uses_address | may_change_pinned;
+    if ((info.properties & unusual) != 0 || it.is_variadic ||
+        it.operand_count > max_recipe_operands || it.output_count > (it.is_terminator ? 0 : 1))
+        return {};
+    operand_roles<Machine> roles{{info, {}}};
+    std::uint8_t position = 0;
+    for (const operand_constraint& each : tables.operands(it)) {
+        const auto bit = static_cast<std::uint16_t>(1U << position);
+        if (each.kind == operand_kind::virtual_register) {
+            if (each.register_class == absent || tables.classes[each.register_class].span != 1)
+                return {};
+            if (!each.is_output) roles.inputs |= bit;
+            if (each.is_output)
+                roles.kind =
+                    each.tied_to == absent ? instruction_kind::defines : instruction_kind::replaces;
+        } else if (each.kind == operand_kind::form) {
+            roles.forms |= bit;
+        } else if (each.kind == operand_kind::label && it.is_terminator && roles.label == absent) {
+            roles.label = position;
+        } else if (each.kind != operand_kind::immediate && each.kind != operand_kind::symbol) {
+            return {};
+        }
+        ++position;
+    }
+    roles.is_plain = true;
+    return roles;
+}
+
+/// The generic instructions are not plain, and a plain form has only inputs and forms.
+template <class Machine, class Info, std::size_t Count>
+constexpr auto list_roles(const std::array<Info, Count>& infos, bool are_opcodes) {
+    constexpr const machine_tables& tables = Machine::tables;
+    std::array<operand_roles<Machine>, Count> all{};
+    for (std::size_t id = are_opcodes ? generic_opcode_count : 0; id < Count; ++id) {
+        operand_roles<Machine>& own = all[id];
+        own = roles_in<Machine>((are_opcodes ? tables.instructions : tables.forms)[id], infos[id]);
+        if (!are_opcodes && (own.kind != instruction_kind::reads || own.label != absent)) own = {};
+    }
+    return all;
+}
+
+template <class Machine>
+inline constexpr auto opcode_roles = list_roles<Machine>(Machine::opcodes, true);
+template <class Machine>
+inline constexpr auto form_roles = list_roles<Machine>(Machine::forms, false);
+
+} // namespace ctisel::inline v1::detail::regalloc::quick
+
+// ---- ctisel/regalloc/quick/uses.hpp
+// The first pass is one sweep backwards. It validates and classifies each instruction, builds the
+// live intervals, chains each value's uses, and propagates register hints from uses to definitions.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc::quick {
+
+template <class Machine, class Code>
+class use_finder {
+    using flag_set = typename Machine::flag_set;
+    using unit_set = typename Machine::unit_set;
+    /// Whether the code may be malformed in ways that the selector rules out.
+    static constexpr bool checks = !declared_code<Code>;
+
+public:
+    use_finder(function<Machine>& f, const Code& code)
+        : f_(f), code_(code), live_(f), value_count_(f.info.register_count) {}
+
+    bool run() {
+        const arena_ref memory = f_.memory;
+        const array_ref<std::uint32_t> room = memory.rest<std::uint32_t>();
+        f_.links = room.data();
+        link_limit_ = static_cast<std::uint32_t>(
+            room.size() < max_total_operands ? room.size() : max_total_operands);
+        for (live_.open_block = f_.block_count; live_.open_block-- > 0;) {
+            if (!visit_block(f_.blocks[live_.open_block])) return false;
+        }
+        memory.take_uninitialised<std::uint32_t>(link_count_);
+        // Only the thorough allocator works out whether such a read comes before the write.
+        if (Machine::may_pin && !(read_as_constants_ & changed_).empty()) return unsupported();
+        return live_.check_definitions();
     }
 
 private:
@@ -30527,15 +30994,15 @@ private:
                 f_.current = at;
                 if (!define(code_[at].operands[0], it.start)) return false;
             }
-            it.next_call = next_call_;
-            close_loop(it);
+            it.next_call = live_.next_call;
+            live_.close_loop(it);
         }
         if (!it.falls_through) return true;
-        if (!has_blocks<Code> || block_ + 1 == f_.block_count) {
+        if (!has_blocks<Code> || live_.open_block + 1 == f_.block_count) {
             f_.current = it.instructions.end - (it.instructions.end != 0 ? 1 : 0);
             return malformed_flow();
         }
-        ++f_.blocks[block_ + 1].edge_count;
+        ++f_.blocks[live_.open_block + 1].edge_count;
         return true;
     }
 
@@ -30547,96 +31014,134 @@ private:
                 if (!is_supported_by_name(*each.input)) return false;
                 continue;
             }
-            if (!use(*each.input, position)) return false;
-            value& used = values_[each.input->id];
+            if (!can_use(*each.input)) return false;
+            value& used = live_.values[each.input->id];
+            if (!checks && used.definition != 0) return f_.fail(allocation_error::not_ssa);
+            live_.extend_to(used, position);
             // A copy on a back edge runs more often than one on the loop's exit.
-            if (each.phi < value_count_ && (used.target_phi == none || each.target <= block_))
+            if (each.phi < value_count_ &&
+                (used.target_phi == none || each.target <= live_.open_block))
                 used.target_phi = each.phi;
         }
         return true;
     }
 
-    /// A loop is the stretch from a header to its last back edge, widened until loops nest.
-    void close_loop(block& header) {
-        for (std::uint32_t id = block_ + 1; id <= header.last_in_loop; ++id) {
-            f_.blocks[id].enclosing = block_;
-            id = larger(id, f_.blocks[id].last_in_loop);
-            header.last_in_loop = larger(header.last_in_loop, id);
-        }
-    }
-
-    /// The last block of the outermost loop around a block, among the loops that the pass has
-    /// closed. The path to that loop's header is shortened on the way, as in union-find.
-    std::uint32_t end_of_loops_around(std::uint32_t id) {
-        while (f_.blocks[id].enclosing != none) {
-            std::uint32_t& outer = f_.blocks[id].enclosing;
-            if (f_.blocks[outer].enclosing != none) outer = f_.blocks[outer].enclosing;
-            id = outer;
-        }
-        return f_.blocks[id].last_in_loop;
-    }
-
     /// Few values are live in this loop, so that they stay in registers. What is rare is out of
     /// line.
     [[gnu::noinline]] bool visit_instructions(std::uint32_t first, std::uint32_t end) {
-        first_ = first;
-        for (f_.current = end; f_.current != first_;) {
-            const auto given = code_[--f_.current];
-            --position_;
+        for (std::uint32_t at = end; at != first;) {
+            const auto given = code_[f_.current = --at];
             const operand_span operands(given.operands.data(), given.operands.size());
-            if (static_cast<std::size_t>(given.code) >= f_.machine.opcodes.size()) [[unlikely]]
-                return malformed();
-            const auto& info = f_.machine[given.code];
+            --position_;
             if (operands.size() > link_limit_ - link_count_) [[unlikely]]
                 return f_.fail(allocation_error::out_of_memory);
-            if (operands.size() < info.operand_count) [[unlikely]]
-                return malformed();
-            if (is_generic(given.code) || (info.properties & ends_block) != 0) [[unlikely]] {
-                if (!check_place(given.code, operands)) return false;
-            }
-            std::uint32_t* const links = f_.links + link_count_;
-            instruction_note& note = f_.notes[f_.current];
+            instruction_note& note = f_.notes[at];
             note.first_link = link_count_;
             note.operand_count = static_cast<std::uint8_t>(operands.size());
             link_count_ += static_cast<std::uint32_t>(operands.size());
-
-            if (Machine::may_change_implicitly && (info.properties & may_change_pinned) != 0) {
-                if (!Machine::may_pin) return unsupported();
-                changed_ |= f_.machine.changed_by(given.code);
-            }
-            instruction_summary<Machine> all(info, operands);
-            unsigned inputs = 0;
-            if (!visit_operands(operands, links, position_, inputs, all)) return false;
-            all.update_live_flags(f_, live_flags_, operands, inputs != 0);
-            note.bits =
-                static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
-
-            const bool has_result = !operands.empty() && operands[0].is_output;
-            note.kind = has_result ? instruction_kind::defines : instruction_kind::reads;
-            const bool may_be_omitted = has_result && inputs == 0;
-            if (all.needs_constraints() || info.tied_input != absent || may_be_omitted ||
-                (all.properties & only_jumps) != 0) {
-                if (!classify(operands, note, all)) return false;
+            if constexpr (!checks && Machine::has_speed_tables) {
+                if (!visit_by_roles(given.code, operands, note)) return false;
+            } else {
+                if (!visit_by_walking(given.code, operands, note)) return false;
             }
         }
         return true;
     }
 
+    /// Does what `visit_by_walking` does, with far fewer branches.
+    [[gnu::always_inline]] bool visit_by_roles(opcode code, operand_span operands,
+                                               instruction_note& note) {
+        const auto& roles = opcode_roles<Machine>[static_cast<std::size_t>(code)];
+        if (!roles.is_plain || operands.size() > max_recipe_operands)
+            return visit_unusual(code, operands, note);
+        instruction_summary<Machine> all = roles.summary;
+        unsigned inputs = roles.inputs;
+        // A form's operands come after it, so the loop also reaches the forms among those.
+        for (unsigned forms = roles.forms; forms != 0; forms &= forms - 1) {
+            const operand& form = operands[lowest_bit(forms)];
+            const auto& own = form_roles<Machine>[form.id];
+            if (!own.is_plain) [[unlikely]]
+                return visit_unusual(code, operands, note);
+            all.add_form(own.summary);
+            inputs |= unsigned{own.inputs} << form.value;
+            forms |= unsigned{own.forms} << form.value;
+        }
+
+        const std::uint32_t position = position_;
+        std::uint32_t* const links = f_.links + note.first_link;
+        for (unsigned left = inputs; left != 0; left &= left - 1) {
+            const unsigned i = lowest_bit(left);
+            if (is_virtual(operands[i])) {
+                links[i] = live_.note_use(live_.values[operands[i].id], position);
+            } else {
+                if (!is_supported_by_name(operands[i])) return false;
+                inputs &= ~(1U << i);
+            }
+        }
+        all.update_live_flags(f_, live_flags_, operands, inputs != 0);
+        note.bits = static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
+        note.kind = roles.kind;
+        if (roles.kind == instruction_kind::reads)
+            return roles.label == absent || live_.add_edge(operands[roles.label].id);
+        live_.note_definition(operands[0], position);
+        if (roles.kind == instruction_kind::replaces) {
+            note_tie(operands, f_.machine[code].tied_input, note);
+        } else if (inputs == 0 && can_omit(f_.current, code, live_.values[operands[0].id], all)) {
+            note.kind = instruction_kind::omitted;
+        }
+        return true;
+    }
+
+    [[gnu::noinline]] bool visit_unusual(opcode code, operand_span operands,
+                                         instruction_note& note) {
+        return visit_by_walking(code, operands, note);
+    }
+
+    [[gnu::always_inline]] bool visit_by_walking(opcode code, operand_span operands,
+                                                 instruction_note& note) {
+        if (checks && (static_cast<std::size_t>(code) >= f_.machine.opcodes.size() ||
+                       operands.size() < f_.machine[code].operand_count)) [[unlikely]]
+            return malformed();
+        const auto& info = f_.machine[code];
+        if (is_generic(code) || (info.properties & ends_block) != 0) [[unlikely]] {
+            if (!check_place(code, operands)) return false;
+        }
+        if (Machine::may_change_implicitly && (info.properties & may_change_pinned) != 0) {
+            if (!Machine::may_pin) return unsupported();
+            changed_ |= f_.machine.changed_by(code);
+        }
+        instruction_summary<Machine> all(info, operands);
+        unsigned inputs = 0;
+        if (!visit_operands(operands, f_.links + note.first_link, position_, inputs, all))
+            return false;
+        all.update_live_flags(f_, live_flags_, operands, inputs != 0);
+        note.bits = static_cast<std::uint16_t>(inputs | (all.properties & instruction_note::marks));
+
+        const bool has_result = !operands.empty() && operands[0].is_output;
+        note.kind = has_result ? instruction_kind::defines : instruction_kind::reads;
+        const bool may_be_omitted = has_result && inputs == 0;
+        return !(all.needs_constraints() || info.tied_input != absent || may_be_omitted ||
+                 (all.properties & only_jumps) != 0) ||
+               classify(code, operands, note, all);
+    }
+
     /// For a generic instruction, or one that ends a block.
     [[gnu::noinline]] bool check_place(opcode code, operand_span operands) {
         if (code == opcode::phi) return malformed_flow();
-        if (is_generic(code))
-            return is_valid_generic(code, operands, block_ == 0 ? f_.info.parameters.size() : 0) ||
+        if (is_generic(code)) {
+            const std::size_t parameters = live_.open_block == 0 ? f_.info.parameters.size() : 0;
+            return (checks ? is_valid_generic(code, operands, parameters)
+                           : code != opcode::argument || raw(operands[1].value) < parameters) ||
                    malformed();
-        block& within = f_.blocks[block_];
+        }
+        block& within = f_.blocks[live_.open_block];
         within.falls_through = false;
         return f_.current + 1 == within.instructions.end || malformed_flow();
     }
 
     /// For an instruction that may do more than read its inputs and define a result.
-    [[gnu::noinline]] bool classify(operand_span operands, instruction_note& note,
-                                    instruction_summary<Machine> all) {
-        const opcode code = code_[f_.current].code;
+    bool classify(opcode code, operand_span operands, instruction_note& note,
+                  instruction_summary<Machine> all) {
         const std::uint8_t tied = f_.machine[code].tied_input;
         const bool has_result = note.kind == instruction_kind::defines;
         if (all.needs_constraints()) {
@@ -30644,13 +31149,13 @@ private:
             return visit_constrained(code, operands, position_, all.properties);
         }
         if (tied != absent) {
-            if (!has_result || !operands[tied].is_register()) return malformed();
-            propagate_hints(operands[0], operands[tied], position_);
+            if (checks && (!has_result || !operands[tied].is_register())) return malformed();
+            note_tie(operands, tied, note);
             note.kind =
                 code == opcode::copy ? instruction_kind::copies : instruction_kind::replaces;
         } else if (has_result) {
             if ((note.bits & instruction_note::inputs) == 0 &&
-                can_omit(f_.current, code, values_[operands[0].id], all))
+                can_omit(f_.current, code, live_.values[operands[0].id], all))
                 note.kind = instruction_kind::omitted;
         } else if (has_blocks<Code> && is_plain_jump(all.properties, operands)) {
             note.kind = instruction_kind::jump;
@@ -30689,11 +31194,11 @@ private:
                 if (i != 0) all.properties |= has_extra_operands;
                 if (!define(each, position)) return false;
                 // There is no place after a branch to spill its result.
-                if ((all.properties & is_terminator) != 0 && values_[each.id].end != 0)
+                if ((all.properties & is_terminator) != 0 && live_.values[each.id].end != 0)
                     return unsupported();
             } else if (is_virtual(each)) {
-                if (!use(each, position)) return false;
-                links[i] = std::exchange(values_[each.id].next_use, position);
+                if (!can_use(each)) return false;
+                links[i] = live_.note_use(live_.values[each.id], position);
                 inputs |= 1U << (i < max_recipe_operands ? i : 0);
             } else if (each.kind == operand_kind::physical_register) {
                 if (!is_supported_by_name(each)) return false;
@@ -30723,7 +31228,8 @@ private:
                unsupported();
     }
     [[gnu::always_inline]] bool is_supported_virtual(const operand& it) {
-        if (it.register_class >= f_.machine.classes.size() || it.id >= value_count_) [[unlikely]]
+        if (checks && (it.register_class >= f_.machine.classes.size() || it.id >= value_count_))
+            [[unlikely]]
             return malformed();
         return f_.machine.classes[it.register_class].span == 1 || unsupported();
     }
@@ -30737,26 +31243,16 @@ private:
         return has_blocks<Code> && Machine::may_use_addresses &&
                        (all.properties & uses_address) != 0
                    ? unsupported()
-                   : add_edge(it.id);
-    }
-
-    bool add_edge(std::uint32_t label) {
-        if (!has_blocks<Code>) return label == 0 ? unsupported() : malformed_flow();
-        const std::uint32_t id = label < f_.result.label_count ? f_.block_of_label[label] : none;
-        if (id == none) return malformed_flow();
-        if (id == 0) return unsupported();
-        block& target = f_.blocks[id];
-        ++target.edge_count;
-        if (id <= block_) target.last_in_loop = larger(target.last_in_loop, block_);
-        return true;
+                   : live_.add_edge(it.id);
     }
 
     /// An input that dies here can be wherever the result that replaces it is wanted.
-    void propagate_hints(const operand& output, const operand& input, std::uint32_t position) {
-        if (!is_virtual(input)) return;
-        value& source = values_[input.id];
-        const value& result = values_[output.id];
-        if (source.end != position) return;
+    void note_tie(operand_span operands, std::size_t tied, instruction_note& note) {
+        note.bits = static_cast<std::uint16_t>(note.bits | 1U << tied);
+        if (!is_virtual(operands[tied])) return;
+        value& source = live_.values[operands[tied].id];
+        const value& result = live_.values[operands[0].id];
+        if (source.end != position_) return;
         source.hint = result.hint;
         source.target_phi = result.target_phi;
         source.crosses_call = result.crosses_call;
@@ -30768,9 +31264,9 @@ private:
         const std::size_t own = f_.machine.own_operand_count(code, operands);
         if (f_.machine.has_own_constraints(code, own)) {
             if (!Machine::may_constrain ||
-                !matches_declaration(operands.data(), tables.operands(tables[code])))
+                (checks && !matches_declaration(operands.data(), tables.operands(tables[code]))))
                 return malformed();
-        } else {
+        } else if (checks) {
             for (const operand& each : operands.first(own))
                 if (each.is_register()) return malformed();
         }
@@ -30779,7 +31275,7 @@ private:
         if (!Machine::may_call && (properties & makes_call) != 0) return unsupported();
         const bool is_call = Machine::may_call && (properties & makes_call) != 0;
         if (is_call) {
-            next_call_ = position;
+            live_.next_call = position;
             f_.frame.makes_calls = true;
         }
         argument_assigner assigner = f_.assign_inputs(code, operands);
@@ -30787,55 +31283,36 @@ private:
             if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
             const register_unit unit = assigner.take_register(each.register_class);
-            if (is_virtual(each)) values_[each.id].hint = unit;
+            if (is_virtual(each)) live_.values[each.id].hint = unit;
         }
         return true;
     }
 
-    /// Definitions come before their uses, so this pass must meet them after. It meets the last use
-    /// first, and that follows no pattern, so there is no branch on it.
-    [[gnu::always_inline]] bool use(const operand& input, std::uint32_t position) {
-        if (!is_supported_virtual(input)) return false;
-        value& it = values_[input.id];
-        if (it.definition != 0) [[unlikely]]
-            return f_.fail(allocation_error::not_ssa);
-        undefined_ += it.end == 0 ? 1 : 0;
-        it.end = larger(it.end, position);
-        if (has_blocks<Code>) it.last_block = larger(it.last_block, block_);
-        return true;
+    /// Definitions come before their uses, so this pass must meet them after.
+    [[gnu::always_inline]] bool can_use(const operand& input) {
+        return is_supported_virtual(input) && (!checks || live_.values[input.id].definition == 0 ||
+                                               f_.fail(allocation_error::not_ssa));
     }
 
     [[gnu::always_inline]] bool define(const operand& output, std::uint32_t position) {
         if (!is_virtual(output)) [[unlikely]]
             return output.is_register() && f_.is_valid(output) ? unsupported() : malformed();
         if (!is_supported_virtual(output)) return false;
-        value& it = values_[output.id];
-        if (it.definition != 0 || it.next_use == position) [[unlikely]]
+        if (const value& it = live_.values[output.id];
+            checks && (it.definition != 0 || it.next_use == position)) [[unlikely]]
             return f_.fail(allocation_error::not_ssa);
-        it.definition = position;
-        it.register_class = output.register_class;
-        undefined_ -= it.end != 0 ? 1 : 0;
-        if (has_blocks<Code> && it.last_block > block_) {
-            const std::uint32_t last = end_of_loops_around(it.last_block);
-            if (last != 0) it.end = f_.blocks[last].exit();
-        }
-        it.own_slot = location();
-        if (Machine::may_call) it.crosses_call = it.end > next_call_ || it.crosses_call;
+        live_.note_definition(output, position);
         return true;
     }
 
     function<Machine>& f_;
     const Code& code_;
-    value* values_;
+    interval_builder<Machine, Code> live_;
     std::uint32_t value_count_;
     std::uint32_t link_limit_ = 0;
     std::uint32_t link_count_ = 0;
-    std::uint32_t undefined_ = 0;
-    std::uint32_t block_ = 0;
-    std::uint32_t first_ = 0;
     std::uint32_t position_ = 0;
     [[no_unique_address]] flag_set live_flags_ = 0;
-    std::uint32_t next_call_ = none;
     // These two are reserved registers.
     unit_set read_as_constants_;
     unit_set changed_;
@@ -31156,7 +31633,7 @@ public:
 
     void follow_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                      std::uint32_t second) {
-        if constexpr (Machine::has_move_templates) {
+        if constexpr (Machine::has_speed_tables) {
             if (move_class != absent) {
                 const move_template& it =
                     move_templates<Machine>[move_class][static_cast<unsigned>(kind)];
@@ -31401,9 +31878,17 @@ private:
     void write(opcode code, const operand* operands, const instruction_note& note) {
         const std::uint32_t* const links = f_.links + note.first_link;
         const std::size_t count = note.operand_count;
+        const unsigned bits = note.bits | (note.kind != instruction_kind::reads ? 1U : 0U);
         const auto fill = [=](operand* to) {
-            const operand* from = operands;
-            for (const std::uint32_t link : array_ref(links, count)) rewrite(*to++, *from++, link);
+            for (std::size_t i = 0; i != count; ++i) to[i] = operands[i];
+            for (unsigned left = bits & instruction_note::inputs; left != 0; left &= left - 1) {
+                const unsigned i = lowest_bit(left);
+                to[i].kind = operand_kind::physical_register;
+                to[i].id = links[i];
+            }
+            if (!has_blocks<Code> || (bits & is_terminator) == 0) return;
+            for (std::size_t i = 0; i != count; ++i)
+                if (to[i].kind == operand_kind::label) to[i].id = links[i];
         };
         if (Machine::may_use_slots && (note.bits & has_slot) != 0) {
             fill(out_.buffer());
@@ -36621,12 +37106,12 @@ public:
         const std::span<operand> room = memory.rest<operand>();
         overflowed_ = room.empty();
         if (overflowed_) return;
-        operands_ = room.data();
+        next_ = room.data();
         auto* const end = reinterpret_cast<block_start*>(room.data() + room.size());
         const std::size_t most_blocks = has_blocks ? room.size() / 4 : 0;
         blocks_.items = {end - most_blocks, most_blocks};
         last_ = top_ = reinterpret_cast<entry*>(blocks_.items.data()) - 1;
-        top_->operands_end = 0;
+        top_->operands_end = next_;
     }
 
     void comes_from(std::size_t origin) { origin_ = static_cast<std::uint32_t>(origin); }
@@ -36638,24 +37123,23 @@ public:
         end_instruction(code, operands.size());
     }
     [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
-        operand* const next = operands_ + operand_count_;
         const auto room = static_cast<std::size_t>(reinterpret_cast<std::byte*>(last_) -
-                                                   reinterpret_cast<std::byte*>(next));
-        if (room >= most_operands * sizeof(operand) + sizeof(entry)) [[likely]]
-            return next;
-        overflowed_ = true;
-        return nullptr;
+                                                   reinterpret_cast<std::byte*>(next_));
+        if (room < most_operands * sizeof(operand) + sizeof(entry)) [[unlikely]] {
+            overflowed_ = true;
+            return nullptr;
+        }
+        if (next_ == nullptr) __builtin_unreachable(); // This saves the caller's test.
+        return next_;
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
-        operand_count_ += static_cast<std::uint32_t>(operand_count);
-        ++size_;
-        *--last_ = {operand_count_, origin_, code};
+        *--last_ = {next_ += operand_count, origin_, code};
     }
     void extend(const operand& extra) {
-        operand* const next = begin_instruction(1);
-        if (next == nullptr) return;
-        *next = extra;
-        last_->operands_end = ++operand_count_;
+        operand* const room = begin_instruction(1);
+        if (room == nullptr) return;
+        last_->operands_end = next_ = room + 1;
+        *room = extra;
     }
     void begin_block(std::uint32_t label) {
         blocks_.push({label, static_cast<std::uint32_t>(size())});
@@ -36667,7 +37151,7 @@ public:
     /// must start where the list's did. The list can then only be read.
     void settle(arena& memory) {
         const std::size_t count = size();
-        memory.take_uninitialised<operand>(operand_count_);
+        memory.take_uninitialised<operand>(static_cast<std::size_t>(next_ - top_->operands_end));
         entry* const entries = memory.take_uninitialised<entry>(count + 1).data();
         __builtin_memmove(entries, last_, (count + 1) * sizeof(entry));
         top_ = (last_ = entries) + count;
@@ -36677,11 +37161,10 @@ public:
         blocks_.items = blocks;
     }
 
-    std::size_t size() const { return size_; }
+    std::size_t size() const { return static_cast<std::size_t>(top_ - last_); }
     [[gnu::always_inline]] instruction_view operator[](std::size_t position) const {
         const entry* const before = top_ - position;
-        return {before[-1].code,
-                {operands_ + before->operands_end, before[-1].operands_end - before->operands_end}};
+        return {before[-1].code, {before->operands_end, before[-1].operands_end}};
     }
     std::span<const block_start> blocks() const { return blocks_.all(); }
 
@@ -36694,20 +37177,28 @@ public:
 
 private:
     struct entry {
-        std::uint32_t operands_end;
+        const operand* operands_end;
         std::uint32_t origin;
         opcode code;
     };
 
-    operand* operands_ = nullptr;
+    operand* next_ = nullptr;
     entry* top_ = nullptr; ///< It stands before the first instruction.
     entry* last_ = nullptr;
     detail::bounded_list<block_start> blocks_{};
-    std::uint32_t size_ = 0;
-    std::uint32_t operand_count_ = 0;
     std::uint32_t origin_ = 0;
     bool overflowed_ = false;
 };
+
+namespace detail {
+
+/// Only rules have filled it, so each instruction is as its declaration says.
+struct selected_list : arena_list {
+    using arena_list::arena_list;
+    static constexpr bool is_as_declared = true;
+};
+
+} // namespace detail
 
 } // namespace ctisel::inline v1
 
@@ -36866,6 +37357,21 @@ namespace detail {
 constexpr compile_error link_failure(link_error cause, std::uint32_t symbol = no_symbol) {
     return {.stage = compile_stage::linking, .linking = cause, .symbol = symbol};
 }
+
+/// For what keeps its first error. `fail` returns false, so that a caller can pass that on.
+struct first_error {
+    compile_error error{};
+
+    constexpr bool is_set() const { return error.stage != compile_stage::none; }
+    constexpr bool fail(compile_error latest, std::uint32_t symbol) {
+        latest.symbol = symbol;
+        if (!is_set()) error = latest;
+        return false;
+    }
+    constexpr bool fail(link_error cause, std::uint32_t symbol) {
+        return fail(link_failure(cause), symbol);
+    }
+};
 
 } // namespace detail
 
@@ -37153,11 +37659,17 @@ public:
     growing_arena& operator=(const growing_arena&) = delete;
     ~growing_arena() = default;
 
-    /// It takes back whatever it gave before. Pages that are never touched cost nothing.
-    arena with(std::size_t bytes) { return arena({room_.try_reserve(bytes), bytes}); }
+    /// At least so many bytes. It takes back whatever it gave before. It never gives fewer than
+    /// before, so that the passes' arrays stay where the processor has them cached. Pages that are
+    /// never touched cost nothing.
+    arena with(std::size_t bytes) {
+        if (bytes > size_) size_ = bytes;
+        return arena({room_.try_reserve(size_), size_});
+    }
 
 private:
     heap_storage::array<std::byte> room_;
+    std::size_t size_ = 0;
 };
 
 } // namespace ctisel::inline v1
@@ -37218,9 +37730,11 @@ template <class Ir>
 compiled compile_in(auto run, const Ir& ir, function_type type, growing_arena& memory,
                     const compile_options& options) {
     const std::size_t least = options.processor != nullptr ? 128 << 10 : 32 << 10;
-    for (std::size_t bytes = least + 640 * ir.size();; bytes *= 2) {
-        const compiled result = compile_in(run, ir, type, memory.with(bytes), options);
+    for (std::size_t bytes = least + 640 * ir.size();;) {
+        const arena room = memory.with(bytes);
+        const compiled result = compile_in(run, ir, type, room, options);
         if (!result.error.needs_memory) return result;
+        bytes = 2 * room.bytes_left();
     }
 }
 
@@ -37502,6 +38016,7 @@ class basic_function_ir {
 public:
     using node = const record*;
     using value = const record*;
+    static constexpr bool is_verified = true;
 
     constexpr explicit operator bool() const { return failure_.cause == build_error::none; }
     constexpr const build_failure& failure() const { return failure_; }
@@ -38396,10 +38911,12 @@ private:
 
 namespace ctisel::inline v1::detail::builder {
 
-/// For a node that is not `is_unusual`. An unused word is node 0, so there is no need to count.
+/// For a node that is not `is_unusual`. An unused word is node 0, and a leaf's payload is masked to
+/// that, so there is no branch.
 [[gnu::always_inline]] constexpr void need_operands(node* nodes, const node& user) {
-    if (user.operand_count == 0) return;
-    for (const std::uint32_t each : user.words) nodes[each].is_needed = true;
+    const std::uint32_t mask = user.operand_count == 0 ? 0 : UINT32_MAX;
+    const std::uint32_t operands[] = {user.words[0], user.words[1] & mask, user.words[2] & mask};
+    for (const std::uint32_t each : operands) nodes[each].is_needed = true;
 }
 
 /// It is a cursor, and is best kept in local variables.
@@ -38481,10 +38998,10 @@ private:
         if (graph_[number].is_inverted) invert_branch(number);
         node* const nodes = f_.nodes().data();
         const index_range all = f_.blocks[number].nodes;
-        for (std::uint32_t next = all.end; next-- != all.first;) {
-            if (!nodes[next].is_needed) continue;
-            nodes[next].has(node::is_unusual) ? visit<false>(next)
-                                              : need_operands(nodes, nodes[next]);
+        for (const node *next = nodes + all.end, *first = nodes + all.first; next != first;) {
+            if (!(--next)->is_needed) continue;
+            next->has(node::is_unusual) ? visit<false>(static_cast<std::uint32_t>(next - nodes))
+                                        : need_operands(nodes, *next);
         }
         for (std::uint32_t phi = graph_[number].first_phi; phi != 0; phi = at(phi).link)
             if (at(phi).is_needed) search_from(phi);
@@ -38933,155 +39450,6 @@ private:
     node_order out_;
     std::uint32_t first_node_ = 0; ///< The index at which the open block starts.
 };
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/operation_shape.hpp
-// An operation's signature as plain data, against which the builder checks each node.
-
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail::builder {
-
-/// All of the user's own types share this bit. The selector tells them apart.
-inline constexpr unsigned own_type_bit = 15;
-static_assert(standard_type_count <= own_type_bit);
-
-/// It is zero for the user's own types.
-constexpr unsigned width_of(type_id type) {
-    constexpr std::uint64_t widths = [] {
-        std::uint64_t packed = 0;
-        for (unsigned i = 1; i != standard_type_count; ++i)
-            packed |= std::uint64_t{standard_types[i].bits} << (8 * (i - 1));
-        return packed;
-    }();
-    const unsigned place = static_cast<unsigned>(type) - 1;
-    return place < standard_type_count - 1 ? widths >> (8 * place) & 0xffU : 0;
-}
-constexpr bool is_float(type_id type) { return type == type_id::f32 || type == type_id::f64; }
-constexpr bool is_integer(type_id type) { return width_of(type) > 1 && !is_float(type); }
-constexpr bool is_value_type(type_id type) {
-    return type != type_id::none && type != type_id::label;
-}
-
-struct typed_place {
-    std::uint16_t allowed; ///< One bit for each type.
-    type_id fixed;         ///< Its type, if it can have only one.
-    std::uint8_t like;     ///< The first operand that has the same type, or `absent`.
-
-    constexpr bool allows(type_id type) const {
-        const auto number = static_cast<unsigned>(type);
-        return (unsigned{allowed} >> (number < own_type_bit ? number : own_type_bit) & 1U) != 0;
-    }
-};
-
-struct operation_shape {
-    operation_id id;
-    std::uint16_t properties;
-    std::uint8_t operand_count;
-    std::uint8_t result_count;
-    width_relation width;
-    bool has_effect; ///< It is kept even if nothing uses it.
-    bool can_fold;   ///< It is a standard operation that only computes one value.
-    /// It takes no payload and no label, and is no `ret`. The others have members of their own.
-    bool is_ordinary;
-    bool is_simple; ///< It has at most one result, and neither calls nor ends its block.
-    typed_place results[max_results]; ///< If it declares none, the first allows what it may state.
-    typed_place operands[max_operands];
-
-    constexpr bool has(unsigned which) const { return (properties & which) != 0; }
-
-    constexpr bool takes(std::size_t count) const {
-        return count == operand_count || (count > operand_count && has(takes_any_operands));
-    }
-    constexpr bool allows_widths(type_id result, type_id operand) const {
-        if (width == width_relation::unrelated) return true;
-        const unsigned to = width_of(result);
-        const unsigned from = width_of(operand);
-        return to == 0 || from == 0 ||
-               width == (to > from   ? width_relation::wider
-                         : to < from ? width_relation::narrower
-                                     : width_relation::same);
-    }
-};
-
-constexpr typed_place place_in(const operation_model& operation, std::size_t position) {
-    const term& given = *operation.signature[position];
-    typed_place place{static_cast<std::uint16_t>(operation.allowed[operation.same_as[position]]),
-                      type_id::none, absent};
-    if (given.kind == word::value_type) place.fixed = given.type->id;
-    if (given.kind != word::value_type || !given.type->is_standard())
-        place.allowed |= 1U << own_type_bit;
-    for (std::uint8_t i = operation.operand_count; i-- > 0;)
-        if (operation.same_as[operation.result_count + i] == operation.same_as[position])
-            place.like = i;
-    return place;
-}
-
-constexpr operation_shape shape_from(const operation_model& operation) {
-    using enum operation_kind;
-    const operation_row& row = row_of(operation.id);
-    operation_shape shape{};
-    shape.id = operation.id;
-    shape.properties = operation.properties;
-    shape.operand_count = operation.operand_count;
-    shape.result_count = operation.result_count;
-    shape.width = operation.width;
-    shape.has_effect =
-        shape.has(stores | side_effects | traps | terminates | calls) || shape.result_count == 0;
-    shape.can_fold = !shape.has_effect && !shape.has(loads) && shape.result_count == 1 &&
-                     (row.kind == integer || row.kind == floating);
-    shape.is_ordinary = row.kind != constant && row.kind != incoming &&
-                        (row.kind != control || shape.has(calls | side_effects));
-    shape.is_simple = shape.result_count <= 1 && !shape.has(calls | terminates);
-    const type_set undeclared =
-        shape.has(gives_any_results) ? ~only_type(type_id::label) : only_type(type_id::none);
-    shape.results[0] = {static_cast<std::uint16_t>(undeclared), type_id::none, absent};
-    for (std::size_t i = 0; i != shape.result_count; ++i) shape.results[i] = place_in(operation, i);
-    for (std::size_t i = 0; i != shape.operand_count; ++i) {
-        shape.operands[i] = place_in(operation, shape.result_count + i);
-        shape.is_ordinary &= !shape.operands[i].allows(type_id::label);
-    }
-    return shape;
-}
-
-template <class Word>
-inline constexpr operation_shape shape_of = shape_from(operation_model_of<Word>);
-
-/// Reports the mistakes in `make<Operation, Type>` that the types show. Returns the stated type.
-template <template <class...> class Operation, class Type, std::size_t OperandCount>
-constexpr type_id stated_type() {
-    constexpr const operation_shape& shape = shape_of<Operation<>>;
-    if constexpr (!shape.is_ordinary) {
-        static_assert(shape.is_ordinary,
-                      "ctisel[not-for-make]: use the builder's own member for it, such as "
-                      "constant, branch or ret; variables take the place of phis");
-    } else if constexpr (!shape.takes(OperandCount)) {
-        static_assert(shape.takes(OperandCount),
-                      "ctisel[node-operand-count]: give as many operands as the operation takes");
-    } else if constexpr (std::is_void_v<Type>) {
-        typings_of<Operation, void>();
-    } else {
-        static_assert(shape.results[0].allows(type_id_of<Type>),
-                      "ctisel[type-contradiction]: state a type that the operation can give");
-        return type_id_of<Type>;
-    }
-    return type_id::none;
-}
-
-template <class... Words>
-constexpr auto shapes_of(const operation_table::table<Words...>& /*table*/) {
-    bounded_list<operation_shape, standard_operation_count> shapes{};
-    for (const operation_shape* each : {&shape_of<Words>...})
-        shapes.items[static_cast<std::size_t>(each->id)] = *each;
-    return shapes;
-}
-
-/// By `operation_id`. As a template, it is lowered only by a unit that uses it.
-template <class User, const auto& Table = operation_table::all>
-inline constexpr auto standard_shapes = shapes_of(Table);
 
 } // namespace ctisel::inline v1::detail::builder
 
@@ -39561,14 +39929,26 @@ constexpr node_id domain_of(auto& terms, operation_id operation, unsigned bits, 
 
 } // namespace ctisel::inline v1::detail::semantics
 
-// ---- ctisel/ir/builder/folding.hpp
-// Constant folding and algebraic identities. Constants are computed by the same meanings that the
-// rules are checked against.
+// ---- ctisel/model/concrete.hpp
+// Computing with the standard types at run time, by the meanings that rules are checked against.
 
 #include <cstdint>
-#include <utility>
 
-namespace ctisel::inline v1::detail::builder {
+namespace ctisel::inline v1::detail::concrete {
+
+/// It is zero for the user's own types.
+constexpr unsigned width_of(type_id type) {
+    constexpr std::uint64_t widths = [] {
+        std::uint64_t packed = 0;
+        for (unsigned i = 1; i != standard_type_count; ++i)
+            packed |= std::uint64_t{standard_types[i].bits} << (8 * (i - 1));
+        return packed;
+    }();
+    const unsigned place = static_cast<unsigned>(type) - 1;
+    return place < standard_type_count - 1 ? widths >> (8 * place) & 0xffU : 0;
+}
+constexpr bool is_float(type_id type) { return type == type_id::f32 || type == type_id::f64; }
+constexpr bool is_integer(type_id type) { return width_of(type) > 1 && !is_float(type); }
 
 /// The `terms` of `model/pure_operations.hpp`, where every node is a number. Without `HasFloats`,
 /// the program carries no software floating point.
@@ -39630,6 +40010,157 @@ private:
     std::uint8_t bits_[most_nodes]{1, 1};
     node_id size_ = 2;
 };
+
+} // namespace ctisel::inline v1::detail::concrete
+
+// ---- ctisel/ir/builder/operation_shape.hpp
+// An operation's signature as plain data, against which the builder checks each node.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// All of the user's own types share this bit. The selector tells them apart.
+inline constexpr unsigned own_type_bit = 15;
+static_assert(standard_type_count <= own_type_bit);
+
+using concrete::is_float, concrete::is_integer, concrete::width_of;
+
+constexpr bool is_value_type(type_id type) {
+    return type != type_id::none && type != type_id::label;
+}
+
+struct typed_place {
+    std::uint16_t allowed; ///< One bit for each type.
+    type_id fixed;         ///< Its type, if it can have only one.
+    std::uint8_t like;     ///< The first operand that has the same type, or `absent`.
+
+    constexpr bool allows(type_id type) const {
+        const auto number = static_cast<unsigned>(type);
+        return (unsigned{allowed} >> (number < own_type_bit ? number : own_type_bit) & 1U) != 0;
+    }
+};
+
+struct operation_shape {
+    operation_id id;
+    std::uint16_t properties;
+    std::uint8_t operand_count;
+    std::uint8_t result_count;
+    width_relation width;
+    bool has_effect; ///< It is kept even if nothing uses it.
+    bool can_fold;   ///< It is a standard operation that only computes one value.
+    /// It takes no payload and no label, and is no `ret`. The others have members of their own.
+    bool is_ordinary;
+    bool is_simple; ///< It has at most one result, and neither calls nor ends its block.
+    typed_place results[max_results]; ///< If it declares none, the first allows what it may state.
+    typed_place operands[max_operands];
+
+    constexpr bool has(unsigned which) const { return (properties & which) != 0; }
+
+    constexpr bool takes(std::size_t count) const {
+        return count == operand_count || (count > operand_count && has(takes_any_operands));
+    }
+    constexpr bool allows_widths(type_id result, type_id operand) const {
+        if (width == width_relation::unrelated) return true;
+        const unsigned to = width_of(result);
+        const unsigned from = width_of(operand);
+        return to == 0 || from == 0 ||
+               width == (to > from   ? width_relation::wider
+                         : to < from ? width_relation::narrower
+                                     : width_relation::same);
+    }
+};
+
+constexpr typed_place place_in(const operation_model& operation, std::size_t position) {
+    const term& given = *operation.signature[position];
+    typed_place place{static_cast<std::uint16_t>(operation.allowed[operation.same_as[position]]),
+                      type_id::none, absent};
+    if (given.kind == word::value_type) place.fixed = given.type->id;
+    if (given.kind != word::value_type || !given.type->is_standard())
+        place.allowed |= 1U << own_type_bit;
+    for (std::uint8_t i = operation.operand_count; i-- > 0;)
+        if (operation.same_as[operation.result_count + i] == operation.same_as[position])
+            place.like = i;
+    return place;
+}
+
+constexpr operation_shape shape_from(const operation_model& operation) {
+    using enum operation_kind;
+    const operation_row& row = row_of(operation.id);
+    operation_shape shape{};
+    shape.id = operation.id;
+    shape.properties = operation.properties;
+    shape.operand_count = operation.operand_count;
+    shape.result_count = operation.result_count;
+    shape.width = operation.width;
+    shape.has_effect =
+        shape.has(stores | side_effects | traps | terminates | calls) || shape.result_count == 0;
+    shape.can_fold = !shape.has_effect && !shape.has(loads) && shape.result_count == 1 &&
+                     (row.kind == integer || row.kind == floating);
+    shape.is_ordinary = row.kind != constant && row.kind != incoming &&
+                        (row.kind != control || shape.has(calls | side_effects));
+    shape.is_simple = shape.result_count <= 1 && !shape.has(calls | terminates);
+    const type_set undeclared =
+        shape.has(gives_any_results) ? ~only_type(type_id::label) : only_type(type_id::none);
+    shape.results[0] = {static_cast<std::uint16_t>(undeclared), type_id::none, absent};
+    for (std::size_t i = 0; i != shape.result_count; ++i) shape.results[i] = place_in(operation, i);
+    for (std::size_t i = 0; i != shape.operand_count; ++i) {
+        shape.operands[i] = place_in(operation, shape.result_count + i);
+        shape.is_ordinary &= !shape.operands[i].allows(type_id::label);
+    }
+    return shape;
+}
+
+template <class Word>
+inline constexpr operation_shape shape_of = shape_from(operation_model_of<Word>);
+
+/// Reports the mistakes in `make<Operation, Type>` that the types show. Returns the stated type.
+template <template <class...> class Operation, class Type, std::size_t OperandCount>
+constexpr type_id stated_type() {
+    constexpr const operation_shape& shape = shape_of<Operation<>>;
+    if constexpr (!shape.is_ordinary) {
+        static_assert(shape.is_ordinary,
+                      "ctisel[not-for-make]: use the builder's own member for it, such as "
+                      "constant, branch or ret; variables take the place of phis");
+    } else if constexpr (!shape.takes(OperandCount)) {
+        static_assert(shape.takes(OperandCount),
+                      "ctisel[node-operand-count]: give as many operands as the operation takes");
+    } else if constexpr (std::is_void_v<Type>) {
+        typings_of<Operation, void>();
+    } else {
+        static_assert(shape.results[0].allows(type_id_of<Type>),
+                      "ctisel[type-contradiction]: state a type that the operation can give");
+        return type_id_of<Type>;
+    }
+    return type_id::none;
+}
+
+template <class... Words>
+constexpr auto shapes_of(const operation_table::table<Words...>& /*table*/) {
+    bounded_list<operation_shape, standard_operation_count> shapes{};
+    for (const operation_shape* each : {&shape_of<Words>...})
+        shapes.items[static_cast<std::size_t>(each->id)] = *each;
+    return shapes;
+}
+
+/// By `operation_id`. As a template, it is lowered only by a unit that uses it.
+template <class User, const auto& Table = operation_table::all>
+inline constexpr auto standard_shapes = shapes_of(Table);
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/folding.hpp
+// Constant folding and algebraic identities. Constants are computed by the same meanings that the
+// rules are checked against.
+
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+using concrete::number_terms;
 
 /// What a node can be replaced by.
 struct simpler {
@@ -40391,17 +40922,13 @@ public:
     constexpr ir_value make(std::convertible_to<ir_value> auto... operands) {
         constexpr type_id stated =
             detail::builder::stated_type<Operation, Type, sizeof...(operands)>();
-        constexpr auto folder =
-            detail::builder::folder_for<detail::builder::shape_of<Operation<>>>();
-        const std::array<ir_value, sizeof...(operands)> given{operands...};
-        return add(shape_of<Operation>, stated, std::span(given), folder);
+        return add_known<detail::builder::shape_of<Operation<>>, stated>(ir_value{operands}...);
     }
     /// For a standard operation that is known only at run time. The type may be `none`, if the
     /// operands settle it.
     constexpr ir_value make(operation_id operation, type_id type,
                             std::convertible_to<ir_value> auto... operands) {
-        const std::array<ir_value, sizeof...(operands)> given{operands...};
-        return add_standard(operation, type, std::span(given));
+        return add_unknown(operation, type, ir_value{operands}...);
     }
     constexpr ir_value make(operation_id operation, type_id type, values operands) {
         return add_standard(operation, type, operands);
@@ -40550,11 +41077,26 @@ private:
         return ir_value{f_.leaf(operation, options_.pointer, number, node::is_copied)};
     }
 
-    template <std::size_t Count>
-    constexpr ir_value add(const operation_shape& shape, type_id stated,
-                           std::span<const ir_value, Count> operands,
-                           detail::builder::constant_folder folder = nullptr) {
-        return ir_value{f_.add(shape, stated, operands, folder)};
+    // These two take the operands in registers. Where bytes do not count, each has its own copy of
+    // the checks, and for a known operation most of those fold away.
+
+    template <const operation_shape& Shape, type_id Stated>
+#ifndef __OPTIMIZE_SIZE__
+    [[gnu::flatten, gnu::noinline]]
+#endif
+    constexpr ir_value add_known(std::same_as<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        constexpr auto folder = detail::builder::folder_for<Shape>();
+        return ir_value{f_.add(Shape, Stated, std::span(given), folder)};
+    }
+
+#ifndef __OPTIMIZE_SIZE__
+    [[gnu::flatten, gnu::noinline]]
+#endif
+    constexpr ir_value add_unknown(operation_id operation, type_id stated,
+                                   std::same_as<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return add_standard(operation, stated, std::span(given));
     }
 
     template <std::size_t Count>
@@ -40564,7 +41106,8 @@ private:
         const auto& shapes = detail::builder::standard_shapes<Storage>;
         if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
             return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
-        return add(shapes[number], stated, operands, &detail::builder::fold_constants<true>);
+        return ir_value{
+            f_.add(shapes[number], stated, operands, &detail::builder::fold_constants<true>)};
     }
 
     constexpr ir_value add_call(const operation_shape& shape, values operands,
@@ -41295,6 +41838,44 @@ constexpr relocation_kind with_patch(relocation_kind kind) {
     return kind;
 }
 
+/// Defined by <ctisel/legalize.hpp>.
+template <class Target>
+struct planned_routines;
+
+template <class Target>
+constexpr list<const term*> listed_routines() {
+    if constexpr (members_of<Target>.has_attribute(word::linking)) {
+        return linking_model_of<Target>.routines;
+    } else {
+        return {};
+    }
+}
+
+/// The routines that the linking facts list, and then those that expansions call.
+template <class Target>
+inline constexpr auto routine_names_of = [] {
+    constexpr std::size_t planned = [] {
+        if constexpr (has_expansions<Target>) return planned_routines<Target>::all.size();
+        return std::size_t{0};
+    }();
+    std::array<std::string_view, listed_routines<Target>().size + planned> names{};
+    std::size_t next = 0;
+    for (const term* each : listed_routines<Target>()) names[next++] = each->name.view();
+    if constexpr (has_expansions<Target>)
+        for (const auto& each : planned_routines<Target>::all) names[next++] = each.name;
+    return names;
+}();
+
+/// It has only the routines, which a target without linking facts may have too.
+template <class Target>
+inline constexpr object_format routine_symbols_of = [] {
+    object_format made{.routine_names = routine_names_of<Target>};
+    if (has_expansions<Target>) made.first_routine = default_first_routine;
+    if constexpr (listed_routines<Target>().size != 0)
+        made.first_routine = linking_model_of<Target>.settings.first_routine;
+    return made;
+}();
+
 template <class Target>
 struct linking_data {
     static constexpr const linking_model& model = linking_model_of<Target>;
@@ -41304,11 +41885,6 @@ struct linking_data {
         return std::array<relocation_kind, sizeof...(Kind)>{
             with_patch<model.kinds[Kind].unit>(model.kinds[Kind].kind)...};
     }(std::make_index_sequence<kind_count>());
-    static constexpr auto routines = [] {
-        std::array<std::string_view, model.routines.size> names{};
-        for (std::size_t i = 0; i < names.size(); ++i) names[i] = model.routines[i]->name.view();
-        return names;
-    }();
     static constexpr auto numbers = trim<model.dwarf_numbers.size>(model.dwarf_numbers.items);
     static constexpr auto stub = trim<model.jump_stub.length>(model.jump_stub.bits);
     static constexpr auto features = trim<model.features.size>(model.features.items);
@@ -41317,7 +41893,8 @@ struct linking_data {
         object_format made = model.settings;
         made.relocation_kinds = kinds;
         made.unwind.numbers = numbers;
-        made.routine_names = routines;
+        made.first_routine = routine_symbols_of<Target>.first_routine;
+        made.routine_names = routine_symbols_of<Target>.routine_names;
         made.jump_stub = stub;
         made.optional_features = features;
         return made;
@@ -41374,7 +41951,7 @@ class checked_names {
 public:
     static constexpr std::size_t longest_prefix = 100;
 
-    checked_names(const assembly_names& given, const object_format* format)
+    checked_names(const assembly_names& given, const object_format& format)
         : given_(given), format_(format) {}
 
     /// An assembler would read any other name as more than a name.
@@ -41385,8 +41962,7 @@ public:
 
     std::string_view label(std::uint32_t id) const { return numbered(given_.label_prefix, id); }
     std::string_view symbol(std::uint32_t id) const {
-        if (format_ != nullptr && !format_->routine_name(id).empty())
-            return format_->routine_name(id);
+        if (!format_.routine_name(id).empty()) return format_.routine_name(id);
         if (id >= given_.symbols.size() || given_.symbols[id].empty()) return numbered("sym", id);
         are_plain_ &= is_plain(given_.symbols[id]);
         return given_.symbols[id];
@@ -41406,7 +41982,7 @@ private:
     }
 
     const assembly_names& given_;
-    const object_format* format_;
+    const object_format& format_;
     mutable text_buffer<longest_prefix + 10> latest_;
     mutable bool are_plain_ = true;
 };
@@ -41419,7 +41995,7 @@ struct listing {
 template <class Target>
 listing print_listing(const arena_list& code, const assembly_names& given, arena memory) {
     bounded_list<char> text = list_in(memory.rest<char>());
-    const checked_names names(given, format_if_any<Target>());
+    const checked_names names(given, routine_symbols_of<Target>);
     const auto write = [&](std::string_view piece) {
         for (const char letter : piece) text.push(letter);
     };
@@ -41438,23 +42014,10 @@ listing print_listing(const arena_list& code, const assembly_names& given, arena
 
 namespace ctisel::inline v1::detail {
 
-template <class Ir>
-constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
-    if constexpr (requires { ir.has_marks(); }) {
-        return marked_ir<Ir> && ir.has_marks();
-    } else {
-        return marked_ir<Ir>;
-    }
-}
-
 /// Whether a standard operation loads or traps. The whole table would take far more of a program.
 constexpr bool may_fault(operation_id operation) {
-    constexpr operator_set faulting = [] {
-        operator_set found;
-        for (const operation_row& each : operation_table::rows)
-            if ((each.properties & (loads | traps)) != 0) found |= operator_set::of(each.id);
-        return found;
-    }();
+    constexpr operator_set faulting = operations_where(
+        [](const operation_row& row) { return (row.properties & (loads | traps)) != 0; });
     return static_cast<std::size_t>(operation) < standard_operation_count &&
            faulting.contains(operation);
 }
@@ -41485,6 +42048,20 @@ std::span<const std::uint32_t> find_node_marks(const Ir& ir, const arena_list& s
         if (has_access && roles[index] == role::other) roles[index] = role::folded_access;
     }
     return marks;
+}
+
+/// Adds what is known of an error's node. An IR of the user's own knows its nodes by their indices.
+template <class Ir>
+void describe_node([[maybe_unused]] const Ir& ir, [[maybe_unused]] compile_error& error) {
+    if constexpr (marked_ir<Ir> || sequential_ir<Ir>) {
+        for (std::size_t position = 0; position != ir.node_count(); ++position) {
+            const typename Ir::node at = ir.node_at(position);
+            if (ir.index(at) != error.node) continue;
+            error.operation = ir.operation(at);
+            error.type = ir.type(at);
+            if constexpr (marked_ir<Ir>) error.mark = ir.mark(at);
+        }
+    }
 }
 
 } // namespace ctisel::inline v1::detail
@@ -41665,13 +42242,13 @@ public:
                         const compile_options& options) {
         // These lie outside the driver, so that the compiler can see that no pass changes that.
         compiled result;
-        arena_list selected;
+        code_list selected;
         driver work(ir, options, memory, selected, result);
         if (work.find_classes(type) && work.select_code() && work.schedule_code() &&
             work.find_marks())
             work.generate();
         work.begin(compile_stage::none);
-        if (!result) work.describe_node();
+        if (!result) describe_node(ir, result.error);
         return result;
     }
 
@@ -41680,12 +42257,15 @@ private:
     static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
+    /// A hook can emit anything, so the allocator must check what it gives.
+    using code_list =
+        std::conditional_t<matcher_tables<Target>::has_hooks, arena_list, selected_list>;
     using form = typename Parts::encoder_form;
     using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
     using sink = output_sink<encoder, Parts, marked_ir<Ir>>;
 
-    driver(const Ir& ir, const compile_options& options, arena& memory, arena_list& selected,
+    driver(const Ir& ir, const compile_options& options, arena& memory, code_list& selected,
            compiled& result)
         : ir_(ir), options_(options), memory_(memory), selected_(selected), result_(result) {}
 
@@ -41735,7 +42315,7 @@ private:
         const std::span<std::byte> all = memory_.rest<std::byte>();
         const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
         if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
-        selected_ = arena_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        selected_ = code_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
         if (options_.processor != nullptr) how.cycles = options_.processor->rule_cycles;
@@ -41888,7 +42468,7 @@ private:
         if constexpr (has_blocks) {
             return allocate<Target, Allocator>(selected_, function, out, memory);
         } else {
-            return allocate<Target, Allocator>(straight_view<arena_list>{selected_}, function, out,
+            return allocate<Target, Allocator>(straight_view<code_list>{selected_}, function, out,
                                                memory);
         }
     }
@@ -41910,23 +42490,10 @@ private:
         return position < selected_.size() ? selected_.origin(position) : no_node;
     }
 
-    /// An IR of the user's own knows its nodes by their indices.
-    void describe_node() {
-        if constexpr (marked_ir<Ir> || sequential_ir<Ir>) {
-            for (std::size_t position = 0; position != ir_.node_count(); ++position) {
-                const typename Ir::node at = ir_.node_at(position);
-                if (ir_.index(at) != result_.error.node) continue;
-                result_.error.operation = ir_.operation(at);
-                result_.error.type = ir_.type(at);
-                if constexpr (marked_ir<Ir>) result_.error.mark = ir_.mark(at);
-            }
-        }
-    }
-
     const Ir& ir_;
     const compile_options& options_;
     arena& memory_;
-    arena_list& selected_;
+    code_list& selected_;
     compiled& result_;
     std::span<std::uint8_t> parameters_;
     std::span<std::uint8_t> results_;
@@ -42887,16 +43454,25 @@ constexpr text opcode_name(const opcode_table& instructions, std::size_t code) {
     return code == copy_opcode ? text_of<"COPY"> : instructions[code - generic_opcode_count]->name;
 }
 
+/// Matching a name takes up to a few steps for each pair of its characters, and Clang allows a
+/// million steps.
+inline constexpr std::size_t pairs_per_evaluation = 100'000;
+
 struct pattern_matches {
     bounded_list<std::uint16_t, max_opcodes> opcodes;
     bool is_valid;
+    std::size_t next; ///< The instruction to resume at, or `not_found` at the end.
 };
 
-/// Opcodes are in name order, so only the names with the pattern's prefix are tried.
-constexpr pattern_matches match_names(const opcode_table& instructions, const text& source) {
+/// Adds to what is `found`. Opcodes are in name order, so only the names with the pattern's prefix
+/// are tried.
+constexpr pattern_matches match_names(const opcode_table& instructions, const text& source,
+                                      pattern_matches found) {
     const name_pattern pattern(source.view());
-    pattern_matches found{{}, pattern.is_valid()};
-    if (pattern.matches(text_of<"COPY">)) found.opcodes.push(copy_opcode);
+    const std::size_t resumed = std::exchange(found.next, not_found);
+    found.is_valid = pattern.is_valid();
+    if (resumed == 0 && pattern.matches(text_of<"COPY">)) found.opcodes.push(copy_opcode);
+    std::size_t pairs = 0;
     const auto match_among = [&](std::size_t first, std::size_t end) {
         const auto order = [&](std::size_t at) {
             const std::string_view prefix = pattern.prefix();
@@ -42904,9 +43480,14 @@ constexpr pattern_matches match_names(const opcode_table& instructions, const te
         };
         first = first_not_before(first, end, [&](std::size_t at) { return order(at) < 0; });
         end = first_not_before(first, end, [&](std::size_t at) { return order(at) == 0; });
-        for (; first < end; ++first)
-            if (pattern.matches(instructions.items[first]->name))
-                found.opcodes.push(static_cast<std::uint16_t>(first + generic_opcode_count));
+        for (std::size_t at = first < resumed ? resumed : first;
+             at < end && found.next == not_found; ++at) {
+            const text& name = instructions.items[at]->name;
+            if (pattern.matches(name))
+                found.opcodes.push(static_cast<std::uint16_t>(at + generic_opcode_count));
+            pairs += name.size * name.size;
+            if (pairs > pairs_per_evaluation) found.next = at + 1;
+        }
     };
     const std::size_t pseudos = first_not_before(
         0, instructions.size, [&](std::size_t at) { return instructions[at]->is_pseudo; });
@@ -42953,15 +43534,28 @@ constexpr override_table assign_overrides(const target_model& target, const mode
     return table;
 }
 
-/// Each pattern has a constant evaluation of its own.
+/// Each pattern has constant evaluations of its own, as many as it needs.
+template <class Target, std::size_t Model, std::size_t Pattern, std::size_t Round>
+inline constexpr pattern_matches matches_after =
+    match_names(opcodes_of<Target>, model_index_of<Target, Model>.patterns[Pattern].pattern,
+                matches_after<Target, Model, Pattern, Round - 1>);
+
 template <class Target, std::size_t Model, std::size_t Pattern>
-inline constexpr pattern_matches pattern_matches_of =
-    match_names(opcodes_of<Target>, model_index_of<Target, Model>.patterns[Pattern].pattern);
+inline constexpr pattern_matches matches_after<Target, Model, Pattern, 0>{};
+
+template <class Target, std::size_t Model, std::size_t Pattern, std::size_t Round = 1>
+constexpr const pattern_matches* all_matches() {
+    if constexpr (matches_after<Target, Model, Pattern, Round>.next == not_found) {
+        return &matches_after<Target, Model, Pattern, Round>;
+    } else {
+        return all_matches<Target, Model, Pattern, Round + 1>();
+    }
+}
 
 template <class Target, std::size_t Model, std::size_t... Pattern>
 constexpr override_table assign_overrides(std::index_sequence<Pattern...> /*patterns*/) {
     return assign_overrides(model_of<Target>, model_index_of<Target, Model>,
-                            {&pattern_matches_of<Target, Model, Pattern>...});
+                            {all_matches<Target, Model, Pattern>()...});
 }
 
 template <class Target, std::size_t Model>
@@ -44197,9 +44791,15 @@ constexpr auto first_compile_verdict() {
 template <class Target, class Ir>
 using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
 
+/// Defined by <ctisel/legalize.hpp>, so that a target without expansions does not even parse it.
+template <class Target, class Parts, class Ir>
+struct legalizing_driver;
+
 template <class Target, class Ir, class... Parts>
 inline constexpr compile_function<Ir> driver_for =
-    &driver<Target, compile_parts<Parts...>, Ir>::run;
+    &std::conditional_t<has_expansions<Target>,
+                        legalizing_driver<Target, compile_parts<Parts...>, Ir>,
+                        driver<Target, compile_parts<Parts...>, Ir>>::run;
 
 /// On success, the reordered code takes the place of `code`, and its room from the arena.
 template <class Code>
@@ -45056,6 +45656,10 @@ public:
         }
     }
 
+    constexpr void trap_if(node_id condition) {
+        trapped = terms.either(trapped, terms.both(terms.inverse(branched), condition));
+    }
+
     /// Sets `is_relevant` for one operand, given what it is outside the operation.
     constexpr void enter_operand(const application& use, std::size_t position, node_id outside) {
         if (!is_source_ || position == 0 || use.operation->id != operation_id::select) return;
@@ -45108,10 +45712,6 @@ private:
         const node_id b = use.operands[1];
         use.results[0] = terms.apply(plain, a, b);
         use.results[1] = has_overflowed(terms, use.operation->id, a, b, use.results[0]);
-    }
-
-    constexpr void trap_if(node_id condition) {
-        trapped = terms.either(trapped, terms.both(terms.inverse(branched), condition));
     }
 
     constexpr void branch_if(node_id condition, node_id label) {
@@ -45407,6 +46007,16 @@ public:
             obligations_.require_equal(text_of<"branch target">, expected_.branched,
                                        expected_.destination, actual_.destination);
         compare_transfers();
+    }
+
+    /// Outside its domain, a source that cannot trap gives any value, which a `select` may then
+    /// pass over. `guards_hold` is the premise without that domain.
+    constexpr void forbid_traps_outside_domain(node_id guards_hold) {
+        if (expected_.in_domain == yes || expected_.trapped != no || expected_.may_trap != no ||
+            (actual_.trapped == no && actual_.may_trap == no))
+            return;
+        obligations_.weaken_premise(guards_hold);
+        forbid_added_trap(terms_.either(actual_.trapped, actual_.may_trap));
     }
 
     constexpr void forbid_added_trap(node_id traps_here) {
@@ -47988,12 +48598,7 @@ public:
             registers_.require_restored(
                 obligations_, terms_.inverse(terms_.either(source_.trapped, result_.branched)));
         }
-        // Outside its domain such a source gives any value, which a `select` may then pass over.
-        if (source_.in_domain != yes && source_.trapped == no && source_.may_trap == no &&
-            rule_.results.size != 0 && (result_.trapped != no || result_.may_trap != no)) {
-            obligations_.weaken_premise(guards_hold_);
-            effects.forbid_added_trap(terms_.either(result_.trapped, result_.may_trap));
-        }
+        if (rule_.results.size != 0) effects.forbid_traps_outside_domain(guards_hold_);
     }
 
 private:
@@ -48451,22 +49056,35 @@ constexpr bool is_refused(const target_facts& facts, const rule_model& rule) {
                                 can_apply(facts.target, rule));
 }
 
-constexpr bool is_refused(const target_facts& facts, const convention_claim& claim) {
+/// For a claim of a convention or of an expansion.
+constexpr bool is_refused(const target_facts& facts, const auto& claim) {
     const rule_test outcome = test_rule(facts, claim);
     return outcome.failed() || (refuses_obstacle(facts, *claim.syntax, outcome.obstacle) &&
                                 !is_waived(claim, tag::untested_rule));
 }
 
-/// The subjects of the checks are the target's rules, and then the claims of its convention.
+/// Defined by <ctisel/legalize.hpp>, which has the words for expansions.
+template <class Target, bool IncludesLibrary>
+struct expansion_claims;
+
+/// The subjects of the checks are the target's rules, then the claims of its convention, and then
+/// those of its expansions.
 template <class Target>
-inline constexpr std::size_t subject_count = members_of<Target>.rules.size + claim_count<Target>;
+inline constexpr std::size_t subject_count = [] {
+    std::size_t count = members_of<Target>.rules.size + claim_count<Target>;
+    if constexpr (has_expansions<Target>) count += expansion_claims<Target, false>::all.size;
+    return count;
+}();
 
 template <class Target, std::size_t Position>
 constexpr const auto& subject_at() {
-    if constexpr (Position < members_of<Target>.rules.size) {
+    constexpr std::size_t rule_count = members_of<Target>.rules.size;
+    if constexpr (Position < rule_count) {
         return *members_of<Target>.rules.items[Position];
+    } else if constexpr (Position - rule_count < claim_count<Target>) {
+        return claims_of<Target>[Position - rule_count];
     } else {
-        return claims_of<Target>[Position - members_of<Target>.rules.size];
+        return *expansion_claims<Target, false>::all[Position - rule_count - claim_count<Target>];
     }
 }
 
@@ -48480,6 +49098,8 @@ constexpr void for_each_subject(std::string_view filter, const Visit& visit) {
     for (const rule_model* rule : members_of<Target>.rules) offer(*rule);
     if constexpr (claim_count<Target> != 0)
         for (const convention_claim& claim : claims_of<Target>) offer(claim);
+    if constexpr (has_expansions<Target>)
+        for (const auto* claim : expansion_claims<Target, true>::all) offer(*claim);
 }
 
 /// Each rule has a constant evaluation of its own, so no target is too large for the step limits.

@@ -287,17 +287,17 @@ public:
 
     /// Copies the function to the end of the code. The symbol may be a library routine's.
     bool define(std::uint32_t symbol, const compiled& function) {
-        if (!function) return fail(function.error, symbol);
+        if (!function) return first_.fail(function.error, symbol);
         if (symbol >= format_->first_routine && format_->routine_name(symbol).empty())
-            return fail(link_error::unknown_symbol, symbol);
+            return first_.fail(link_error::unknown_symbol, symbol);
         if (is_sealed_ || offset_of(symbol) != no_offset)
-            return fail(link_error::duplicate_definition, symbol);
+            return first_.fail(link_error::duplicate_definition, symbol);
         const std::size_t start = (size_ + alignment_ - 1) / alignment_ * alignment_;
         const std::size_t end = start + function.code.size();
-        if (end > max_code_bytes) return fail(link_error::too_large, symbol);
+        if (end > max_code_bytes) return first_.fail(link_error::too_large, symbol);
         if (end > pages_.bytes().size() &&
             !pages_.grow(detail::round_up(2 * end, detail::host::largest_page)))
-            return fail(link_error::out_of_memory, symbol);
+            return first_.fail(link_error::out_of_memory, symbol);
 
         std::ranges::fill(pages_.bytes().subspan(size_, start - size_), format_->padding);
         std::ranges::copy(function.code, pages_.bytes().data() + start);
@@ -332,7 +332,7 @@ public:
     /// Fills in the references, and makes the code executable and no longer writable. Nothing can
     /// be defined afterwards.
     [[nodiscard]] compile_error link() {
-        if (error_.stage != compile_stage::none || is_sealed_) return error_;
+        if (first_.is_set() || is_sealed_) return first_.error;
         const auto base = reinterpret_cast<std::uintptr_t>(pages_.bytes().data());
         for (const auto& [function, reference] : references_) {
             const std::size_t offset = offset_of(reference.symbol);
@@ -357,15 +357,6 @@ private:
         relocation reference;
     };
 
-    bool fail(compile_error error, std::uint32_t symbol) {
-        error.symbol = symbol;
-        if (error_.stage == compile_stage::none) error_ = error;
-        return false;
-    }
-    bool fail(link_error cause, std::uint32_t symbol) {
-        return fail(detail::link_failure(cause), symbol);
-    }
-
     const object_format* format_;
     std::size_t alignment_;
     // Fresh pages are dear, so neither of these is copied as it grows.
@@ -375,7 +366,7 @@ private:
     std::size_t checked_ = 0;
     std::vector<std::size_t> offsets_[2]; ///< Of the caller's symbols, and of the routines.
     bool is_sealed_ = false;
-    compile_error error_{};
+    detail::first_error first_;
 };
 
 } // namespace ctisel::inline v1

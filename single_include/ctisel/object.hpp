@@ -694,17 +694,17 @@ public:
 
         const elf::symbol_entry& known = contents_.symbols[symbol].entry;
         if (known.binding != wanted.binding || known.visibility != wanted.visibility)
-            fail(link_error::conflicting_linkage, symbol);
+            first_.fail(link_error::conflicting_linkage, symbol);
         // A linker reads what follows an @ as a version.
         if (name.find('\0') != std::string_view::npos ||
             (how != linkage::local && (name.empty() || name.find('@') != std::string_view::npos)))
-            fail(link_error::invalid_name, symbol);
+            first_.fail(link_error::invalid_name, symbol);
         return symbol;
     }
 
     /// Copies the function. If that failed to compile, its error becomes the object's.
     bool define(std::uint32_t symbol, const compiled& function) {
-        if (!function) return fail(function.error, symbol);
+        if (!function) return first_.fail(function.error, symbol);
         if (!may_define(symbol)) return false;
         const object_format& format = *contents_.format;
         detail::elf::section& code = contents_.sections[section_id::text];
@@ -713,11 +713,11 @@ public:
         place(symbol, detail::elf::symbol_type::function, section_id::text, start);
         for (const relocation& each : function.relocations) {
             const auto* kind = detail::find_kind(format.relocation_kinds, each, function.code);
-            if (kind == nullptr) return fail(link_error::unknown_relocation, symbol);
+            if (kind == nullptr) return first_.fail(link_error::unknown_relocation, symbol);
             contents_.references.push_back({start, each, kind});
         }
         return format.unwind.numbers.empty() || describe_frame(function, start) ||
-               fail(link_error::unknown_register, symbol);
+               first_.fail(link_error::unknown_register, symbol);
     }
 
     /// Copies the data.
@@ -725,9 +725,9 @@ public:
         if (!may_define(symbol)) return false;
         const object_format& format = *contents_.format;
         const std::uint64_t size = data.size > data.bytes.size() ? data.size : data.bytes.size();
-        if (!is_valid(data, size)) return fail(link_error::invalid_data, symbol);
+        if (!is_valid(data, size)) return first_.fail(link_error::invalid_data, symbol);
         if (!data.pointers.empty() && format.pointer_relocation == 0)
-            return fail(link_error::unknown_relocation, symbol);
+            return first_.fail(link_error::unknown_relocation, symbol);
 
         const section_id id = data.section == data_section::zeroed     ? section_id::bss
                               : data.section == data_section::writable ? section_id::data
@@ -736,7 +736,7 @@ public:
         detail::elf::section& holder = contents_.sections[id];
         if (size > max_section_bytes ||
             detail::round_up(holder.size(), data.alignment) + size > max_section_bytes)
-            return fail(link_error::too_large, symbol);
+            return first_.fail(link_error::too_large, symbol);
         const std::uint64_t start = holder.begin_item(data.alignment);
         if (id == section_id::bss) {
             holder.zeroed_bytes += size;
@@ -768,7 +768,7 @@ public:
 
     /// A symbol that is used and not defined is left to the linker.
     [[nodiscard]] object_bytes write() const {
-        if (error_.stage != compile_stage::none) return {error_};
+        if (first_.is_set()) return {first_.error};
         detail::object_contents whole = contents_;
         object_bytes result{
             detail::reference_resolver(whole, options_.is_position_independent).run()};
@@ -784,19 +784,11 @@ private:
     /// No bundled target's code reaches further.
     static constexpr std::uint64_t max_section_bytes = 0x7fffffff;
 
-    bool fail(compile_error error, std::uint32_t symbol) {
-        error.symbol = symbol;
-        if (error_.stage == compile_stage::none) error_ = error;
-        return false;
-    }
-    bool fail(link_error cause, std::uint32_t symbol) {
-        return fail(detail::link_failure(cause), symbol);
-    }
-
     bool may_define(std::uint32_t symbol) {
-        if (symbol >= contents_.symbols.size()) return fail(link_error::unknown_symbol, symbol);
+        if (symbol >= contents_.symbols.size())
+            return first_.fail(link_error::unknown_symbol, symbol);
         return contents_.symbols[symbol].entry.section == 0 ||
-               fail(link_error::duplicate_definition, symbol);
+               first_.fail(link_error::duplicate_definition, symbol);
     }
 
     bool is_valid(const data_definition& data, std::uint64_t size) const {
@@ -839,7 +831,7 @@ private:
 
     detail::object_contents contents_;
     object_options options_;
-    compile_error error_{};
+    detail::first_error first_;
 };
 
 } // namespace ctisel::inline v1

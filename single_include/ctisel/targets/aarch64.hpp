@@ -1733,7 +1733,7 @@ struct instruction_set
 
 namespace ctisel::inline v1::aarch64 {
 
-struct machine : target<edition<2>, extends<instruction_set>, aapcs64, elf> {};
+struct machine : target<edition<2>, extends<instruction_set>, aapcs64, elf, already_verified> {};
 
 } // namespace ctisel::inline v1::aarch64
 

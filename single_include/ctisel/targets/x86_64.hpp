@@ -1779,7 +1779,7 @@ struct system_v : convention<stack_and_moves, stack_alignment<16>,
 
 namespace ctisel::inline v1::x86_64 {
 
-struct machine : target<edition<2>, extends<instruction_set>, system_v, elf> {};
+struct machine : target<edition<2>, extends<instruction_set>, system_v, elf, already_verified> {};
 
 } // namespace ctisel::inline v1::x86_64
 
