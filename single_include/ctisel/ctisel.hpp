@@ -17391,6 +17391,24 @@ constexpr typename Ir::node operand_node(const Ir& ir, typename Ir::node user,
 }
 
 template <class Ir>
+[[gnu::always_inline]] constexpr std::size_t result_count(const Ir& ir, typename Ir::node of) {
+    if constexpr (multi_result_ir<Ir>) {
+        return ir.result_count(of);
+    } else {
+        return ir.type(of) == type_id::none ? 0 : 1;
+    }
+}
+
+template <class Ir>
+constexpr type_id result_type(const Ir& ir, typename Ir::node of,
+                              [[maybe_unused]] std::size_t position) {
+    if constexpr (multi_result_ir<Ir>) {
+        if (position != 0) return ir.result_type(of, position);
+    }
+    return ir.type(of);
+}
+
+template <class Ir>
 constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
     if constexpr (requires { ir.has_marks(); }) {
         return marked_ir<Ir> && ir.has_marks();
@@ -21100,13 +21118,7 @@ struct workspace {
         return cells[operand_index(of, position)];
     }
 
-    constexpr std::size_t result_count(node of) const {
-        if constexpr (multi_result_ir<Ir>) {
-            return ir.result_count(of);
-        } else {
-            return ir.type(of) == type_id::none ? 0 : 1;
-        }
-    }
+    constexpr std::size_t result_count(node of) const { return detail::result_count(ir, of); }
     constexpr type_id result_type(node of, [[maybe_unused]] std::size_t result) const {
         if constexpr (multi_result_ir<Ir>) {
             return ir.result_type(of, result);
@@ -41211,12 +41223,8 @@ private:
 
     constexpr void print_node(node at) {
         put("    ");
-        std::size_t results = ir_.type(at) != type_id::none ? 1 : 0;
-        if constexpr (multi_result_ir<Ir>) results = ir_.result_count(at);
-        for (std::size_t i = 0; i != results; ++i) {
-            type_id type = ir_.type(at);
-            if constexpr (multi_result_ir<Ir>) type = ir_.result_type(at, i);
-            put("%", number(ir_.index(at) + i), ":", name_of(type).view(),
+        for (std::size_t i = 0, results = result_count(ir_, at); i != results; ++i) {
+            put("%", number(ir_.index(at) + i), ":", name_of(result_type(ir_, at, i)).view(),
                 i + 1 == results ? " = " : ", ");
         }
         put(name_of(ir_.operation(at)).view());

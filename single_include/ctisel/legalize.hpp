@@ -3024,24 +3024,6 @@ private:
 
 namespace ctisel::inline v1::detail::legalizing {
 
-template <class Ir>
-constexpr std::size_t result_count(const Ir& ir, typename Ir::node of) {
-    if constexpr (multi_result_ir<Ir>) {
-        return ir.result_count(of);
-    } else {
-        return ir.type(of) == type_id::none ? 0 : 1;
-    }
-}
-
-template <class Ir>
-constexpr type_id result_type(const Ir& ir, typename Ir::node of,
-                              [[maybe_unused]] std::size_t position) {
-    if constexpr (multi_result_ir<Ir>) {
-        if (position != 0) return ir.result_type(of, position);
-    }
-    return ir.type(of);
-}
-
 /// Which result of its node an operand is.
 template <class Ir>
 constexpr std::size_t operand_result([[maybe_unused]] const Ir& ir,

@@ -115,6 +115,24 @@ constexpr typename Ir::node operand_node(const Ir& ir, typename Ir::node user,
 }
 
 template <class Ir>
+[[gnu::always_inline]] constexpr std::size_t result_count(const Ir& ir, typename Ir::node of) {
+    if constexpr (multi_result_ir<Ir>) {
+        return ir.result_count(of);
+    } else {
+        return ir.type(of) == type_id::none ? 0 : 1;
+    }
+}
+
+template <class Ir>
+constexpr type_id result_type(const Ir& ir, typename Ir::node of,
+                              [[maybe_unused]] std::size_t position) {
+    if constexpr (multi_result_ir<Ir>) {
+        if (position != 0) return ir.result_type(of, position);
+    }
+    return ir.type(of);
+}
+
+template <class Ir>
 constexpr bool has_marks([[maybe_unused]] const Ir& ir) {
     if constexpr (requires { ir.has_marks(); }) {
         return marked_ir<Ir> && ir.has_marks();

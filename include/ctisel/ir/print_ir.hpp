@@ -56,12 +56,8 @@ private:
 
     constexpr void print_node(node at) {
         put("    ");
-        std::size_t results = ir_.type(at) != type_id::none ? 1 : 0;
-        if constexpr (multi_result_ir<Ir>) results = ir_.result_count(at);
-        for (std::size_t i = 0; i != results; ++i) {
-            type_id type = ir_.type(at);
-            if constexpr (multi_result_ir<Ir>) type = ir_.result_type(at, i);
-            put("%", number(ir_.index(at) + i), ":", name_of(type).view(),
+        for (std::size_t i = 0, results = result_count(ir_, at); i != results; ++i) {
+            put("%", number(ir_.index(at) + i), ":", name_of(result_type(ir_, at, i)).view(),
                 i + 1 == results ? " = " : ", ");
         }
         put(name_of(ir_.operation(at)).view());

@@ -95,13 +95,7 @@ struct workspace {
         return cells[operand_index(of, position)];
     }
 
-    constexpr std::size_t result_count(node of) const {
-        if constexpr (multi_result_ir<Ir>) {
-            return ir.result_count(of);
-        } else {
-            return ir.type(of) == type_id::none ? 0 : 1;
-        }
-    }
+    constexpr std::size_t result_count(node of) const { return detail::result_count(ir, of); }
     constexpr type_id result_type(node of, [[maybe_unused]] std::size_t result) const {
         if constexpr (multi_result_ir<Ir>) {
             return ir.result_type(of, result);

@@ -87,9 +87,7 @@ private:
     }
 
     type_id type_of(result_of_node value) const {
-        if constexpr (multi_result_ir<Ir>)
-            if (value.number != 0) return ir_.result_type(value.source, value.number);
-        return ir_.type(value.source);
+        return result_type(ir_, value.source, value.number);
     }
 
     result_of_node source_of(node user, std::size_t position) const {
@@ -107,10 +105,7 @@ private:
         return number == not_found ? 0 : bits_of(*facts_.target.catalog.types[number]);
     }
 
-    std::size_t result_count(node at) const {
-        if constexpr (multi_result_ir<Ir>) return ir_.result_count(at);
-        return ir_.type(at) == type_id::none ? 0 : 1;
-    }
+    std::size_t result_count(node at) const { return detail::result_count(ir_, at); }
 
     /// A leaf is evaluated where it is used, since a phi may use one whose node has not run.
     cell operand(node of, std::size_t position) {
