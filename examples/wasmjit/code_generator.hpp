@@ -3,10 +3,11 @@
 
 #include "cross/target.hpp"
 #include "entry_convention.hpp"
-#include "scratch_buffer.hpp"
 #include "stopwatch.hpp"
 #include "translate/ir_builder.hpp"
 
+#include <cstddef>
+#include <memory>
 #include <string>
 
 namespace wasmjit {
@@ -59,9 +60,12 @@ public:
 private:
     void begin(ctisel::compile_stage stage) override;
 
+    static constexpr std::size_t cache_size = 2 << 20;
+
     entry_convention entering_;
-    scratch_buffer<std::byte> cache_bytes_;
-    ctisel::selection_cache cache_{cache_bytes_.at_least(1 << 20)};
+    std::unique_ptr<std::byte[]> cache_bytes_ =
+        std::make_unique_for_overwrite<std::byte[]>(cache_size);
+    ctisel::selection_cache cache_{{cache_bytes_.get(), cache_size}};
     ctisel::growing_arena memory_;
     ctisel::compile_options options_;
     std::optional<stopwatch> selecting_;
