@@ -45,7 +45,7 @@ std::string entry(std::string_view name, const ctisel::legalize_options& options
 constexpr ctisel::feature_set with_multiplier = ctisel::features_of<planned, multiplier>;
 
 TEST_CASE("each set of features that decides anything has its own plan") {
-    CHECK(ctisel::detail::legalizing::planning<planned>::deciding == with_multiplier.bits);
+    CHECK(ctisel::detail::legalizing::planning<planned>::deciding == with_multiplier);
     CHECK(entry<planned>("mul:i16") == "mul_by_call of __mulhi3, 68 cycles");
     CHECK(entry<planned>("mul:i16", {.features = with_multiplier}) == "kept, 3 cycles");
     CHECK(ctisel::print_plan<customised>({.features = with_multiplier}) ==

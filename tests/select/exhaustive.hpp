@@ -37,7 +37,7 @@ struct exhaustive_search {
                     ? 0
                     : target.goal_of(*rule->results[0].value_class, *rule->results[0].type);
             if (given != goal ||
-                !condition_of(target.catalog, *rule->syntax).holds(options.features.bits))
+                !condition_of(target.catalog, *rule->syntax).holds(options.features))
                 continue;
             const std::int64_t own_cost =
                 options.goal == ctisel::objective::size ? rule->cost.bytes : rule->cost.cycles;

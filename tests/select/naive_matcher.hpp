@@ -30,7 +30,8 @@ public:
             };
             if (evaluate_immediate(*condition, value_of) == 0) return false;
         }
-        return condition_of(target_.catalog, *rule_.syntax).holds(work_.features);
+        return condition_of(target_.catalog, *rule_.syntax)
+            .holds({work_.features.low, work_.features.high});
     }
 
 private:

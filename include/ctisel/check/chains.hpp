@@ -32,8 +32,7 @@ struct free_cycle_search {
                 if (link.order >= closing.order || link.cost.*objective != 0 ||
                     ((reached >> link.from) & ~(reached >> link.to) & 1U) == 0)
                     continue;
-                const feature_condition both{assumed.needs | link.condition.needs,
-                                             assumed.lacks | link.condition.lacks};
+                const feature_condition both = assumed & link.condition;
                 const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
                 if (is_choice != may_choose || (is_choice && !features.admits(both))) continue;
                 const std::size_t found =

@@ -1,7 +1,6 @@
 // Checks on one instruction's assembly and register constraints, and on one rule's features.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/value_search.hpp>
@@ -96,13 +95,11 @@ constexpr void check_features(reporter& out, const rule_model& rule) {
         const instruction_model& emitted = target.own_version_of(*rule.steps.items[i].instruction);
         if ((emitted.syntax->summary & has_features) == 0) continue;
         const feature_condition wanted = condition_of(target.catalog, *emitted.syntax);
-        for (std::uint64_t rest = wanted.needs | wanted.lacks; rest != 0; rest &= rest - 1) {
-            const std::uint64_t bit = rest & (0 - rest);
-            const bool is_needed = (wanted.needs & bit) != 0;
+        for (const unsigned feature : numbers_in(wanted.needs | wanted.lacks)) {
+            const bool is_needed = has_feature(wanted.needs, feature);
             feature_condition breach = condition_of(target.catalog, *rule.syntax);
-            (is_needed ? breach.lacks : breach.needs) |= bit;
+            (is_needed ? breach.lacks : breach.needs) |= only_feature(feature);
             if (!target.features.is_possible(breach)) continue;
-            const auto feature = static_cast<std::size_t>(std::countr_zero(bit));
             out.report(*rule.syntax, rule.blame(tag::missing_feature, emitted.name,
                                                 is_needed ? text_of<"needs"> : text_of<"lacks">,
                                                 target.catalog.features[feature]->name)

@@ -25,8 +25,8 @@ constexpr void check_register_names(reporter& out, const declaration_model& owne
 constexpr void check_register_in_class(reporter& out, const declaration_model& owner,
                                        const text& name, const class_model& value_class) {
     const register_file& file = out.target.registers;
-    if (!file.has(name) || !file.classes[out.target.catalog.number_of(value_class)].units.contains(
-                               file.named(name).unit))
+    if (!file.has(name) ||
+        !file.is_in_class(out.target.catalog.number_of(value_class), file.named(name).unit))
         out.report_unwaivable(owner.blame(tag::unknown_register, name, value_class.name));
 }
 

@@ -178,8 +178,8 @@ private:
         const std::uint64_t key = mix(of.value_class->name.hash, of.fixed.hash);
         if (const std::size_t found = chunk_.nodes.find(key); found != not_found)
             return chunk_.nodes.items[found];
-        offset by_unit[max_register_units]{};
-        unsigned lowest = max_register_units;
+        offset by_unit[max_numbered_units]{};
+        unsigned lowest = max_numbered_units;
         unsigned end = 0;
         for (const term* name : of.value_class->registers) {
             const register_model& each = target_.registers.named(name->name);

@@ -29,7 +29,7 @@ struct piece_table;
 /// Each unit's number as a register of the class, or -1.
 template <class Target, const class_model* Holder>
 inline constexpr auto register_numbers = [] {
-    std::array<std::int16_t, max_register_units> numbers{};
+    std::array<std::int16_t, registers_of<Target>.unit_count> numbers{};
     for (std::int16_t& number : numbers) number = -1;
     for (const term* name : Holder->registers) {
         const register_model& each = registers_of<Target>.named(name->name);
@@ -172,7 +172,7 @@ private:
             if (own_[input].id != unit) return false;
         }
         if constexpr (Declared->fixed.empty()) {
-            return unit < max_register_units &&
+            return unit < register_numbers<Target, Declared->value_class>.size() &&
                    register_numbers<Target, Declared->value_class>[unit] >= 0;
         } else {
             constexpr register_unit fixed = registers_of<Target>.named(Declared->fixed).unit;

@@ -24,7 +24,7 @@ struct declared_kind {
 struct linking_model : declaration_model {
     object_format settings;
     bounded_list<declared_kind, 128> kinds;
-    bounded_list<std::uint16_t, max_register_units> dwarf_numbers;
+    bounded_list<std::uint16_t, max_numbered_units> dwarf_numbers;
     bounded_list<named_feature, max_features> features;
     list<const term*> routines;
     fixed_bits jump_stub;
@@ -136,26 +136,26 @@ private:
         if (feature.kind != word::feature)
             return fail(text_of<"have a far_data without a feature">);
         const std::size_t number = target_.catalog.features.find(feature.name.hash);
-        format_.far_data = {
-            number != not_found && is_optional(number) ? target_.features.implied[number] : 0};
+        if (number != not_found && is_optional(number))
+            format_.far_data = target_.features.implied[number];
     }
 
     constexpr bool is_optional(std::size_t feature) const {
-        return (((target_.features.enabled | target_.features.disabled) >> feature) & 1U) == 0;
+        return !has_feature(target_.features.enabled | target_.features.disabled, feature);
     }
 
     /// A restriction may leave no rule that asks for a feature.
     constexpr void list_features() {
-        std::uint64_t asked = 0;
+        feature_set asked;
         for (std::size_t i = 0; i < target_.members.rules.size; ++i) {
             if (target_.members.rules.items[i]->feature_count == 0) continue;
             const feature_condition condition = condition_of(target_, *target_.members.rules[i]);
             asked |= condition.needs | condition.lacks;
         }
         for (std::size_t i = 0; i < target_.features.count; ++i)
-            if (is_optional(i) && (target_.features.implied[i] & asked) != 0)
+            if (is_optional(i) && share_feature(target_.features.implied[i], asked))
                 model_.features.push(
-                    {target_.catalog.features[i]->name.view(), {target_.features.implied[i]}});
+                    {target_.catalog.features[i]->name.view(), target_.features.implied[i]});
     }
 
     constexpr std::size_t find_reference(std::uint64_t encoding, bool is_slot) const {

@@ -227,7 +227,7 @@ node_explanation explain_node(const Ir& ir, typename Ir::node node,
             return explained;
 
         using work_type = workspace<matcher_tables<Target>, Ir>;
-        std::uint64_t features = options.features.bits;
+        auto features = as_present<Target>(options.features);
         complete_features<Target>(features);
         work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
         if (use_analysis<work_type>::run(work, true) &&

@@ -99,9 +99,9 @@ private:
             if (reason.empty() && evaluate_immediate(*condition, value_of) == 0)
                 reason = spell_expression(*condition) + " does not hold";
         const auto [needs, lacks] = condition_of(target_.catalog, *rule_.syntax);
+        const feature_set present{work_.features.low, work_.features.high};
         if (reason.empty())
-            reason =
-                spell_condition(target_.catalog, {needs & ~work_.features, lacks & work_.features});
+            reason = spell_condition(target_.catalog, {needs - present, lacks & present});
         if (reason.empty())
             reason = rule_.has_hooks ? "its hook refuses"
                                      : "the node has other results or operands than the pattern";

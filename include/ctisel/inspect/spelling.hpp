@@ -111,17 +111,17 @@ inline std::string spell_step(const rule_model& rule, const step& emitted) {
     return spell(emitted.instruction->name) + '(' + arguments + ')';
 }
 
-inline std::string spell_features(const target_catalog& catalog, std::uint64_t features) {
+inline std::string spell_features(const target_catalog& catalog, feature_set features) {
     std::string names;
-    for (std::size_t i = 0; i < catalog.features.size; ++i)
-        if (((features >> i) & 1U) != 0) append(names, ", ", catalog.features[i]->name.view());
+    for (const unsigned each : numbers_in(features))
+        append(names, ", ", catalog.features[each]->name.view());
     return names;
 }
 
 inline std::string spell_condition(const target_catalog& catalog, feature_condition condition) {
     std::string words;
-    if (condition.needs != 0) words = "needs " + spell_features(catalog, condition.needs);
-    if (condition.lacks != 0)
+    if (!condition.needs.empty()) words = "needs " + spell_features(catalog, condition.needs);
+    if (!condition.lacks.empty())
         append(words, "; ", "not with " + spell_features(catalog, condition.lacks));
     return words;
 }

@@ -93,7 +93,9 @@ private:
         case test_kind::same: return spell_edge(test.position) + " is " + spell_edge(test.argument);
         case test_kind::features: {
             const auto [needs, lacks] = chunk_.numbers[test.argument];
-            return spell_condition(target_.catalog, {needs, lacks});
+            return spell_condition(target_.catalog,
+                                   test.position == 0 ? feature_condition{{needs, 0}, {lacks, 0}}
+                                                      : feature_condition{{0, needs}, {0, lacks}});
         }
         case test_kind::expression: return "an expression holds";
         default: return "a hook agrees";

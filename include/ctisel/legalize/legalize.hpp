@@ -25,9 +25,9 @@ namespace detail::legalizing {
 /// It is `not_found` if the target rules the features out.
 template <class Target>
 constexpr std::size_t plan_number(const legalize_options& options) {
-    std::uint64_t features = options.features.bits;
+    auto features = as_present<Target>(options.features);
     if (!complete_features<Target>(features)) return not_found;
-    return 2 * number_of_features(planning<Target>::deciding, features) +
+    return 2 * number_of_features(as_present<Target>(planning<Target>::deciding), features) +
            static_cast<std::size_t>(options.goal);
 }
 
@@ -60,7 +60,7 @@ constexpr bool needs_legalizing([[maybe_unused]] const Ir& ir, [[maybe_unused]] 
     if constexpr (!detail::select_verdict<Target, Ir, instruction_list<>>::diagnose() &&
                   ordered_ir<Ir>) {
         // If no feature decides anything, the selector can refuse a wrong set by itself.
-        const std::size_t number = planning<Target>::deciding == 0
+        const std::size_t number = planning<Target>::deciding.empty()
                                        ? static_cast<std::size_t>(options.goal)
                                        : plan_number<Target>(options);
         return number != detail::not_found && has_work(plan_numbered<Target>(number), ir, type);

@@ -33,10 +33,6 @@ struct chain_costs {
     detail::cost to_default[max_slots];
 };
 
-constexpr feature_condition open_part(const feature_model& features, feature_condition condition) {
-    return {condition.needs & ~features.enabled, condition.lacks & ~features.disabled};
-}
-
 constexpr chain_costs cost_chains(const target_model& target, const chain_links& chains,
                                   std::size_t type) {
     chain_costs costs{};
@@ -53,8 +49,7 @@ constexpr chain_costs cost_chains(const target_model& target, const chain_links&
         };
         for (std::size_t i = chains.of_type[type].first; i < chains.of_type[type].end; ++i) {
             const chain_link& link = chains.links.items[i];
-            const feature_condition open = open_part(target.features, link.condition);
-            if ((open.needs | open.lacks) != 0 ||
+            if (!target.features.open_part(link.condition).always_holds() ||
                 (link.order != not_found && target.members.rules[link.order]->has_hooks))
                 continue;
             for (const auto measure : {&cost::bytes, &cost::cycles}) {
@@ -110,8 +105,8 @@ public:
         if (price_.cycles >= chain_costs::no_chain) return;
         if (what == action_of(operation_id::jump_table))
             found_.indices.types |= static_cast<std::uint16_t>(only_type(rule.nodes[1].type->id));
-        found_.offers.push({key_for(what, rule), price_,
-                            open_part(target_.features, condition_of(target_, rule))});
+        found_.offers.push(
+            {key_for(what, rule), price_, target_.features.open_part(condition_of(target_, rule))});
     }
 
 private:
@@ -175,45 +170,46 @@ constexpr target_offers find_offers(const target_model& target, const chain_link
 }
 
 /// Visits every subset of some features.
-constexpr void for_each_subset(std::uint64_t features, const auto& visit) {
-    for (std::uint64_t subset = features;; subset = (subset - 1) & features) {
+constexpr void for_each_subset(feature_set features, const auto& visit) {
+    for (feature_set subset = features;;) {
         visit(subset);
-        if (subset == 0) return;
+        if (subset.empty()) return;
+        // This counts down, with a borrow from the second word.
+        subset = features & feature_set{subset.bits - 1, subset.more_bits - (subset.bits == 0)};
     }
 }
 
 /// The features that decide whether some operation can be selected at all. Each set of them has a
 /// plan of its own. Any other feature changes only costs, and the plan counts on the lowest.
-constexpr std::uint64_t deciding_features(const target_offers& found,
-                                          const feature_model& features) {
+constexpr feature_set deciding_features(const target_offers& found, const feature_model& features) {
     bool is_settled[key_count]{};
     bounded_list<const offer*, max_rules> conditional{};
     for (const offer& each : found.offers) {
-        if ((each.condition.needs | each.condition.lacks) != 0) {
+        if (!each.condition.always_holds()) {
             conditional.push(&each);
         } else {
             is_settled[each.key] = true;
         }
     }
-    std::uint64_t deciding = 0;
+    feature_set deciding;
     for (const offer* first : conditional) {
         const plan_key key = first->key;
         const auto general =
             static_cast<plan_key>(key - static_cast<unsigned>(typed_action(key).second));
         if (is_settled[key] || is_settled[general]) continue;
         bounded_list<feature_condition, max_features> rivals{};
-        std::uint64_t involved = 0;
+        feature_set involved;
         for (const offer* each : conditional) {
             if (each->key != key && each->key != general) continue;
             rivals.push(each->condition);
             involved |= each->condition.needs | each->condition.lacks;
         }
-        for_each_subset(involved, [&](std::uint64_t present) {
-            bool is_offered = !features.is_possible({present, involved & ~present});
+        for_each_subset(involved, [&](feature_set present) {
+            bool is_offered = !features.is_possible({present, involved - present});
             for (const feature_condition& each : rivals) is_offered |= each.holds(present);
             if (!is_offered) deciding |= involved;
         });
-        is_settled[key] = key != general || (deciding & involved) != involved;
+        is_settled[key] = key != general || !deciding.includes(involved);
     }
     return deciding;
 }

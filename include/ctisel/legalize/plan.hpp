@@ -32,8 +32,10 @@ struct plan {
     feature_condition features; ///< Which of the deciding features it has and lacks.
     objective goal;
 
-    constexpr bool admits(feature_condition wanted) const {
-        return ((wanted.needs & features.lacks) | (wanted.lacks & features.needs)) == 0;
+    constexpr bool admits(const feature_condition& wanted) const {
+        if (wanted.always_holds()) return true;
+        return !share_feature(wanted.needs, features.lacks) &&
+               !share_feature(wanted.lacks, features.needs);
     }
 
     /// It is zero if a step has no way, or if it would not be below `limit`.
@@ -125,11 +127,13 @@ constexpr plan complete_plan(plan made, const way_graph& graph) {
 inline constexpr int max_deciding_features = 4;
 
 /// It is the inverse of `number_of_features`.
-constexpr feature_condition features_of_plan(std::uint64_t deciding, std::size_t number) {
-    std::uint64_t present = 0;
-    for (std::uint64_t rest = deciding; rest != 0; rest &= rest - 1, number /= 2)
-        if (number % 2 != 0) present |= rest & (0 - rest);
-    return {present, deciding & ~present};
+constexpr feature_condition features_of_plan(feature_set deciding, std::size_t number) {
+    feature_set present;
+    for (const unsigned each : numbers_in(deciding)) {
+        if (number % 2 != 0) present |= only_feature(each);
+        number /= 2;
+    }
+    return {present, deciding - present};
 }
 
 } // namespace ctisel::inline v1::detail::legalizing

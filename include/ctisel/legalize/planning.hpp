@@ -72,12 +72,12 @@ struct planning {
         find_offers(target, chain_links_of<whole_target<Target>>);
     static constexpr way_graph graph = find_ways(target, offered.layout, expansions);
 
-    static constexpr std::uint64_t deciding =
+    static constexpr feature_set deciding =
         graph.features | deciding_features(offered, target.features);
-    static constexpr bool is_too_varied = std::popcount(deciding) > max_deciding_features;
+    static constexpr bool is_too_varied = numbers_in(deciding).size() > max_deciding_features;
     /// There is one for each set of the deciding features, and within that for each objective.
     static constexpr std::size_t plan_count =
-        is_too_varied ? 0 : std::size_t{2} << std::popcount(deciding);
+        is_too_varied ? 0 : std::size_t{2} << numbers_in(deciding).size();
 };
 
 template <class Target, std::size_t Number>

@@ -53,10 +53,14 @@ struct legalizer_tables {
 };
 
 /// Packs the deciding features that are present, with the lowest as bit 0.
-constexpr std::size_t number_of_features(std::uint64_t deciding, std::uint64_t present) {
+template <class Features>
+constexpr std::size_t number_of_features(Features deciding, Features present) {
     std::size_t number = 0;
-    for (std::size_t bit = 1; deciding != 0; deciding &= deciding - 1, bit *= 2)
-        if ((present & deciding & (0 - deciding)) != 0) number |= bit;
+    std::size_t bit = 1;
+    for (const unsigned each : deciding) {
+        if (present.contains(each)) number |= bit;
+        bit *= 2;
+    }
     return number;
 }
 

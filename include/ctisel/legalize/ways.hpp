@@ -31,7 +31,7 @@ struct way_graph {
     bounded_list<way_step, 8 * max_ways> steps;
     bounded_list<std::uint16_t, max_ways> guarded; ///< These ways serve only some constants.
     bounded_list<plan_key, 64> regroupings;        ///< These keys need no code.
-    std::uint64_t features;                        ///< Those that some expansion asks about.
+    feature_set features;                          ///< Those that some expansion asks about.
 };
 
 class way_finder {
@@ -42,7 +42,7 @@ public:
     constexpr void add_ways(const expansion_model& model, std::size_t number) {
         const feature_condition declared = condition_of(target_.catalog, *model.syntax);
         if (!target_.features.is_possible(declared)) return;
-        const feature_condition condition = open_part(target_.features, declared);
+        const feature_condition condition = target_.features.open_part(declared);
         graph_.features |= condition.needs | condition.lacks;
         const bool calls = !model.routine.empty();
         for_each_source_typing(model, [&](type_id own, type_id operand) {

@@ -12,7 +12,7 @@ namespace ctisel::inline v1::detail {
 inline constexpr std::size_t max_classes = 128;
 inline constexpr std::size_t max_types = 57; ///< The nine standard ones, and 48 of a target's own.
 inline constexpr std::size_t max_operations = 8192;
-inline constexpr std::size_t max_features = 64;
+inline constexpr std::size_t max_features = 128;
 inline constexpr std::size_t max_flags = 32;
 
 /// Every target knows these, since leaves match them or the selector handles them itself.
@@ -179,10 +179,11 @@ constexpr target_catalog make_catalog(const target_members& members) {
         if (attribute->kind == word::convention) add_attribute(catalog, *attribute);
 
     if (catalog.classes.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 classes">);
-    if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"57 value types">);
+    if (catalog.types.overflowed)
+        catalog.fail(tag::limit_exceeded, text_of<"48 value types besides the standard ones">);
     if (catalog.operations.overflowed)
         catalog.fail(tag::limit_exceeded, text_of<"8192 operations">);
-    if (catalog.features.overflowed) catalog.fail(tag::limit_exceeded, text_of<"64 features">);
+    if (catalog.features.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 features">);
     if (catalog.flags.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 flags">);
     return catalog;
 }

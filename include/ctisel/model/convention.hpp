@@ -93,6 +93,7 @@ public:
             if (part.kind == word::convention && !is_dropped(part)) add_part(part);
         });
         limit_ranges();
+        if (target_.registers.is_crowded()) check_fixed_operands();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
         require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
         require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
@@ -145,7 +146,21 @@ private:
     }
     constexpr register_unit unit(const term& named) {
         const auto& registers = target_.registers.registers;
-        return registers[require(registers.find(named.name.hash), named)].unit;
+        const register_model& found = registers[require(registers.find(named.name.hash), named)];
+        require_allocatable(found);
+        return found.unit;
+    }
+    constexpr void require_allocatable(const register_model& named) {
+        if (named.unit >= max_register_units)
+            model_.fail(tag::limit_exceeded, text_of<"128 register units that allocators know">,
+                        named.name);
+    }
+    /// An allocator must know each register that an operand is fixed to.
+    constexpr void check_fixed_operands() {
+        for (const instruction_model* instruction : target_.members.instructions)
+            for (const operand_model* each : instruction->operands)
+                if (target_.registers.has(each->fixed))
+                    require_allocatable(target_.registers.named(each->fixed));
     }
     /// An instruction's opcode, or a form's number.
     constexpr std::uint16_t code(const term& named) {

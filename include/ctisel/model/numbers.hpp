@@ -49,7 +49,7 @@ inline constexpr register_unit unit_of =
 
 /// The features and all that they imply.
 template <class Target, class... Features>
-inline constexpr feature_set features_of{detail::feature_model_of<Target>.with_implied(
-    (std::uint64_t{0} | ... | (std::uint64_t{1} << detail::feature_number<Target, Features>)))};
+inline constexpr feature_set features_of = detail::feature_model_of<Target>.with_implied(
+    (feature_set{} | ... | detail::only_feature(detail::feature_number<Target, Features>)));
 
 } // namespace ctisel::inline v1

@@ -25,7 +25,7 @@ struct class_model : declaration_model {
     bool is_for_calls;
     bool is_for_arrivals;
     std::uint16_t effects; ///< As declared, for a nonterminal.
-    bounded_list<held_type, 16> holds;
+    bounded_list<held_type, 48> holds;
     type_set standard_types; ///< Those of `holds`.
     list<const term*> registers;
     list<const term*> numbers;
@@ -110,7 +110,7 @@ constexpr class_model lower_class(const term& syntax) {
     });
     value_class.standard_types = types_held(standard_numbering, value_class);
     if (value_class.holds.overflowed)
-        value_class.fail(tag::limit_exceeded, text_of<"16 types in a class">);
+        value_class.fail(tag::limit_exceeded, text_of<"48 types in a class">);
     if (value_class.is_register_class) check_register_counts(value_class);
     return value_class;
 }

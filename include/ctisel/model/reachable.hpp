@@ -145,7 +145,7 @@ private:
         const register_class_traits& traits = registers_.classes[catalog_.number_of(
             value_class.is_pair() ? *value_class.parent : value_class)];
         if (used.includes(traits.units) && traits.span == 1) return;
-        for (const register_unit unit : traits.units) used |= register_set::of(unit, traits.span);
+        for (const register_unit unit : traits.units) used |= units_from(unit, traits.span);
     }
     constexpr void use_named_registers(register_set& used, const term& within) const {
         if ((within.summary & has_machine_state) == 0) return;

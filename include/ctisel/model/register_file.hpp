@@ -1,4 +1,6 @@
-// Gives every register its unit and its number in encodings.
+// Gives every register its unit and its number in encodings. Sets and allocators know only
+// `max_register_units` units. A target with more gives the later ones to its reserved classes if it
+// can. Such registers can be named, printed and encoded, but are never allocated.
 #pragma once
 
 #include <cstddef>
@@ -15,9 +17,13 @@ struct register_model {
     std::uint16_t number;
 };
 
+inline constexpr unsigned shared_unit = max_register_units - 1;
+
 struct register_file : declaration_model {
     keyed_list<register_model, 1024> registers; ///< Found by the hash of the name.
     register_class_traits classes[max_classes];
+    /// The exact first units of each class from `shared_unit` on, counted from that.
+    register_set later_units[max_classes];
     register_set reserved;
     std::size_t unit_count;
 
@@ -30,20 +36,28 @@ struct register_file : declaration_model {
     }
     constexpr register_set units_of(const text& wanted) const {
         const register_model& found = named(wanted);
-        return register_set::of(found.unit, found.span);
+        return units_from(found.unit, found.span);
+    }
+    /// Whether `shared_unit` stands for several.
+    constexpr bool is_crowded() const { return unit_count > max_register_units; }
+    constexpr bool is_in_class(std::size_t id, register_unit unit) const {
+        return unit < shared_unit ? classes[id].units.contains(unit)
+                                  : later_units[id].contains(unit - shared_unit);
     }
 
     /// Whether a register of one class can be used as it is where another is wanted.
     constexpr bool serves_as(std::size_t from, std::size_t to) const {
         return classes[from].span == classes[to].span &&
-               classes[to].units.includes(classes[from].units);
+               classes[to].units.includes(classes[from].units) &&
+               (!is_crowded() || later_units[to].includes(later_units[from]));
     }
     /// Whether a generic copy can move a value between two classes: some class covers both.
     constexpr bool can_copy(std::size_t from, std::size_t to, std::size_t class_count) const {
         for (std::size_t both = 0; both < class_count; ++both)
             if (serves_as(from, both) && serves_as(to, both)) return true;
-        return classes[from].span == classes[to].span &&
-               !(classes[from].units & classes[to].units).empty();
+        register_set common = classes[from].units & classes[to].units;
+        if ((later_units[from] & later_units[to]).empty()) common -= register_set::of(shared_unit);
+        return classes[from].span == classes[to].span && !common.empty();
     }
 };
 
@@ -54,7 +68,8 @@ constexpr void reject(register_file& file, const class_model& value_class, text 
 /// Picks the next class to number. Parents go before their parts, and large classes before
 /// small ones that list the same names. So a register takes its number from the class that
 /// lists all of its kind.
-constexpr std::size_t pick_class(const target_catalog& catalog, const bool* placed) {
+constexpr std::size_t pick_class(const target_catalog& catalog, const bool* placed,
+                                 bool reserved_last) {
     std::size_t best = not_found;
     std::size_t best_score = 0;
     for (std::size_t id = 0; id < catalog.classes.size; ++id) {
@@ -68,6 +83,8 @@ constexpr std::size_t pick_class(const target_catalog& catalog, const bool* plac
         for (const class_model* other : catalog.classes)
             if (other->relation != word::foreign && other->parent->name == value_class.name)
                 score |= 0x10000U;
+        if (reserved_last && value_class.reserved.size < value_class.registers.size)
+            score |= 0x20000U;
         if (score > best_score) {
             best = id;
             best_score = score;
@@ -93,14 +110,15 @@ constexpr register_model describe_register(register_file& file, const class_mode
         return {name, low.unit, static_cast<std::uint8_t>(2 * low.span), number};
     }
     if (file.has(name)) return file.named(name);
-    if (file.unit_count == max_register_units)
-        file.fail(tag::limit_exceeded, text_of<"128 register units">);
+    if (file.unit_count == max_numbered_units)
+        file.fail(tag::limit_exceeded, text_of<"255 register units">);
     return {name, static_cast<register_unit>(file.unit_count++), 1, number};
 }
 
 constexpr void place_class(register_file& file, const class_model& value_class, std::size_t id) {
     register_class_traits& traits = file.classes[id];
-    traits.units = {0, 0}; // GCC 12 can fail to read a set that nothing has written.
+    traits.units =
+        file.later_units[id] = {0, 0}; // GCC 12 can fail to read a set that nothing has written.
     for (const held_type& held : value_class.holds)
         if (held.type->bits > traits.bits) traits.bits = held.type->bits;
     for (std::size_t i = 0; i < value_class.registers.size && !file.problem; ++i) {
@@ -110,27 +128,32 @@ constexpr void place_class(register_file& file, const class_model& value_class, 
         const register_model& kept = file.registers[file.registers.add(added.name.hash, added)];
         if (file.registers.overflowed)
             file.fail(tag::limit_exceeded, text_of<"1024 register names">);
-        if (kept.unit != added.unit || traits.units.contains(added.unit))
+        if (kept.unit != added.unit || file.is_in_class(id, added.unit))
             reject(file, value_class, text_of<"one place for">, added.name);
         if (i != 0 && added.span != traits.span)
             reject(file, value_class, text_of<"one size, unlike">, added.name);
-        traits.units |= register_set::of(added.unit);
+        traits.units |= register_set::of(added.unit < shared_unit ? added.unit : shared_unit);
+        if (added.unit >= shared_unit)
+            file.later_units[id] |= register_set::of(added.unit - shared_unit);
         traits.span = added.span;
     }
 }
 
-constexpr register_file make_register_file(const target_catalog& catalog) {
+constexpr register_file make_register_file(const target_catalog& catalog,
+                                           bool reserved_last = false) {
     register_file file{};
     file.name = catalog.name;
     file.where = catalog.where;
     if (catalog.problem) return file;
     bool placed[max_classes]{};
     while (!file.problem) {
-        const std::size_t next = pick_class(catalog, placed);
+        const std::size_t next = pick_class(catalog, placed, reserved_last);
         if (next == not_found) break;
         placed[next] = true;
         place_class(file, *catalog.classes[next], next);
     }
+    if (file.is_crowded() && !reserved_last) return make_register_file(catalog, true);
+    if (file.is_crowded()) file.reserved = register_set::of(shared_unit);
     for (const class_model* value_class : catalog.classes) {
         for (const term* name : value_class->reserved) {
             if (file.has(name->name)) {

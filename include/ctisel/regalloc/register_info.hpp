@@ -235,7 +235,7 @@ struct machine_needs {
         register_set units;
         for (const register_class_traits& each : tables.classes) {
             joins_registers = joins_registers || each.span > 1;
-            for (const unsigned unit : each.units) units |= register_set::of(unit + each.span - 1);
+            for (const unsigned unit : each.units) units |= units_from(unit, each.span);
         }
         if ((units.low >> 32U) != 0) unit_capacity = 64;
         if (units.high != 0) unit_capacity = max_register_units;

@@ -13,7 +13,7 @@ inline constexpr std::size_t implicit_use = 0xff;
 
 inline register_set units_of(const machine_tables& machine, unsigned first,
                              std::uint8_t register_class) {
-    return register_set::of(first, machine.classes[register_class].span);
+    return units_from(first, machine.classes[register_class].span);
 }
 
 /// Flags, numbered as in `implicit_operands`.

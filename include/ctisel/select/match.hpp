@@ -64,7 +64,9 @@ public:
                    &at.operand_state(static_cast<edge>(argument));
         } else if constexpr (Kind == test_kind::features) {
             const auto [needs, lacks] = chunk.numbers[argument];
-            return feature_condition{needs, lacks}.holds(work.features);
+            const std::uint64_t present =
+                work.features.is_double && position != 0 ? +work.features.high : work.features.low;
+            return (needs & ~present) == 0 && (lacks & present) == 0;
         } else if constexpr (Kind == test_kind::result_type) {
             return work.state_of(at.nodes[0], position).type == argument;
         } else if constexpr (Kind == test_kind::arity) {

@@ -40,32 +40,35 @@ template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
 
+/// `sets` has one for each feature.
+template <class Target>
+constexpr auto narrow_sets(const feature_set* sets) {
+    std::array<present_features<Target>, feature_model_of<Target>.count> narrowed{};
+    for (std::size_t i = 0; i != narrowed.size(); ++i) narrowed[i] = as_present<Target>(sets[i]);
+    return narrowed;
+}
+
 /// Adds the features that are enabled or implied. Returns false if the target rules the result out.
 template <class Target>
-constexpr bool complete_features(std::uint64_t& features) {
+constexpr bool complete_features(present_features<Target>& features) {
     constexpr const feature_model& model = feature_model_of<Target>;
-    constexpr auto implied = trim<model.count>(model.implied);
-    constexpr auto excluded = trim<model.count>(model.excluded);
-    constexpr std::uint64_t known =
-        model.count == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << model.count) - 1;
-    constexpr std::uint64_t enabled = model.enabled;
-    constexpr std::uint64_t disabled = model.disabled;
+    constexpr auto implied = narrow_sets<Target>(model.implied);
+    constexpr auto excluded = narrow_sets<Target>(model.excluded);
+    constexpr auto enabled = as_present<Target>(model.enabled);
+    constexpr auto allowed = as_present<Target>(model.all() - model.disabled);
 
-    // Where the target fixes every feature, nothing is left to work out.
-    constexpr std::uint64_t least = model.with_implied(enabled);
-    if constexpr ((least | disabled) == known && model.is_possible({enabled, disabled})) {
-        features |= least;
-        return features == least;
-    }
-
-    std::uint64_t forbidden = disabled | ~known;
     features |= enabled;
-    if constexpr (model.are_unrelated()) return (features & forbidden) == 0;
-    for (std::size_t i = 0; i != implied.size(); ++i)
-        if (((features >> i) & 1U) != 0) features |= implied[i];
-    for (std::size_t i = 0; i != excluded.size(); ++i)
-        if (((features >> i) & 1U) != 0) forbidden |= excluded[i];
-    return (features & forbidden) == 0;
+    // Where the target fixes every feature, nothing is left to work out.
+    if constexpr (allowed == enabled && model.is_possible({model.enabled, model.disabled}))
+        return features == enabled;
+    if constexpr (model.are_unrelated()) return allowed.includes(features);
+
+    auto permitted = allowed;
+    for (unsigned i = 0; i != implied.size(); ++i)
+        if (features.contains(i)) features |= implied[i];
+    for (unsigned i = 0; i != excluded.size(); ++i)
+        if (features.contains(i)) permitted -= excluded[i];
+    return permitted.includes(features);
 }
 
 /// The way here is inlined, so that a program with fixed options links only the table that it uses.
@@ -80,7 +83,8 @@ cost_table_for(const select_options& options) {
 /// Checks what a selection is given. Completes `features`.
 template <class Target, class Ir>
 constexpr selection check_arguments(const Ir& ir, std::size_t cell_count,
-                                    const select_options& options, std::uint64_t& features) {
+                                    const select_options& options,
+                                    present_features<Target>& features) {
     if constexpr (requires { ir.overflowed(); }) {
         if (ir.overflowed()) return {select_error::ir_overflowed, ir.size()};
     }
@@ -103,7 +107,7 @@ template <class Target, class Matcher, class Ir, class Sink>
 run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scratch,
               const select_options& options) {
     using work_type = workspace<matcher_tables<Target>, Ir>;
-    work_type work{ir, scratch.data(), ir.size(), options.features.bits,
+    work_type work{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
                    cost_table_for<Target>(options)};
     work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
     if (work.outcome) run_passes<Matcher>(work, sink, options.first_register);
@@ -122,14 +126,15 @@ template <class Target, class Ir, class Sink>
 run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Target, Ir>> scratch,
                      cache_contents& cache, const select_options& options) {
     using work_type = cached_workspace<matcher_tables<Target>, Ir>;
-    work_type work{
-        {ir, scratch.data(), ir.size(), options.features.bits, cost_table_for<Target>(options)},
-        cache};
+    work_type work{{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
+                    cost_table_for<Target>(options)},
+                   cache};
     work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
     if (!work.outcome) return work.outcome;
     const bool has_own_costs = work.costs == options.cycles.data();
     const bool is_usable =
-        cache.prepare<matcher_tables<Target>>(work.features, work.costs, has_own_costs) &&
+        cache.prepare<matcher_tables<Target>>({work.features.low, work.features.high}, work.costs,
+                                              has_own_costs) &&
         ir.size() <= INT32_MAX / sizeof(scratch[0]);
     if (is_usable) {
         run_cached_passes(work, sink, options.first_register);

@@ -20,6 +20,15 @@ template <class State, class Ir>
 using cell_for =
     std::conditional_t<ordered_ir<Ir>, State, unordered_node_state<State, typename Ir::node>>;
 
+/// Features at run time, where they take a second word only if the target has so many.
+template <class Target>
+using present_features = bit_set<unsigned, (feature_model_of<Target>.count > 64 ? 128 : 64)>;
+
+template <class Target>
+constexpr present_features<Target> as_present(feature_set features) {
+    return {features.bits, features.more_bits};
+}
+
 template <class Tables, class Ir, class State = state_for<typename Tables::target>>
 struct workspace {
     using tables = Tables;
@@ -30,7 +39,7 @@ struct workspace {
     const Ir& ir;
     cell_for<State, Ir>* cells;
     std::size_t size;
-    std::uint64_t features;
+    present_features<typename Tables::target> features;
     const std::uint16_t* costs; ///< By `rule_id`.
     std::size_t order_size = 0;
     selection outcome{};

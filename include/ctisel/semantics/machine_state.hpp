@@ -108,6 +108,7 @@ public:
     constexpr void clobber_register(const text& name) {
         const register_file& file = facts.target.registers;
         if (!file.has(name)) return write_register(name, {});
+        require_own_unit(name);
         for (const register_unit unit : file.units_of(name)) registers.push({unit, {}});
     }
     constexpr void clobber(const term& flag_or_register) {
@@ -127,8 +128,15 @@ public:
     }
 
 private:
+    /// Sets do not tell the later units of a crowded target apart.
+    constexpr void require_own_unit(const text& name) {
+        const register_file& file = facts.target.registers;
+        if (file.is_crowded() && file.has(name) && file.units_of(name).contains(shared_unit))
+            terms.give_up(obstacle::too_large);
+    }
     constexpr register_unit unit_of(const text& name) {
         const register_file& file = facts.target.registers;
+        require_own_unit(name);
         if (file.has(name) && file.named(name).span == 1) return file.named(name).unit;
         terms.give_up(obstacle::joined_register, name);
         return 0;

@@ -69,7 +69,8 @@ bool writes_an_object(const ctisel::compiled& code) {
     object.define(object.declare("c", linkage::local), {data_section::zeroed, {}, 8});
     const ctisel::object_bytes file = object.write();
     return file && file.bytes[1] == std::byte{'E'} && file.error.symbol == ctisel::no_symbol &&
-           object.name_of(function) == "f" && object.features() == ctisel::feature_set{};
+           object.name_of(function) == "f" && object.features() == ctisel::feature_set{} &&
+           object.features().empty() && object.features().more_bits == 0;
 }
 
 bool links_a_module(const ctisel::compiled& code) {

@@ -83,11 +83,11 @@ public:
     /// A set that the target allows, and that meets the condition.
     ctisel::feature_set features(const ctisel::detail::feature_model& model,
                                  ctisel::detail::feature_condition condition = {}) {
-        std::uint64_t present = model.with_implied(condition.needs | model.enabled);
+        ctisel::feature_set present = model.with_implied(condition.needs | model.enabled);
         for (std::size_t i = 0; i < model.count; ++i)
             if (one_in(2) && model.is_possible({present | model.implied[i], condition.lacks}))
                 present |= model.implied[i];
-        return {present};
+        return present;
     }
 
 private:

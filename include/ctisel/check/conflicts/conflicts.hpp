@@ -79,8 +79,7 @@ private:
             instance at{a_};
             reject_excluded filter{match};
             const search_result own =
-                instance_search(target_.features, at, filter, work_)
-                    .run({ours.needs | theirs.needs, ours.lacks | theirs.lacks}, effort_);
+                instance_search(target_.features, at, filter, work_).run(ours & theirs, effort_);
             if (own == search_result::found) return own;
             if (own == search_result::unknown) result = own;
             if (own == search_result::unknown && effort_ == effort::thorough) break;

@@ -50,16 +50,16 @@ constexpr guard_id guards_of(guard_graph& graph, const rule_model& rule,
 
 struct instance {
     const rule_model& rule;
-    std::uint64_t features = 0;
+    feature_set features{};
     std::int64_t values[max_pattern_nodes]{}; ///< By `variable_of`.
 
     // A filter narrows the box to where its verdict holds.
     std::int64_t box_end[max_pattern_nodes]{}; ///< This is each variable's highest value in it.
-    std::uint64_t must_lack = 0;               ///< The features that must stay absent.
+    feature_set must_lack{};                   ///< The features that must stay absent.
 
     bool is_exact = false;      ///< The filter may use guards that decide single values only.
     bool skipped_guard = false; ///< The filter had to ignore such a guard.
-    std::uint64_t missed = 0;   ///< The absent features that would have let some rule apply.
+    feature_set missed{};       ///< The absent features that would have let some rule apply.
 
     bool is_thorough = false; ///< The filter must give its reason. The next two are then valid.
     guard_graph* graph = nullptr;
@@ -81,9 +81,10 @@ struct instance {
     }
 
     constexpr bool has_features(const feature_condition& condition) {
-        if ((condition.lacks & features) != 0) return false;
-        missed |= condition.needs & ~features;
-        if ((condition.needs & ~features) != 0) return false;
+        if (condition.always_holds()) return true;
+        if (share_feature(condition.lacks, features)) return false;
+        missed |= condition.needs - features;
+        if (!features.includes(condition.needs)) return false;
         must_lack |= condition.lacks;
         return true;
     }
@@ -186,14 +187,17 @@ private:
     /// to every larger set, unless it `lacks` a feature. So only those features need to be tried as
     /// well.
     constexpr search_result try_features(feature_condition condition) {
-        at_.features = condition.needs == 0 ? 0 : features_.with_implied(condition.needs);
-        if (at_.features != 0 &&
-            ((at_.features & condition.lacks) != 0 || !features_.is_consistent(at_.features)))
-            return search_result::none;
+        at_.features = condition.needs;
+        if (!condition.needs.empty()) {
+            at_.features = features_.with_implied(condition.needs);
+            if (share_feature(at_.features, condition.lacks) ||
+                !features_.is_consistent(at_.features))
+                return search_result::none;
+        }
         work_ += work_for_instance;
         if (work_ > limit_) return search_result::unknown;
 
-        at_.must_lack = at_.missed = 0;
+        at_.must_lack = at_.missed = {};
         at_.is_exact = at_.is_thorough;
         at_.skipped_guard = false;
         if (!filter_.rejects(at_) && at_.passes_own_guards()) {
@@ -202,8 +206,9 @@ private:
             at_.is_exact = true;
             if (!at_.skipped_guard || !filter_.rejects(at_)) return search_result::found;
         }
-        for (std::uint64_t open = at_.must_lack & ~condition.lacks; open != 0; open &= open - 1) {
-            const std::uint64_t feature = open & (0 - open);
+        if (at_.must_lack.empty()) return search_result::none;
+        for (const unsigned open : numbers_in(at_.must_lack - condition.lacks)) {
+            const feature_set feature = only_feature(open);
             const search_result result = try_features({condition.needs | feature, condition.lacks});
             if (result != search_result::none) return result;
             condition.lacks |= feature;

@@ -122,8 +122,7 @@ private:
     constexpr bool always_applies(const chain_link& link) const {
         return link.order == not_found ||
                (!target_.members.rules[link.order]->has_hooks &&
-                (link.condition.needs & ~target_.features.enabled) == 0 &&
-                (link.condition.lacks & ~target_.features.disabled) == 0);
+                target_.features.open_part(link.condition).always_holds());
     }
 
     constexpr std::uint32_t slots_of_leaves(const rule_model& rule, type_id type) const {

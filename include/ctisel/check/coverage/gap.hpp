@@ -26,11 +26,10 @@ constexpr gap_text& operator<<(gap_text& out, const signature& typed) {
 
 /// As in `with A, B`.
 constexpr void name_features(gap_text& out, const target_catalog& catalog, std::string_view lead,
-                             std::uint64_t features) {
-    if (features != 0 && out.size() != 0) out << " and ";
-    for (std::size_t i = 0; i < catalog.features.size; ++i) {
-        if (((features >> i) & 1U) == 0) continue;
-        out << lead << catalog.features[i]->name;
+                             feature_set features) {
+    if (!features.empty() && out.size() != 0) out << " and ";
+    for (const unsigned each : numbers_in(features)) {
+        out << lead << catalog.features[each]->name;
         lead = ", ";
     }
 }

@@ -58,9 +58,8 @@ public:
         const feature_model& features = index_.target.features;
         std::size_t work = 0;
         subsumption_check filter(index_, rule_, not_found, work);
-        result_ =
-            instance_search(features, at_, filter, work)
-                .run({features.enabled | within.needs, features.disabled | within.lacks}, spent);
+        result_ = instance_search(features, at_, filter, work)
+                      .run(within & feature_condition{features.enabled, features.disabled}, spent);
         work_ += work;
         reached_ = filter.reached_slots();
         return result_ != search_result::none;
@@ -86,7 +85,7 @@ public:
         coverage_gap found{{}, {}, is_undecided()};
         if (found.is_undecided) return found;
         name_features(found.circumstances, target.catalog, "with ",
-                      at_.features & ~target.features.enabled);
+                      at_.features - target.features.enabled);
         name_features(found.circumstances, target.catalog, "without ", at_.missed);
         return found;
     }

@@ -141,7 +141,7 @@ private:
         return (shift_of(*value.children[0]) + (shifts ? raw(value.children[1]->value) : 0)) % 64;
     }
 
-    using value_list = bounded_list<std::int64_t, max_register_units>;
+    using value_list = bounded_list<std::int64_t, max_numbered_units>;
 
     constexpr value_list candidates(const unknown& of, const known_bits& known) const {
         const operand_model& operand = *of.operand;

@@ -121,7 +121,7 @@ constexpr bool must_differ(const reporter& out, const instruction_model& a,
     const feature_condition y = condition_of(out.target.catalog, *b.syntax);
     return !out.is_waived(*a.syntax, tag::duplicate_encoding) &&
            !out.is_waived(*b.syntax, tag::duplicate_encoding) && original_of(a) != original_of(b) &&
-           out.target.features.is_possible({x.needs | y.needs, x.lacks | y.lacks});
+           out.target.features.is_possible(x & y);
 }
 
 template <class Target>

@@ -175,7 +175,7 @@ private:
     constexpr void check_register_bits(const operand_model& operand, std::uint64_t encoded) {
         const ranges::bit_bounds bits = ranges::bits_of(numbers_.range_of(operand));
         if (((bits.always ^ bits.ever) & ~encoded) == 0) return;
-        bounded_list<std::int64_t, max_register_units> seen{};
+        bounded_list<std::int64_t, max_numbered_units> seen{};
         for (const term* name : operand.value_class->registers) {
             const std::int64_t number = number_in_encodings(out_.target, name->name);
             for (const std::int64_t other : seen)

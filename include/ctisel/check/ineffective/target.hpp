@@ -89,16 +89,16 @@ constexpr void check_removal(const word_reporter& site, const term& removed) {
 
 /// A target may change what it inherits, but not what it says itself.
 constexpr void check_fixed_features(const word_reporter& site) {
-    std::uint64_t enabled = 0;
-    std::uint64_t disabled = 0;
+    feature_set enabled;
+    feature_set disabled;
     const target_catalog& catalog = site.out.target.catalog;
     for_each_attribute(site.owner, [&](const term& attribute) {
         if (attribute.kind != word::enables && attribute.kind != word::disables) return;
         const bool enables = attribute.kind == word::enables;
-        const std::uint64_t mask = mask_of(catalog, attribute.children);
-        if (const std::uint64_t undone = mask & (enables ? disabled : enabled); undone != 0)
+        const feature_set mask = mask_of(catalog, attribute.children);
+        if (const feature_set undone = mask & (enables ? disabled : enabled); !undone.empty())
             site.report_in(enables ? text_of<"disables"> : text_of<"enables">,
-                           catalog.features[lowest_bit(undone)]->name,
+                           catalog.features[numbers_in(undone).first()]->name,
                            text_of<"a later word overrides it">);
         (enables ? enabled : disabled) |= mask;
     });

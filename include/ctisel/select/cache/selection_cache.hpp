@@ -39,7 +39,7 @@ public:
     /// Starts afresh, unless the contents are for the same target, features and costs. Costs that
     /// `may_change` are compared by value. Returns false if not even the target's items fit.
     template <class Tables>
-    bool prepare(std::uint64_t features, const std::uint16_t* costs, bool may_change) {
+    bool prepare(feature_set features, const std::uint16_t* costs, bool may_change) {
         const purpose wanted{identity_of<Tables>, features, may_change ? nullptr : costs};
         if (wanted != purpose_ || (may_change && is_usable_ && !has_costs<Tables>(costs)))
             [[unlikely]]
@@ -55,7 +55,7 @@ public:
 private:
     struct purpose {
         const void* target = nullptr;
-        std::uint64_t features = 0;
+        feature_set features{};
         const std::uint16_t* declared_costs = nullptr;
 
         friend bool operator==(const purpose&, const purpose&) = default;

@@ -99,7 +99,7 @@ enum class test_kind : std::uint8_t {
     result_type,    ///< The root's result number `position` has a type.
     arity,          ///< The variadic root has `position` results, and a count of operands.
     same,           ///< `position` is an edge, and another leads to the same value.
-    features,       ///< Of a number pair, all of the first are present and none of the second.
+    features,       ///< The features' word at the position has a pair's first and not its second.
     enter_volatile, ///< Not a guard: it stands before an `enter` whose operand may be volatile.
     /// Plus a rule of the chunk, which matches.
     accept = 0x80,

@@ -55,9 +55,8 @@ private:
 
     constexpr bool always_converts(const rule_model& rule) const {
         if (!rule.is_chain() || rule.has_hooks || rule.conditions.size != 0) return false;
-        const feature_condition condition = condition_of(target_, rule);
-        return (condition.needs & ~target_.features.enabled) == 0 &&
-               (condition.lacks & ~target_.features.disabled) == 0;
+        return rule.feature_count == 0 ||
+               target_.features.open_part(condition_of(target_, rule)).always_holds();
     }
 
     constexpr void find_anchored(std::size_t type) {

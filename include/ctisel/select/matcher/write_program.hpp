@@ -183,8 +183,8 @@ private:
         const std::size_t to = target_.catalog.number_of(wanted);
         const bool fits =
             given.kind == argument_kind::reg
-                ? target_.registers.classes[to].units.contains(
-                      target_.registers.named(given.source->name).unit)
+                ? target_.registers.is_in_class(to,
+                                                target_.registers.named(given.source->name).unit)
                 : target_.registers.serves_as(target_.catalog.number_of(value_class), to);
         if (fits) return code;
         out_.number(copy_step);

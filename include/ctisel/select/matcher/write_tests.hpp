@@ -134,11 +134,14 @@ private:
 
     /// What is fixed at compile time needs no test.
     constexpr void add_features() {
-        const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
-        const std::uint64_t needs = condition.needs & ~target_.features.enabled;
-        const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
+        const auto [needs, lacks] =
+            target_.features.open_part(condition_of(target_.catalog, *rule_.syntax));
+        add_feature_word(0, needs.bits, lacks.bits);
+        add_feature_word(1, needs.more_bits, lacks.more_bits);
+    }
+    constexpr void add_feature_word(std::uint8_t word, std::uint64_t needs, std::uint64_t lacks) {
         if ((needs | lacks) != 0)
-            add_test(tests_, test_kind::features, 0, out_.index_of({needs, lacks}));
+            add_test(tests_, test_kind::features, word, out_.index_of({needs, lacks}));
     }
 
     constexpr void add_expression(std::size_t offset) {
