@@ -1,16 +1,17 @@
 // Compiles a function that needs no expansion. See legalizer_cost.py.
 // Its arguments are the function's rounds of arithmetic, and how often to compile it.
 #include <ctisel/jit.hpp>
-#include <ctisel/legalize.hpp>
 #include <string>
 using namespace ctisel::dsl;
 
 namespace {
 
 #ifdef LEGALIZED
-struct machine : target<extends<legalized<ctisel::host_machine>>> {};
+using machine = ctisel::host_machine;
 #else
-struct machine : target<extends<ctisel::host_machine>> {};
+// It keeps every rule that the host has, and so the same tables, but has no pass.
+struct machine : target<extends<ctisel::host_machine>, already_verified,
+                        restricted_to<types<i1, i32, i64, f32, f64>>> {};
 #endif
 
 ctisel::function mixing(int rounds) {

@@ -7,7 +7,6 @@
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
 #include <ctisel/compile.hpp>
-#include <ctisel/compile/legalizing_driver.hpp>
 #include <ctisel/legalize/claims.hpp>
 #include <ctisel/legalize/legalize.hpp>
 #include <ctisel/legalize/library/library.hpp>

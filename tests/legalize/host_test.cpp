@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <ctisel/jit.hpp>
-#include <ctisel/legalize.hpp>
 #include <limits>
 
 namespace host_test {
@@ -14,7 +13,7 @@ using namespace ctisel::dsl;
 using ctisel::function, ctisel::signature;
 
 struct machine
-    : target<edition<2>, extends<legalized<ctisel::host_machine>>,
+    : target<edition<2>, extends<ctisel::host_machine>,
              restricted_to<
                  operations<op::mul, op::sdiv, op::urem, op::rotl, op::trunc, op::sext, op::ret>,
                  types<i8, i16, i32>>> {};

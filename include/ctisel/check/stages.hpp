@@ -42,6 +42,18 @@ struct scheduling_check;
 template <class Target>
 struct expansion_check;
 
+template <class Target>
+constexpr finding_list check_expansions() {
+    if constexpr (requires { sizeof(expansion_check<Target>); }) {
+        return expansion_check<Target>::find_malformed();
+    } else {
+        reporter out{model_of<Target>};
+        out.report_unwaivable(members_of<Target>.blame(tag::no_expansion, text_of<"its plan">,
+                                                       text_of<"<ctisel/legalize.hpp>">));
+        return out.found;
+    }
+}
+
 /// The stages are in the order in which their findings become errors.
 enum class stage {
     syntax,
@@ -129,7 +141,7 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::rules) {
         found = broken_rules_of<Target>;
     } else if constexpr (Stage == stage::expansions) {
-        if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_malformed();
+        if constexpr (has_expansions<Target>) found = check_expansions<Target>();
     } else if constexpr (Stage == stage::restriction) {
         if constexpr (members_of<Target>.restriction.is_given())
             found = check_restriction(model_of<Target>);

@@ -3,6 +3,7 @@
 
 #include <ctisel/compile/arguments.hpp>
 #include <ctisel/compile/driver.hpp>
+#include <ctisel/compile/legalizing_driver.hpp>
 #include <ctisel/compile/parts.hpp>
 #include <ctisel/sched/processors.hpp>
 #include <ctisel/sched/rule_cycles.hpp>
@@ -29,13 +30,9 @@ constexpr auto first_compile_verdict() {
 template <class Target, class Ir>
 using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
 
-/// Defined by <ctisel/legalize.hpp>, so that a target without expansions does not even parse it.
-template <class Target, class Parts, class Ir>
-struct legalizing_driver;
-
 template <class Target, class Ir, class... Parts>
 inline constexpr compile_function<Ir> driver_for =
-    &std::conditional_t<has_expansions<Target>,
+    &std::conditional_t<legalizing::has_pass<Target>(),
                         legalizing_driver<Target, compile_parts<Parts...>, Ir>,
                         driver<Target, compile_parts<Parts...>, Ir>>::run;
 

@@ -1,9 +1,10 @@
-// Runs the legaliser in front of the other passes, for a target that has expansions.
+// Runs the legaliser in front of the other passes, for a target that has a plan.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/compile/compile.hpp>
+#include <ctisel/compile/driver.hpp>
+#include <ctisel/emit/object_format_of.hpp>
 #include <ctisel/legalize/legalize.hpp>
 #include <span>
 
@@ -25,22 +26,42 @@ struct planned_routines {
 
 template <class Target, class Parts, class Ir>
 struct legalizing_driver {
+    /// If the IR's summary raises no suspicion, only an operation without a rule can need the pass,
+    /// and the selector finds that out by itself.
     static compiled run(const Ir& ir, function_type type, arena memory,
                         const compile_options& options) {
-        if constexpr (ordered_ir<Ir>) {
-            if (!needs_legalizing<Target>(ir, type, {options.goal, options.features}))
-                return driver<Target, Parts, Ir>::run(ir, type, memory, options);
-        }
-        return legalize_and_run(ir, type, memory, options);
+        const bool is_surveyed = is_suspect(ir);
+        compiled result = is_surveyed && needs_pass(ir, type, options)
+                              ? legalize_and_run(ir, type, memory, options)
+                              : driver<Target, Parts, Ir>::run(ir, type, memory, options);
+        if (!is_surveyed && result.error.stage == compile_stage::selection &&
+            needs_pass(ir, type, options)) [[unlikely]]
+            result = legalize_and_run(ir, type, memory, options);
+        return result;
     }
 
 private:
+    static bool is_suspect([[maybe_unused]] const Ir& ir) {
+        if constexpr (summarized_ir<Ir>) {
+            constexpr legalizing::suspicions wary = legalizing::suspicions_of<Target>;
+            return wary.of_any_function || ir.summary().shares_any(wary.of_contents);
+        } else {
+            return true;
+        }
+    }
+
+    static bool needs_pass(const Ir& ir, function_type type, const compile_options& options) {
+        return needs_legalizing<Target>(ir, type, {options.goal, options.features});
+    }
+
     /// It is kept apart, with its own options, so that a function which needs nothing is compiled
     /// by the same code as on a target without expansions.
     [[gnu::noinline]] static compiled legalize_and_run(const Ir& ir, function_type type,
                                                        arena memory, compile_options options) {
-        legal_ir legal = legalize<Target>(
-            ir, type, memory, {options.goal, options.features, first_library_routine<Target>});
+        legalize_options how{options.goal, options.features};
+        if constexpr (!library_routines<Target>.empty())
+            how.first_routine = first_library_routine<Target>;
+        legal_ir legal = legalize<Target>(ir, type, memory, how);
         compiled result;
         if (legal) {
             if constexpr (!requires { ir.slots(); }) legal.set_slots(options.slots);

@@ -126,6 +126,7 @@ enum class word : std::uint8_t {
     operations,
     types,
     already_verified,
+    legalized_by_compile,
     guess_flags,
     edition,
     tablegen,  // Which one is a `tablegen_word`.

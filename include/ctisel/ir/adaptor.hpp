@@ -66,6 +66,23 @@ concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t ind
 template <class Ir>
 concept verified_ir = sequential_ir<Ir> && Ir::is_verified;
 
+/// What a function may have. It may say too much, but never too little.
+struct ir_summary {
+    std::uint32_t bits = 0;
+
+    /// A type of the user's own shares a bit with some other, which only says too much.
+    constexpr void add(type_id type) { bits |= 1U << static_cast<unsigned>(type) % 32; }
+    /// For a product, a quotient or a remainder with a constant operand. No value has this type.
+    constexpr void add_constant_factor() { add(type_id::label); }
+    constexpr bool shares_any(ir_summary other) const { return (bits & other.bits) != 0; }
+};
+
+/// `compile` then need not look at each node to see that it has nothing to legalise.
+template <class Ir>
+concept summarized_ir = requires(const Ir& ir) {
+    { ir.summary() } -> std::convertible_to<ir_summary>;
+};
+
 /// Nodes lie in blocks, each of them one run of the order, numbered as labels number them.
 template <class Ir>
 concept control_flow_ir = ordered_ir<Ir> && requires(const Ir& ir, typename Ir::node node) {

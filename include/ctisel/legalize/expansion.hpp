@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/legalize/library/supplement.hpp>
 #include <ctisel/legalize/lower_expansion.hpp>
 #include <ctisel/model/target.hpp>
 #include <utility>
@@ -26,6 +27,10 @@ struct expansion_step {
     unsigned weight;
 };
 
+constexpr bool is_standard_expansion(const term& declared) {
+    return declared.which == static_cast<unsigned>(expansion_word::standard);
+}
+
 struct expansion_model : expansion_code {
     bounded_list<expansion_step, max_expansion_nodes> steps;
     type_set live[max_expansion_nodes]; ///< The own types at which a node may be evaluated.
@@ -34,9 +39,7 @@ struct expansion_model : expansion_code {
     constexpr bool uses(type_role role) const {
         return (roles >> static_cast<unsigned>(role) & 1U) != 0;
     }
-    constexpr bool is_standard() const {
-        return syntax->which == static_cast<unsigned>(expansion_word::standard);
-    }
+    constexpr bool is_standard() const { return is_standard_expansion(*syntax); }
 };
 
 /// Walks from the results down, to find when and how often each node is made.
@@ -257,9 +260,22 @@ constexpr bool is_renaming(const term& attribute) {
            attribute.which == static_cast<unsigned>(expansion_word::renaming);
 }
 
+/// The parameter only puts off the lowering until a target needs it.
+template <class Target, class Supplement = dsl::expansions::supplement>
+inline constexpr const term& supplement_for = term_of<Supplement>;
+
+/// A target that lists some of the library has chosen for itself, and gets no supplement.
+constexpr bool takes_supplement(const target_members& members) {
+    for (const term* attribute : members.attributes)
+        if (attribute->kind == word::expansion && is_standard_expansion(*attribute)) return false;
+    return members.has_attribute(word::legalized_by_compile);
+}
+
 template <class Target>
 inline constexpr auto declared_expansions = [] {
     bounded_list<const term*, max_expansions> found{};
+    if constexpr (takes_supplement(members_of<Target>))
+        for_each_attribute(supplement_for<Target>, [&](const term& each) { found.push(&each); });
     for (const term* attribute : members_of<Target>.attributes)
         if (attribute->kind == word::expansion && !is_renaming(*attribute)) found.push(attribute);
     return found;

@@ -6,6 +6,7 @@
 #include <ctisel/legalize/holes.hpp>
 #include <ctisel/legalize/rewriter.hpp>
 #include <ctisel/legalize/survey.hpp>
+#include <ctisel/legalize/suspicions.hpp>
 #include <ctisel/legalize/tables_of.hpp>
 #include <ctisel/select/select.hpp>
 #include <span>

@@ -23,15 +23,15 @@ constexpr bool has_or_inherits(const term& target, word kind) {
 }
 
 template <class Target>
+inline constexpr target_members written_members_of = gather_members(term_of<Target>);
+
+template <class Target>
 concept restricted_with_expansions =
     is_well_formed<Target> && has_or_inherits(term_of<Target>, word::restricted_to) &&
-    has_or_inherits(term_of<Target>, word::expansion);
+    written_members_of<Target>.has_plan();
 
 template <class Target>
 struct unrestricted {};
-
-template <class Target>
-inline constexpr target_members written_members_of = gather_members(term_of<Target>);
 
 } // namespace legalizing
 

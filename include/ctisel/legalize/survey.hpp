@@ -12,7 +12,10 @@ constexpr operand_facts facts_of_operand(const Ir& ir, typename Ir::node user,
                                          std::size_t position) {
     if (position >= ir.operand_count(user)) return {};
     const typename Ir::node source = operand_node(ir, user, position);
-    const type_id type = result_type(ir, source, operand_result(ir, user, position));
+    const std::size_t result = operand_result(ir, user, position);
+    if (!verified_ir<Ir> && (ir.index(source) >= ir.size() || result >= result_count(ir, source)))
+        return {};
+    const type_id type = result_type(ir, source, result);
     if (ir.operation(source) != operation_id::constant) return {type};
     return {type, true, canonical_constant(ir.constant(source), width_of(type))};
 }
@@ -32,9 +35,12 @@ template <class Ir>
 
 template <class Ir>
 constexpr bool has_constant_operand(const Ir& ir, typename Ir::node at) {
+    const auto is_constant = [&](typename Ir::node source) {
+        return (verified_ir<Ir> || ir.index(source) < ir.size()) &&
+               ir.operation(source) == operation_id::constant;
+    };
     return ir.operand_count(at) == 2 &&
-           (ir.operation(operand_node(ir, at, 1)) == operation_id::constant ||
-            ir.operation(operand_node(ir, at, 0)) == operation_id::constant);
+           (is_constant(operand_node(ir, at, 1)) || is_constant(operand_node(ir, at, 0)));
 }
 
 /// For most nodes, it tests one bit.

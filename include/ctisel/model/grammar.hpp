@@ -79,7 +79,8 @@ constexpr production production_of(word kind) {
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
-                                                  edition, restricted_to, linking, already_verified})};
+                                                  edition, restricted_to, linking, already_verified,
+                                                  legalized_by_compile})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -163,6 +164,7 @@ constexpr production production_of(word kind) {
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case already_verified: return {"already_verified"};
+    case legalized_by_compile: return {"legalized_by_compile"};
     case guess_flags: return {"guess_flags"};
     case edition: return {"edition"};
     case tablegen: return {"a word of namespace tablegen", a_type};

@@ -34,6 +34,12 @@ struct target_members : declaration_model {
             if (attribute->kind == kind) return true;
         return false;
     }
+
+    /// Whether the checks and a restriction depend on the legaliser's plan.
+    constexpr bool has_plan() const {
+        return has_attribute(word::expansion) ||
+               (restriction.lists_narrow_integer() && has_attribute(word::legalized_by_compile));
+    }
 };
 
 /// The `removes` of the targets that extend the one being read.

@@ -43,6 +43,11 @@ public:
     constexpr const term& last() const { return *last_; }
     constexpr bool overflowed() const { return operations_.ids.overflowed; }
 
+    constexpr bool lists_narrow_integer() const {
+        return types_.is_given && (types_.allows(static_cast<std::uint64_t>(type_id::i8)) ||
+                                   types_.allows(static_cast<std::uint64_t>(type_id::i16)));
+    }
+
     constexpr bool allows(operation_id id) const {
         return operations_.allows(static_cast<std::uint64_t>(id)) || needs_no_listing(id);
     }

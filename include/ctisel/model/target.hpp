@@ -132,10 +132,9 @@ constexpr const target_members& kept_members() {
 template <class Target>
 inline constexpr const target_members& members_of = kept_members<Target>();
 
-/// Only such a target is legalised.
 template <class Target>
 inline constexpr bool has_expansions =
-    is_well_formed<Target> && declared_members_of<Target>.has_attribute(word::expansion);
+    is_well_formed<Target> && declared_members_of<Target>.has_plan();
 
 template <class Target>
 inline constexpr instruction_order order_of = order_instructions(members_of<Target>);

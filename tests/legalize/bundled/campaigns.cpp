@@ -1,5 +1,5 @@
-// One bundled target with the library of expansions, in the reference interpreter. `LEGALIZED`
-// names it.
+// One bundled target with the expansions that `compile` adds to it, in the reference interpreter.
+// `LEGALIZED` names it. Listing them has `verify` prove that its plans leave no hole.
 #include "legalize/campaigns.hpp"
 
 #include <ctisel/targets/aarch64.hpp>
@@ -23,10 +23,12 @@ using rv64 = ctisel::riscv::machine<ctisel::riscv::rv64gc>;
 using pointer = std::conditional_t<std::is_same_v<LEGALIZED, rv32>, i32, i64>;
 
 struct machine
-    : target<edition<2>, extends<legalized<LEGALIZED>>, every_integer_operation<pointer>,
+    : target<edition<2>, extends<LEGALIZED>, expansions::supplement, every_integer_operation<pointer>,
              legal<types<i8, i16, i32, i64>, operations<op::jump_table>>,
              legal<types<i8, i16, f32, f64>, operations<op::sint_to_float, op::uint_to_float,
                                                         op::float_to_sint, op::float_to_uint>>> {};
+
+static_assert(ctisel::verify<machine>());
 
 const harness::interpreted_target& tested = harness::interpreted<machine>;
 

@@ -178,7 +178,7 @@ private:
     const rule_index& index_;
     const target_model& target_;
     gap_list& gaps_;
-    bool has_plan_ = target_.members.has_attribute(word::expansion);
+    bool has_plan_ = target_.members.has_plan();
     type_set held_ = has_plan_ ? types_in_registers(target_) : 0;
     position next_{};
     std::size_t work_ = 0;

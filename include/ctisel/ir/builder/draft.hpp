@@ -60,6 +60,7 @@ struct draft : basic_function_ir<Storage> {
         clear_each(nodes(), order(), this->operands_, this->marks_, this->types_, this->slots_,
                    this->cold_blocks_, blocks, edges, placed, variables, assignments);
         this->failure_ = {};
+        this->summary_ = {};
         first_hoisted = 0;
         push(node{});
         push(blocks, block{{1, 1}, {}, {}, 0, absent, false, false});

@@ -95,6 +95,7 @@ public:
 
     constexpr std::uint32_t new_variable(type_id type) {
         if (!is_value_type(type)) return fail_to_make(build_error::wrong_type);
+        this->summary_.add(type);
         if (variables.size() == 0) push(variables, variable{type_id::none, 0, none, none, 0, 0});
         return push(variables, variable{type, 0, none, none, 0, 0}) ? variables.count() - 1 : 0;
     }

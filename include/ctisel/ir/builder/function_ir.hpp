@@ -41,6 +41,7 @@ public:
     }
     constexpr std::span<const frame_slot_shape> slots() const { return slots_.all(); }
     constexpr std::span<const std::uint32_t> cold_blocks() const { return cold_blocks_.all(); }
+    constexpr ir_summary summary() const { return summary_; }
 
     // Reading: see `ir/adaptor.hpp`.
 
@@ -109,6 +110,7 @@ protected:
     array<std::uint32_t> cold_blocks_;
     std::size_t parameter_count_ = 0;
     build_failure failure_;
+    ir_summary summary_;
 };
 
 using function_ir = basic_function_ir<heap_storage>;

@@ -32,6 +32,7 @@ struct node_maker : draft<Storage> {
                                  node::flag flags) {
         if (!is_value_type(type)) [[unlikely]]
             return fail_to_make(build_error::wrong_type, operation);
+        this->summary_.add(type);
         const auto low = static_cast<std::uint32_t>(payload);
         const auto high = static_cast<std::uint32_t>(raw(payload) >> 32U);
         return push({operation, type, flags, false, 0, open_block, 0, {0, low, high}});
@@ -90,6 +91,8 @@ struct node_maker : draft<Storage> {
             return 0;
         if (Count != 0 && folds && shape.can_fold)
             if (const std::uint32_t folded = try_folding(shape, type, given, folder)) return folded;
+        if (shape.results[0].like == absent) this->summary_.add(type);
+        if (Count != 0 && shape.scales) note_factor(shape, given.front(), given.back());
         const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
         if (!shape.is_simple) [[unlikely]]
             complete(shape, made, types);
@@ -105,6 +108,7 @@ struct node_maker : draft<Storage> {
         type_id types[max_operands]{};
         const type_id type = check(shape, stated, given.first(shape.operand_count), types);
         if (type == type_id::label) return 0;
+        this->summary_.add(type);
         const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
         complete(shape, made, types);
         return made;
@@ -126,6 +130,7 @@ struct node_maker : draft<Storage> {
     [[gnu::noinline]] constexpr void add_result(std::uint32_t owner, type_id type) {
         if (!is_value_type(type)) this->fail(build_error::wrong_type, nodes()[owner].operation);
         if (!this->is_sound()) return;
+        this->summary_.add(type);
         const std::uint32_t position = nodes().count() - owner;
         constexpr auto flags = static_cast<node::flag>(node::is_later_result | node::is_unusual);
         if (push({later_result, type, flags, false, 1, open_block, 0, {owner, position}}) == 0)
@@ -161,6 +166,15 @@ private:
             return type;
         this->fail(build_error::wrong_type, shape.id);
         return type_id::label;
+    }
+
+    /// A divisor that is read from a variable may yet turn out to be a constant.
+    constexpr void note_factor(const operation_shape& shape, ir_value a, ir_value b) {
+        const node& second = nodes()[static_cast<std::uint32_t>(b)];
+        if (is_constant(second) ||
+            (shape.has(commutes) ? is_constant(nodes()[static_cast<std::uint32_t>(a)])
+                                 : second.operation == alias))
+            this->summary_.add_constant_factor();
     }
 
     [[gnu::noinline]] constexpr void complete(const operation_shape& shape, std::uint32_t made,

@@ -41,6 +41,7 @@ struct operation_shape {
     /// It takes no payload and no label, and is no `ret`. The others have members of their own.
     bool is_ordinary;
     bool is_simple; ///< It has at most one result, and neither calls nor ends its block.
+    bool scales;    ///< It multiplies or divides.
     typed_place results[max_results]; ///< If it declares none, the first allows what it may state.
     typed_place operands[max_operands];
 
@@ -89,6 +90,7 @@ constexpr operation_shape shape_from(const operation_model& operation) {
     shape.is_ordinary = row.kind != constant && row.kind != incoming &&
                         (row.kind != control || shape.has(calls | side_effects));
     shape.is_simple = shape.result_count <= 1 && !shape.has(calls | terminates);
+    shape.scales = shape.id == operation_id::mul || row.has(operation_row::divides);
     const type_set undeclared =
         shape.has(gives_any_results) ? ~only_type(type_id::label) : only_type(type_id::none);
     shape.results[0] = {static_cast<std::uint16_t>(undeclared), type_id::none, absent};

@@ -105,6 +105,12 @@ struct urem_by_constant    : standard<urem<x, k>, what_is_left<udiv, k>> {};
 struct sdivrem_by_constant : standard<sdivrem<x, k>, sdiv<x, k>, what_is_left<sdiv, k>> {};
 struct udivrem_by_constant : standard<udivrem<x, k>, udiv<x, k>, what_is_left<udiv, k>> {};
 
+using divisions_by_constants = group<
+    trapping_sdiv_by_constant, trapping_srem_by_constant, trapping_udiv_by_constant, trapping_urem_by_constant,
+    trapping_sdiv_by_negating, trapping_srem_by_negating,
+    udiv_by_shift, urem_by_mask, udiv_by_reciprocal, sdiv_by_shift, srem_by_mask, sdiv_by_reciprocal,
+    srem_by_constant, urem_by_constant, sdivrem_by_constant, udivrem_by_constant>;
+
 using division = group<
     sdiv_by_call, udiv_by_call, srem_by_call, urem_by_call,
     sdiv_by_widening, udiv_by_widening, srem_by_widening, urem_by_widening,
@@ -113,10 +119,7 @@ using division = group<
     sdivrem_by_both, udivrem_by_both, sdivrem_by_quotient, udivrem_by_quotient,
     trapping_sdiv_by_test, trapping_srem_by_test, trapping_udiv_by_test, trapping_urem_by_test,
     trapping_sdiv_by_widening, trapping_srem_by_widening, trapping_udiv_by_widening, trapping_urem_by_widening,
-    trapping_sdiv_by_constant, trapping_srem_by_constant, trapping_udiv_by_constant, trapping_urem_by_constant,
-    trapping_sdiv_by_negating, trapping_srem_by_negating,
-    udiv_by_shift, urem_by_mask, udiv_by_reciprocal, sdiv_by_shift, srem_by_mask, sdiv_by_reciprocal,
-    srem_by_constant, urem_by_constant, sdivrem_by_constant, udivrem_by_constant>;
+    divisions_by_constants>;
 
 // clang-format on
 

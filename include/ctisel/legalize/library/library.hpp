@@ -28,7 +28,7 @@ namespace expansions {
 struct library : target<edition<2>, standard_expansions> {};
 } // namespace expansions
 
-/// `compile<legalized<x86_64::machine>>` takes every standard operation at every type.
+/// `compile<legalized<riscv::machine<rv32imc>>>` takes every standard operation at every type.
 template <class Base>
 struct legalized : target<extends<Base>, standard_expansions> {};
 

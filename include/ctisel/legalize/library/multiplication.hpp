@@ -74,9 +74,12 @@ struct umul_high_by_signed   : standard<umul_high<x, y>, add<smul_high<x, y>, ex
 struct umul_overflow_by_high : standard<umul_overflow<x, y>, mul<x, y>, ne<umul_high<x, y>, zero>> {};
 struct smul_overflow_by_high : standard<smul_overflow<x, y>, mul<x, y>, ne<smul_high<x, y>, sign_of<mul<x, y>>>> {};
 
+using products_by_constants = group<
+    mul_by_shift, mul_by_negated_shift, mul_by_shift_and_add, mul_by_shift_and_sub,
+    mul_by_sum, mul_by_difference, mul_by_three_terms>;
+
 using multiplication = group<
-    mul_by_call, mul_by_halves, mul_by_shift, mul_by_negated_shift, mul_by_shift_and_add, mul_by_shift_and_sub,
-    mul_by_sum, mul_by_difference, mul_by_three_terms,
+    mul_by_call, mul_by_halves, products_by_constants,
     umul_high_by_widening, smul_high_by_widening, umul_high_by_digits, umul_high_by_halves,
     smul_high_by_unsigned, umul_high_by_signed, umul_overflow_by_high, smul_overflow_by_high>;
 

@@ -37,6 +37,6 @@ struct instruction_set
              on_rv32<X, pair_arithmetic<X>, pair_comparisons<X>, pair_shifts<X>>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
              with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>,
-             overflow_arithmetic<X>, atomic_accesses<X>, legal_operations<X>> {};
+             overflow_arithmetic<X>, atomic_accesses<X>, legal_operations<X>, legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv
