@@ -7,7 +7,7 @@ using namespace ctisel::dsl;
 namespace {
 
 #ifdef LEGALIZED
-using machine = ctisel::host_machine;
+struct machine : target<extends<ctisel::host_machine>, already_verified> {};
 #else
 // It keeps every rule that the host has, and so the same tables, but has no pass.
 struct machine : target<extends<ctisel::host_machine>, already_verified,

@@ -7,9 +7,9 @@
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
 #include <ctisel/compile.hpp>
+#include <ctisel/expansions.hpp>
 #include <ctisel/legalize/claims.hpp>
 #include <ctisel/legalize/legalize.hpp>
-#include <ctisel/legalize/library/library.hpp>
 #include <ctisel/legalize/routine_ir.hpp>
 
 #pragma GCC diagnostic pop

@@ -60,6 +60,15 @@ using expansion =
     detail::declaration<detail::family_word<detail::word::expansion, detail::expansion_word::own, 0,
                                             SourceThenResults...>>;
 
+/// An attribute of a target: the expansions become rules, of whatever its other rules select for
+/// their right sides. `types` and `takes` narrow the types, and a `range` makes the second operand a
+/// constant. `needs`, `lacks`, `priority` and `waive` go to the rules. A rule that is listed here
+/// serves only to select the target's adoptions.
+///
+///     adopts<types<i64>, expansions::add_by_halves, expansions::sub_by_halves>
+template <class... ExpansionsAndAttributes>
+using adopts = detail::list_word<detail::word::adopts, ExpansionsAndAttributes...>;
+
 /// An attribute of a target: its code calls the library routine `Standard` by another name.
 template <fixed_string Standard, fixed_string Own>
 using renames_routine =

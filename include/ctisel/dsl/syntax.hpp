@@ -129,6 +129,7 @@ enum class word : std::uint8_t {
     legalized_by_compile,
     guess_flags,
     edition,
+    adopts,
     tablegen,  // Which one is a `tablegen_word`.
     expansion, // Which one is an `expansion_word`.
 };

@@ -45,6 +45,20 @@ constexpr std::size_t own_place(action what, const operation_model& operation) {
     return operation.same_as[own_type_among<std::size_t>(what, 0, first, first + 1)];
 }
 
+/// Whether its second operand can be a constant of the source.
+constexpr bool may_take_constant(action what, const operation_model& operation) {
+    return operation.operand_count == 2 && !is_conversion(what) &&
+           !is_among(operation_sets::accessing, what);
+}
+
+/// The types of a declaration's `types` or `takes`, or all if it has none.
+constexpr type_set listed_types(const term& owner, word kind) {
+    const term& listed = find_attribute(owner, kind);
+    type_set types = listed.kind == kind ? 0 : value_types;
+    for (const term* each : listed.children) types |= standard_numbering.set_of(*each);
+    return types;
+}
+
 class expansion_lowering {
 public:
     constexpr explicit expansion_lowering(expansion_code& code) : code_(code) {}
@@ -105,9 +119,8 @@ private:
     }
 
     constexpr bool may_be_constant(const term& operand, std::size_t position) const {
-        const operation_model& operation = *code_.source;
-        return position == 1 && operand.children.size == 0 && operation.operand_count == 2 &&
-               !is_conversion(code_.what) && !is_among(operation_sets::accessing, code_.what);
+        return position == 1 && operand.children.size == 0 &&
+               may_take_constant(code_.what, *code_.source);
     }
 
     constexpr void demand_value(std::int64_t wanted) {
@@ -121,21 +134,14 @@ private:
         return std::has_single_bit(types) ? static_cast<type_role>(lowest_bit(types)) : role;
     }
 
-    constexpr type_set listed_types(word kind) const {
-        const term& listed = find_attribute(*code_.syntax, kind);
-        type_set types = listed.kind == kind ? 0 : value_types;
-        for (const term* each : listed.children) types |= standard_numbering.set_of(*each);
-        return types;
-    }
-
     constexpr void read_types(const term& source) {
         const operation_model& operation = *source.operation;
         const std::size_t own = own_place(code_.what, operation);
-        code_.own_types = operation.allowed[own] & listed_types(word::types);
+        code_.own_types = operation.allowed[own] & listed_types(*code_.syntax, word::types);
         if (source.children.size != 0 && source.children[0]->kind == word::value_type && own == 0)
             code_.own_types &= standard_numbering.set_of(*source.children[0]);
         code_.operand_types = is_conversion(code_.what)
-                                  ? operation.allowed[1] & listed_types(word::takes)
+                                  ? operation.allowed[1] & listed_types(*code_.syntax, word::takes)
                                   : only_type(type_id::none);
         own_ = narrowest_role(type_role::own, code_.own_types);
         operand_ = narrowest_role(type_role::operand, code_.operand_types);

@@ -12,6 +12,18 @@
 
 namespace ctisel::inline v1::detail::legalizing {
 
+constexpr bool has_sound_rules(const target_model& target) {
+    for (const rule_model* rule : target.members.rules)
+        if (rule->problem.tag != tag::none) return false;
+    return !target.members.problem && !target.catalog.problem && !target.registers.problem &&
+           !target.features.problem && !target.goals.problem;
+}
+
+constexpr target_members without_restriction(target_members members) {
+    members.restriction = {};
+    return members;
+}
+
 struct offer {
     plan_key key;
     detail::cost cost;

@@ -36,20 +36,10 @@ struct unrestricted {};
 } // namespace legalizing
 
 template <class Target>
-inline constexpr target_members declared_members_of<legalizing::unrestricted<Target>> = [] {
-    target_members members = legalizing::written_members_of<Target>;
-    members.restriction = {};
-    return members;
-}();
+inline constexpr target_members declared_members_of<legalizing::unrestricted<Target>> =
+    legalizing::without_restriction(legalizing::written_members_of<Target>);
 
 namespace legalizing {
-
-constexpr bool has_sound_rules(const target_model& target) {
-    for (const rule_model* rule : target.members.rules)
-        if (rule->problem.tag != tag::none) return false;
-    return !target.members.problem && !target.catalog.problem && !target.registers.problem &&
-           !target.features.problem && !target.goals.problem;
-}
 
 template <class Target>
 constexpr const restriction& written_restriction() {

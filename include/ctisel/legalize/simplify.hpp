@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <ctisel/legalize/node_list.hpp>
+#include <ctisel/model/identities.hpp>
 
 namespace ctisel::inline v1::detail::legalizing {
 
@@ -31,19 +32,11 @@ inline value undo_conversion(const node_list& nodes, action what, type_id type, 
 inline value simplify_with_constant(node_list& nodes, action what, value a, value b) {
     using enum operation_id;
     const std::int64_t number = nodes[b].payload;
-    if (number == 0 && is_among(operation_sets::shifting, what)) return a;
+    const survivor left = survivor_with_constant(standard_operation(what), number,
+                                                 nodes[b].type == type_id::i1 ? 1 : -1);
+    if (left != survivor::neither) return left == survivor::first ? a : b;
     switch (standard_operation(what)) {
-    case add:
-    case sub:
-    case bit_or:
-    case bit_xor: return number == 0 ? a : no_value;
-    case mul: return number == 0 ? b : number == 1 ? a : no_value;
-    case umul_high:
-    case smul_high: return number == 0 ? b : no_value;
-    case bit_and:
-        return number == 0                                                 ? b
-               : (low_mask(nodes[a].significant_bits) & ~raw(number)) == 0 ? a
-                                                                           : no_value;
+    case bit_and: return (low_mask(nodes[a].significant_bits) & ~raw(number)) == 0 ? a : no_value;
     case ult: return number == 0 ? nodes.constant(type_id::i1, 0) : no_value;
     case ne:
         return number == 0 && nodes[a].operation == zext

@@ -10,11 +10,13 @@ namespace ctisel::inline v1::detail::legalizing {
 /// When the pass may have work although the selector would take the function as it is.
 struct suspicions {
     ir_summary of_contents;
-    bool of_any_function; ///< A plan prefers an expansion to a rule, in a way that no summary shows.
+    /// A plan prefers other operations to a rule, which no summary shows. An operation that just
+    /// gives back its operand is not worth a survey.
+    bool of_any_function;
     bool expands;         ///< Some plan has an expansion that the IR can reach.
 };
 
-constexpr suspicions find_suspicions(const target_offers& offered, const restriction& restricted,
+constexpr suspicions find_suspicions(const target_offers& offered, const way_graph& graph, const restriction& restricted,
                                      list<const reached_plan*> plans) {
     suspicions found{};
     for (const type_model& type : standard_types)
@@ -31,7 +33,7 @@ constexpr suspicions find_suspicions(const target_offers& offered, const restric
             if (!has_rule[each.key] && !has_rule[each.key - known]) continue;
             if (known != 0 && is_among(operation_sets::strong, typed.what)) {
                 found.of_contents.add_constant_factor();
-            } else {
+            } else if (graph.ways.items[each.choice - first_way].steps.size() != 0) {
                 found.of_any_function = true;
             }
         }
@@ -41,7 +43,7 @@ constexpr suspicions find_suspicions(const target_offers& offered, const restric
 
 template <class Target>
 inline constexpr suspicions suspicions_of = find_suspicions(
-    planning<Target>::offered, written_restriction<Target>(), reached_plans_of<Target>);
+    planning<Target>::offered, planning<Target>::graph, written_restriction<Target>(), reached_plans_of<Target>);
 
 /// Without expansions of its own, a restricted target lists only what its rules select, so that is
 /// decided without a plan. A hook may read the user's IR, and would not know the pass's.

@@ -119,6 +119,7 @@ enum class tag : std::uint8_t {
     invalid_linking,
     invalid_expansion,
     no_expansion,
+    cannot_adopt,
 };
 
 namespace detail {
@@ -388,6 +389,9 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case no_expansion:
         static_assert(is_not<Raised, no_expansion>, "ctisel[no-expansion]: add a rule or an expansion");
         return {"no-expansion", "{0}[ {2}] needs {1}; add a rule or an expansion"};
+    case cannot_adopt:
+        static_assert(is_not<Raised, cannot_adopt>, "ctisel[cannot-adopt]: add what it needs, or write the rule");
+        return {"cannot-adopt", "{0}; add what it needs, or write the rule"};
     case invalid_expansion:
         static_assert(is_not<Raised, invalid_expansion>, "ctisel[invalid-expansion]: see docs/legalizing.md");
         return {"invalid-expansion", "{0}[ {1}]; see docs/legalizing.md"};

@@ -80,7 +80,7 @@ constexpr production production_of(word kind) {
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
                                                   edition, restricted_to, linking, already_verified,
-                                                  legalized_by_compile})};
+                                                  legalized_by_compile, adopts})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -167,6 +167,9 @@ constexpr production production_of(word kind) {
     case legalized_by_compile: return {"legalized_by_compile"};
     case guess_flags: return {"guess_flags"};
     case edition: return {"edition"};
+    case adopts:
+        return {"adopts", words({expansion, rule, types, takes, range, needs, lacks, priority, waive}), {},
+                words({expansion})};
     case tablegen: return {"a word of namespace tablegen", a_type};
     case expansion:
         return {"expansion", expression_words | words({name, waive, types, takes, where, needs, lacks}),
@@ -238,7 +241,7 @@ constexpr std::uint32_t own_summary(word kind) {
 inline constexpr word_set grouping_words =
     class_words | words({word::operation, word::instruction, word::form, word::rule, word::target,
                          word::removes, word::restricted_to, word::group, word::scheduling,
-                         word::convention, word::encoding, word::encoding_part});
+                         word::convention, word::encoding, word::encoding_part, word::adopts});
 
 /// The words that have a `term::structure`: those that the encoder reads in encodings and operands.
 inline constexpr word_set structured_words =

@@ -166,6 +166,10 @@ constexpr term lower_alternatives(std::index_sequence<Alternative...> /*alternat
                       rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative));
 }
 
+/// Defined by <ctisel/expansions.hpp>.
+template <class Target>
+struct adopting_target;
+
 template <class Type>
 constexpr term lower_declaration() {
     constexpr word kind = named_term_of<Type>.kind;
@@ -186,6 +190,9 @@ constexpr term lower_declaration() {
         if (lowered.children.size > 1) lowered.summary |= has_choices;
         lowered.children = {};
         lowered.lacks_low = lowered.lacks_high = 0;
+    } else if constexpr (kind == word::target) {
+        if constexpr (find_attribute(named_term_of<Type>, word::adopts).kind == word::adopts)
+            lowered = adopting_target<Type>::lower();
     }
     return lowered;
 }

@@ -41,6 +41,13 @@ inline constexpr word_set pattern_attributes =
            word::where});
 inline constexpr word_set rule_attributes = pattern_attributes | words({word::bytes, word::cycles});
 
+constexpr void add_step_costs(rule_model& rule) {
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        rule.cost.bytes += rule.steps.items[i].instruction->cost.bytes;
+        rule.cost.cycles += rule.steps.items[i].instruction->cost.cycles;
+    }
+}
+
 constexpr void read_rule_attributes(rule_model& rule) {
     for_each_attribute(*rule.syntax, [&](const term& attribute) {
         switch (attribute.kind) {
@@ -130,10 +137,7 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
         for (const rule_result& result : rule.results)
             if (!result.value_class->is_register_class)
                 rule.fail(tag::result_count, result.value_class->name);
-    for (std::size_t i = 0; i < rule.steps.size; ++i) {
-        rule.cost.bytes += rule.steps.items[i].instruction->cost.bytes;
-        rule.cost.cycles += rule.steps.items[i].instruction->cost.cycles;
-    }
+    add_step_costs(rule);
     if (syntax.may_have(rule.is_own_pattern ? pattern_attributes : rule_attributes))
         read_rule_attributes(rule);
     if ((syntax.summary & has_conditions) != 0) check_guard_expressions(rule);

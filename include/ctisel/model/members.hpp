@@ -92,6 +92,9 @@ constexpr void add_members(target_members& members, const term& owner, const rem
     }
 }
 
+/// The `which` of a target whose adopted rules are among its members.
+inline constexpr std::uint16_t has_adopted = 1;
+
 constexpr void gather_members(target_members& members, const term& target,
                               const removals& removed) {
     const bool removes_more = find_attribute(target, word::removes).kind == word::removes;
@@ -101,6 +104,13 @@ constexpr void gather_members(target_members& members, const term& target,
             gather_members(members, *base, removes_more ? with_own : removed);
     });
     add_members(members, target, removed);
+    if (target.which == has_adopted) return;
+    // These serve while the target adopts. They stay only if it cannot, to be checked.
+    for_each_attribute(target, word::adopts, [&](const term& attribute) {
+        for_each_attribute(attribute, word::rule, [&](const term& helper) {
+            for (const rule_model& each : helper.rules) members.rules.push(&each);
+        });
+    });
 }
 
 constexpr target_members gather_members(const term& target) {

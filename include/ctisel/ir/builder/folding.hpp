@@ -7,6 +7,7 @@
 #include <ctisel/ir/builder/operation_shape.hpp>
 #include <ctisel/ir/comparisons.hpp>
 #include <ctisel/model/concrete.hpp>
+#include <ctisel/model/identities.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail::builder {
@@ -56,33 +57,6 @@ constexpr constant_folder folder_for() {
         return &fold_constants<true>;
     } else {
         return &fold_known<Shape.id>;
-    }
-}
-
-/// For `a` and a constant. `ones` is the constant that has every bit set.
-[[gnu::always_inline]] constexpr simpler fold_with_constant(operation_id operation, std::uint32_t a,
-                                                            std::int64_t b, std::int64_t ones) {
-    using enum operation_id;
-    const simpler same{simpler::value, a};
-    const simpler given{simpler::constant, raw(b)};
-    switch (operation) {
-    case add:
-    case sub:
-    case bit_xor:
-    case shl:
-    case lshr:
-    case ashr:
-    case masked_shl:
-    case masked_lshr:
-    case masked_ashr:
-    case rotl:
-    case rotr: return b == 0 ? same : simpler{};
-    case mul: return b == 1 ? same : b == 0 ? given : simpler{};
-    case sdiv:
-    case udiv: return b == 1 ? same : simpler{};
-    case bit_and: return b == ones ? same : b == 0 ? given : simpler{};
-    case bit_or: return b == 0 ? same : b == ones ? given : simpler{};
-    default: return {};
     }
 }
 
@@ -151,7 +125,11 @@ template <class Storage>
     if (found.kind != simpler::nothing || operands.size() == 1) return found;
     if (a == b) return fold_with_itself(shape.id, a);
     if (!is_constant(right)) return {};
-    return fold_with_constant(shape.id, a, right.payload(), type == type_id::i1 ? 1 : -1);
+    switch (survivor_with_constant(shape.id, right.payload(), type == type_id::i1 ? 1 : -1)) {
+    case survivor::first: return {simpler::value, a};
+    case survivor::second: return {simpler::constant, raw(right.payload())};
+    default: return {};
+    }
 }
 
 } // namespace ctisel::inline v1::detail::builder

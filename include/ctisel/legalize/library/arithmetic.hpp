@@ -68,6 +68,13 @@ struct usub_overflow_by_order : standard<usub_overflow<x, y>, sub<x, y>, ult<x, 
 struct sadd_overflow_by_signs : standard<sadd_overflow<x, y>, add<x, y>, has_sign_of_neither<add<x, y>, x, y>> {};
 struct ssub_overflow_by_signs : standard<ssub_overflow<x, y>, sub<x, y>, has_sign_of_neither<x, sub<x, y>, y>> {};
 
+/// Without overflow, the result is below `x` just if it was meant to be.
+template <template <class...> class Checked, class Result, class ShouldShrink>
+using ordered_as_meant = standard<Checked<x, y>, Result, bit_xor<slt<Result, x>, ShouldShrink>>;
+
+struct sadd_overflow_by_order : ordered_as_meant<sadd_overflow, add<x, y>, is_negative<y>> {};
+struct ssub_overflow_by_order : ordered_as_meant<ssub_overflow, sub<x, y>, slt<zero, y>> {};
+
 using arithmetic = group<
     neg_by_sub, neg_by_not, sub_by_neg, add_by_neg, not_by_xor, not_by_sub, or_by_and, and_by_or, xor_by_or,
     add_by_widening, sub_by_widening, mul_by_widening, and_by_widening, or_by_widening, xor_by_widening,
@@ -75,7 +82,8 @@ using arithmetic = group<
     add_by_halves, sub_by_halves, and_by_halves, or_by_halves, xor_by_halves, not_by_halves,
     and_of_truth_values, or_of_truth_values, xor_of_truth_values, not_of_truth_value,
     select_by_mask, select_by_widening, select_by_halves, select_of_truth_values,
-    uadd_overflow_by_order, usub_overflow_by_order, sadd_overflow_by_signs, ssub_overflow_by_signs>;
+    uadd_overflow_by_order, usub_overflow_by_order, sadd_overflow_by_signs, ssub_overflow_by_signs,
+    sadd_overflow_by_order, ssub_overflow_by_order>;
 
 // clang-format on
 

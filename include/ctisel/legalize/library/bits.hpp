@@ -34,7 +34,7 @@ using below_lowest_one = bit_and<bit_not<x>, add<x, ones>>;
 /// It counts in the first half that has a one.
 template <template <class...> class Count, class First, class Second, class IsEmpty = eq<First, zero>>
 using counted_by_halves =
-    standard<Count<x>, zext<add<Count<select<IsEmpty, Second, First>>, select<IsEmpty, half, zero>>>>;
+    standard<Count<x>, zext<add<Count<select<IsEmpty, Second, First>>, shl<zext<half_type, IsEmpty>, ctz<half>>>>>;
 
 struct clz_by_popcount : standard<clz<x>, popcount<bit_not<smeared>>> {};
 struct clz_by_widening : standard<clz<x>, narrowed<sub<clz<zero_widened<x>>, spare_bits>>> {};

@@ -43,9 +43,10 @@ struct udivrem_by_quotient : standard<udivrem<x, y>, udiv<x, y>, what_is_left<ud
 /// It is zero just if the minimum is divided by -1.
 using distance_from_overflow = bit_or<bit_xor<x, sign_bit>, bit_not<y>>;
 using has_divisor = trap_unless<ne<y, zero>>;
-template <template <class...> class Trapping, template <class...> class Plain>
-using checked_signed =
-    standard<Trapping<x, y>, has_divisor, trap_unless<ne<distance_from_overflow, zero>>, Plain<x, y>>;
+using distance_in_halves =
+    bit_or<bit_or<x_low, bit_xor<x_high, upper_half<sign_bit>>>, bit_not<bit_and<y_low, y_high>>>;
+template <template <class...> class Trapping, template <class...> class Plain, class Distance = distance_from_overflow>
+using checked_signed = standard<Trapping<x, y>, has_divisor, trap_unless<ne<Distance, zero>>, Plain<x, y>>;
 /// A wider division would not overflow, so it is given a divisor of zero instead.
 template <template <class...> class Trapping>
 using trapping_wider = standard<Trapping<x, y>,
@@ -55,6 +56,8 @@ using never_trapping = standard<Trapping<x, k>, Plain<x, k>, where<IsSafe>>;
 
 struct trapping_sdiv_by_test : checked_signed<trapping_sdiv, sdiv> {};
 struct trapping_srem_by_test : checked_signed<trapping_srem, srem> {};
+struct trapping_sdiv_by_halves : checked_signed<trapping_sdiv, sdiv, distance_in_halves> {};
+struct trapping_srem_by_halves : checked_signed<trapping_srem, srem, distance_in_halves> {};
 struct trapping_udiv_by_test : standard<trapping_udiv<x, y>, has_divisor, udiv<x, y>> {};
 struct trapping_urem_by_test : standard<trapping_urem<x, y>, has_divisor, urem<x, y>> {};
 struct trapping_sdiv_by_widening : trapping_wider<trapping_sdiv> {};
@@ -119,7 +122,7 @@ using division = group<
     sdivrem_by_both, udivrem_by_both, sdivrem_by_quotient, udivrem_by_quotient,
     trapping_sdiv_by_test, trapping_srem_by_test, trapping_udiv_by_test, trapping_urem_by_test,
     trapping_sdiv_by_widening, trapping_srem_by_widening, trapping_udiv_by_widening, trapping_urem_by_widening,
-    divisions_by_constants>;
+    trapping_sdiv_by_halves, trapping_srem_by_halves, divisions_by_constants>;
 
 // clang-format on
 

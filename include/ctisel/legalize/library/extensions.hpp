@@ -59,6 +59,8 @@ struct sext32_by_shifts : in_place_by_shifts<sext32, 32> {};
 struct sext8_by_trunc   : standard<sext8<x>,  sext<trunc<i8, x>>> {};
 struct sext16_by_trunc  : standard<sext16<x>, sext<trunc<i16, x>>> {};
 struct sext32_by_trunc  : standard<sext32<x>, sext<trunc<i32, x>>> {};
+struct sext8_by_half    : standard<sext8<x>,  sext<sext8<x_low>>> {};
+struct sext16_by_half   : standard<sext16<x>, sext<sext16<x_low>>, types<i32, i64>> {};
 
 using extensions = group<
     any_extend_by_zeros, any_extend_by_signs, zext_by_mask, sext_by_shifts, sext_by_flipping,
@@ -67,7 +69,8 @@ using extensions = group<
     any_extend_by_widening, zext_by_widening, sext_by_widening, trunc_by_widening,
     any_extend_in_two_steps, zext_in_two_steps, sext_in_two_steps, trunc_in_two_steps,
     zext_by_halves, sext_by_halves, truth_by_halves, trunc_by_halves, upper_half_by_shift, from_halves_by_shift,
-    sext8_by_shifts, sext16_by_shifts, sext32_by_shifts, sext8_by_trunc, sext16_by_trunc, sext32_by_trunc>;
+    sext8_by_shifts, sext16_by_shifts, sext32_by_shifts, sext8_by_trunc, sext16_by_trunc, sext32_by_trunc,
+    sext8_by_half, sext16_by_half>;
 
 // clang-format on
 

@@ -45,6 +45,16 @@ struct store8_by_store  : stored_narrow<store8, i8> {};
 struct store16_by_store : stored_narrow<store16, i16> {};
 struct store32_by_store : stored_narrow<store32, i32> {};
 
+template <template <class...> class Load, template <class...> class Extend>
+using loaded_as_half = standard<Load<address>, Extend<Load<half_type, address>>>;
+
+struct zload8_by_half  : loaded_as_half<zload8, zext> {};
+struct sload8_by_half  : loaded_as_half<sload8, sext> {};
+struct zload16_by_half : loaded_as_half<zload16, zext> {};
+struct sload16_by_half : loaded_as_half<sload16, sext> {};
+struct store8_by_half  : standard<store8<address, x>,  store8<address, x_low>> {};
+struct store16_by_half : standard<store16<address, x>, store16<address, x_low>> {};
+
 struct load_then_add  : standard<load_post_increment<address>, load<address>, after<own_type>> {};
 struct store_then_add : standard<store_post_increment<address, x>, store<address, x>, after<own_type>> {};
 
@@ -53,7 +63,8 @@ using accesses = group<
     load_by_zload8, load_by_sload8, load_by_zload16, load_by_sload16, load_by_zload32, load_by_sload32,
     store_by_store8, store_by_store16, store_by_store32,
     zload8_by_load, sload8_by_load, zload16_by_load, sload16_by_load, zload32_by_load, sload32_by_load,
-    store8_by_store, store16_by_store, store32_by_store, load_then_add, store_then_add>;
+    store8_by_store, store16_by_store, store32_by_store, load_then_add, store_then_add,
+    zload8_by_half, sload8_by_half, zload16_by_half, sload16_by_half, store8_by_half, store16_by_half>;
 
 // clang-format on
 

@@ -74,6 +74,22 @@ struct umul_high_by_signed   : standard<umul_high<x, y>, add<smul_high<x, y>, ex
 struct umul_overflow_by_high : standard<umul_overflow<x, y>, mul<x, y>, ne<umul_high<x, y>, zero>> {};
 struct smul_overflow_by_high : standard<smul_overflow<x, y>, mul<x, y>, ne<smul_high<x, y>, sign_of<mul<x, y>>>> {};
 
+using unsigned_product = mul<zero_widened<x>, zero_widened<y>>;
+using signed_product   = mul<sign_widened<x>, sign_widened<y>>;
+
+struct umul_overflow_by_widening : standard<umul_overflow<x, y>, narrowed<unsigned_product>,
+    ne<lshr<unsigned_product, width>, zero>, types<i8, i16, i32>> {};
+struct smul_overflow_by_widening : standard<smul_overflow<x, y>, narrowed<signed_product>,
+    ne<signed_product, sign_widened<narrowed<signed_product>>>, types<i8, i16, i32>> {};
+
+// Long multiplication has the lower half of the product on the way.
+using digits       = long_product<digits_in_place>;
+using lower_digits = bit_or<digits::low<mul<digits::low<x>, digits::low<y>>>, shl<digits::second, lshr<width, one>>>;
+
+struct umul_overflow_by_digits : standard<umul_overflow<x, y>, lower_digits, ne<digits::upper, zero>> {};
+struct smul_overflow_by_digits : standard<smul_overflow<x, y>, lower_digits,
+    ne<sub<digits::upper, excess_of_signs>, sign_of<lower_digits>>> {};
+
 using products_by_constants = group<
     mul_by_shift, mul_by_negated_shift, mul_by_shift_and_add, mul_by_shift_and_sub,
     mul_by_sum, mul_by_difference, mul_by_three_terms>;
@@ -81,7 +97,8 @@ using products_by_constants = group<
 using multiplication = group<
     mul_by_call, mul_by_halves, products_by_constants,
     umul_high_by_widening, smul_high_by_widening, umul_high_by_digits, umul_high_by_halves,
-    smul_high_by_unsigned, umul_high_by_signed, umul_overflow_by_high, smul_overflow_by_high>;
+    smul_high_by_unsigned, umul_high_by_signed, umul_overflow_by_high, smul_overflow_by_high,
+    umul_overflow_by_widening, smul_overflow_by_widening, umul_overflow_by_digits, smul_overflow_by_digits>;
 
 // clang-format on
 

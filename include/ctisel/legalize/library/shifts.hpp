@@ -64,19 +64,29 @@ struct ashr_by_constant_wider : shifted_wider<ashr, sign_widened, k> {};
 
 // The halves are shifted modulo their own width, and the next bit of the count then chooses among
 // them. The bits that cross over move in two steps, since a count of zero moves them all the way.
-using is_long  = ne<bit_and<y_low, half>, zero>;
+using is_short  = eq<bit_and<y_low, half>, zero>;
 using high_sign = ashr<x_high, sub<half, one>>;
-using crossing_up   = masked_lshr<lshr<x_low, one>, bit_not<y_low>>;
-using crossing_down = masked_shl<shl<x_high, one>, bit_not<y_low>>;
+template <class Upper, class Lower>
+using funnel_up   = bit_or<masked_shl<Upper, y_low>, masked_lshr<lshr<Lower, one>, bit_not<y_low>>>;
+template <class Upper, class Lower>
+using funnel_down = bit_or<masked_lshr<Lower, y_low>, masked_shl<shl<Upper, one>, bit_not<y_low>>>;
 
 template <template <class...> class Shift, class Filling, class Moved = Shift<x_high, y_low>>
-using down_by_halves = standard<Shift<x, y>, from_halves<
-    select<is_long, Moved, bit_or<masked_lshr<x_low, y_low>, crossing_down>>, select<is_long, Filling, Moved>>>;
+using down_by_halves = standard<Shift<x, y>,
+    from_halves<select<is_short, funnel_down<x_high, x_low>, Moved>, select<is_short, Moved, Filling>>>;
 
-struct masked_shl_by_halves : standard<masked_shl<x, y>, from_halves<select<is_long, zero, masked_shl<x_low, y_low>>,
-    select<is_long, masked_shl<x_low, y_low>, bit_or<masked_shl<x_high, y_low>, crossing_up>>>> {};
+struct masked_shl_by_halves : standard<masked_shl<x, y>, from_halves<select<is_short, masked_shl<x_low, y_low>, zero>,
+    select<is_short, funnel_up<x_high, x_low>, masked_shl<x_low, y_low>>>> {};
 struct masked_lshr_by_halves : down_by_halves<masked_lshr, zero> {};
 struct masked_ashr_by_halves : down_by_halves<masked_ashr, high_sign> {};
+
+using turned_low  = select<is_short, x_low, x_high>;
+using turned_high = select<is_short, x_high, x_low>;
+
+struct rotl_by_halves : standard<rotl<x, y>,
+    from_halves<funnel_up<turned_low, turned_high>, funnel_up<turned_high, turned_low>>> {};
+struct rotr_by_halves : standard<rotr<x, y>,
+    from_halves<funnel_down<turned_high, turned_low>, funnel_down<turned_low, turned_high>>> {};
 
 using k_low   = lower_half<k>;
 using k_rest  = sub<half, k_low>;
@@ -118,7 +128,7 @@ using shifts = group<
     masked_shl_by_halves, masked_lshr_by_halves, masked_ashr_by_halves,
     shl_by_constant_halves, lshr_by_constant_halves, ashr_by_constant_halves,
     rotl_by_rotr, rotr_by_rotl, rotl_by_constant_rotr, rotr_by_constant_rotl,
-    rotl_by_shifts, rotl_by_constant_shifts, rotr_by_shifts>;
+    rotl_by_shifts, rotl_by_constant_shifts, rotr_by_shifts, rotl_by_halves, rotr_by_halves>;
 
 // clang-format on
 

@@ -62,7 +62,6 @@ template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_a
 
 // Rules use these shorthands, most of which the assembler has too.
 template <class W, class Value> using negated  = emit<SUB<W>, zero, Value>;
-template <class X, class Value> using inverted = emit<XORI<X>, Value, lit<-1>>;
 template <class X, class Value> using seqz     = emit<SLTIU<X>, Value, lit<1>>;
 template <class X, class Value> using snez     = emit<SLTU<X>, zero, Value>;
 template <class X, class Value> using sign_of  = emit<SRAI<X>, Value, top_bit<X>>;
@@ -73,8 +72,6 @@ template <class W> using negatable = constant<W, range<-2047, 2048>>;
 template <class W, template <class...> class Operation, class K, class Instruction, template <class...> class Transform>
 using with_constant = rule<Operation<rs1<W>, K>, emit<Instruction, rs1<W>, Transform<K>>>;
 
-template <class W> struct negate            : rule<op::neg<rs1<W>>, negated<W, rs1<W>>> {};
-template <class W> struct invert            : rule<op::bit_not<full1<W>>, as<W, inverted<isa_of<W>, full1<W>>>> {};
 template <class W> struct subtract_constant : with_constant<W, op::sub,  negatable<W>,    ADDI<W>, op::neg> {};
 template <class W> struct multiply_by_shift : with_constant<W, op::mul,  power_of_two<W>, SLLI<W>, op::ctz> {};
 template <class W> struct divide_by_shift   : with_constant<W, op::udiv, power_of_two<W>, SRLI<W>, op::ctz> {};
@@ -98,9 +95,11 @@ using at_each_width = group<Members<X>..., on_rv64<X, Members<narrow<X>>...>>;
 
 template <class X>
 using arithmetic =
-    group<at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, negate, invert,
-                        subtract_constant, multiply_by_shift, divide_by_shift>,
+    group<at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, subtract_constant,
+                        multiply_by_shift, divide_by_shift>,
           bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
-          bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>>;
+          bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>,
+          adopts<library::neg_by_sub, library::uadd_overflow_by_order, library::usub_overflow_by_order>,
+          adopts<types<i32, word<X>>, library::not_by_xor, library::sadd_overflow_by_order, library::ssub_overflow_by_order>>;
 
 } // namespace ctisel::inline v1::riscv

@@ -10,10 +10,8 @@ namespace ctisel::inline v1::riscv {
 template <class X, class Value> using lowest_bit = emit<ANDI<X>, Value, lit<1>>;
 
 template <class W, class X = isa_of<W>, class P = truth<X>>
-using truth_conversions = rules<
-    lowered<op::zext<type_of<W>, P>,  unsigned_result<W, P>>,
-    lowered<op::sext<type_of<W>, P>,  signed_result<W, SUB<X>, zero, P>>,
-    decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, lowest<W, rs1<W>>>>>;
+using truth_conversions = rules<lowered<op::zext<type_of<W>, P>, as<W, P>>,
+    decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, rs1<W>>>>;
 
 /// In memory, a truth value is the lowest bit of a byte.
 template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
@@ -27,11 +25,10 @@ using booleans = rules<
     decided<X, op::bit_and<P, Q>,    emit<AND<X>, P, Q>>,
     decided<X, op::bit_or<P, Q>,     emit<OR<X>, P, Q>>,
     decided<X, op::bit_xor<P, Q>,    emit<XOR<X>, P, Q>>,
-    decided<X, op::ne<P, Q>,         emit<XOR<X>, P, Q>>,
-    decided<X, op::eq<P, Q>,         flipped<X, emit<XOR<X>, P, Q>>>,
     decided<X, op::select<cc, P, Q>, emit<SELECT<X>, cc, P, Q>>,
     decided<X, op::load<i1, mem<X>>, lowest_bit<X, emit<LBU<X>, mem<X>>>>,
-    store_truth<X>, truth_conversions<X>, truth_conversions<other_int<X>>>;
+    store_truth<X>, truth_conversions<X>, on_rv64<X, truth_conversions<narrow<X>>>,
+    adopts<types<i1>, library::ne_by_xor, library::eq_by_opposite>, adopts<types<i32, word<X>>, library::sext_of_truth_value>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv

@@ -37,11 +37,6 @@ template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
 template <class X, class Source, class Value>
 struct decided : rule<Source, as_truth<X, Value>> {};
 
-/// The rules for a truth value of which the machine computes the opposite.
-template <class X, class Source, class Opposite>
-using denied =
-    rules<decided<X, Source, flipped<X, Opposite>>, tested<Source, is_zero<X, Opposite>>>;
-
 /// A strict ordering and its opposite, with the operands in the order that the machine has.
 template <class X, class Less, class NotLess, template <class> class IfLess,
           template <class> class IfNotLess, template <class> class Set, class A, class B>

@@ -160,10 +160,8 @@ using mv_bytes = std::conditional_t<has<X, C>, first_fit<c_li<Rd, Rs, lit<0>>, c
 
 template <class X> struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, mv_bytes<X>> {};
 
-template <class W, class A = full1<W>, class B = full2<W>, class Select = SELECT<isa_of<W>>>
-struct select_between : rule<op::select<cc, A, B>, std::conditional_t<is_pair<W>,
-    as<W, emit<Select, cc, low<A>, low<B>>, emit<Select, cc, high<A>, high<B>>>,
-    as<W, emit<Select, cc, A, B>>>> {};
+template <class W, class A = full1<W>, class B = full2<W>>
+struct select_between : rule<op::select<cc, A, B>, as<W, emit<SELECT<isa_of<W>>, cc, A, B>>> {};
 
 template <class X, class Value> using zero_extended_word = emit<SRLI<X>, emit<SLLI<X>, Value, lit<32>>, lit<32>>;
 
@@ -175,7 +173,7 @@ template <class X>
 using control_flow =
     group<J<X>, BRANCH<X>, JUMP_TABLE<X>, without<X, near_calls, CALL<X>>,
           with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
-          select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>, variadic_calls<X>,
+          on_rv64<X, select_between<narrow<X>>, narrow_jump_table<X>>, variadic_calls<X>,
           tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
           jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>>;
 

@@ -9,12 +9,6 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 template <class T, class A, class B> using ordered = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
 
-template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>>
-using float_comparisons = rules<
-    lowered<op::fgt<A, B>, emit<FLT<T>, B, A>>, lowered<op::fge<A, B>, emit<FLE<T>, B, A>>,
-    denied<X, op::fne<A, B>, emit<FEQ<T>, A, B>>, denied<X, op::funordered<A, B>, ordered<T, A, B>>,
-    tested<op::funordered<A, A>, is_zero<X, emit<FEQ<T>, A, A>>>>;
-
 /// The instruction ignores a NaN, so the sum stands in for it if either operand is one.
 template <class T, template <class...> class Extreme, template <class> class Step, class A = rs1<T>, class B = rs2<T>>
 struct extreme_or_nan : rule<Extreme<A, B>,
@@ -72,10 +66,12 @@ using library_conversions = group<
     library_call<routine<joined<"__fixuns",  float_mode<T>, int_mode<W>>, op::float_to_uint, W, T, 1>>>;
 
 template <class T, class Load, class Store, class X = isa_of<T>, class A = rs1<T>>
-using hard_float = group<float_instructions<T>, Load, Store, load_and_advance<T, Load>, store_and_advance<T, Store>,
+using hard_float = group<float_instructions<T>, Load, Store,
     lowered<op::fneg<A>, emit<FSGNJN<T>, A, A>>, lowered<op::fabs<A>, emit<FSGNJX<T>, A, A>>,
     extreme_or_nan<T, op::fmin, FMIN>, extreme_or_nan<T, op::fmax, FMAX>,
-    float_comparisons<T>, roundings<T>, on_rv32<X, library_conversions<T, wide<X>>>>;
+    adopts<types<type_of<T>>, library::fgt_by_mirror, library::fge_by_mirror, library::fne_by_opposite, library::funordered_by_feq>,
+    tested<op::funordered<A, A>, is_zero<X, emit<FEQ<T>, A, A>>>,
+    roundings<T>, on_rv32<X, library_conversions<T, wide<X>>>>;
 // clang-format on
 
 template <class X>

@@ -6,8 +6,6 @@
 #include <ctisel/targets/riscv/booleans.hpp>
 #include <ctisel/targets/riscv/division.hpp>
 #include <ctisel/targets/riscv/extensions.hpp>
-#include <ctisel/targets/riscv/overflow.hpp>
-#include <ctisel/targets/riscv/pair_shifts.hpp>
 #include <ctisel/targets/riscv/soft_float.hpp>
 #include <ctisel/targets/riscv/zba.hpp>
 #include <ctisel/targets/shared/coverage.hpp>
@@ -34,9 +32,9 @@ struct instruction_set
     : target<edition<2>, GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>,
              memory<X>, conditions<X>, control_flow<X>, booleans<X>, extensions<X>,
              multiplication<X>, division<X>, bit_sequences<X>,
-             on_rv32<X, pair_arithmetic<X>, pair_comparisons<X>, pair_shifts<X>>,
+             on_rv32<X, pair_operations>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
              with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>,
-             overflow_arithmetic<X>, atomic_accesses<X>, legal_operations<X>, legalized_by_compile> {};
+             atomic_accesses<X>, legal_operations<X>, legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv

@@ -87,10 +87,6 @@ struct routine {
     using source = std::conditional_t<Count == 2, Operation<type_of<To>, full1<From>, full2<From>>,
                                       Operation<type_of<To>, full1<From>>>;
 
-    template <fixed_string Result, class... Registers>
-    using on_registers =
-        emit<callee, result_names<To, Result>, lit<routine_symbol<Name>>, Registers...>;
-
     template <fixed_string Result, class A = full1<From>, class B = full2<From>>
     using call = spread<emit, list_of<callee, result_names<To, Result>, lit<routine_symbol<Name>>>,
                         parts_of_value<From, A>,

@@ -59,71 +59,36 @@ template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   0b
 template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bits_of<W> == 32, LW<X>, LD<X>>;
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
 
-/// Yields as a `W` the result of an instruction, which has extended it to a whole register.
-template <class W, class Instruction, class... Arguments>
-using signed_result = std::conditional_t<is_pair<W>,
-    as<W, let<"low", Instruction, Arguments...>, sign_of<isa_of<W>, temp<"low">>>,
-    as<W, emit<Instruction, Arguments...>>>;
-template <class W, class Value>
-using unsigned_result = std::conditional_t<is_pair<W>, as<W, Value, zero>, as<W, Value>>;
-
+/// For a kind of value that lies in one integer register, but is not a `word`.
 template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
-struct signed_load : rule<Load<type_of<W>, mem<X>>, signed_result<W, Instruction<X>, mem<X>>> {};
-
-template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
-struct unsigned_load : rule<Load<type_of<W>, mem<X>>, unsigned_result<W, emit<Instruction<X>, mem<X>>>> {};
-
+struct load_as : rule<Load<type_of<W>, mem<X>>, as<W, emit<Instruction<X>, mem<X>>>> {};
 template <class W, template <class...> class Store, template <class> class Instruction, class X = isa_of<W>>
-struct partial_store : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, lowest<W, rs2<W>>>> {};
-
-template <class W, class X = isa_of<W>>
-struct whole_load  : rule<op::load<type_of<W>, mem<X>>, as<W, emit<load_for<W>, mem<X>>>> {};
-template <class W, class X = isa_of<W>>
-struct whole_store : rule<op::store<mem<X>, rs2<W>>,    emit<store_for<W>, mem<X>, rs2<W>>> {};
+struct store_as : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, rs2<W>>> {};
 
 // A pair takes two accesses, and the second offset must fit too.
 template <class X> using pair_offset = imm<"offset", word<X>, range<-2048, 2043>>;
 template <class X, class K> using next_word = at<X, base<X>, op::add<K, lit<4>>>;
 
-template <class W, class K, class X = isa_of<W>>
-using store_halves = group<emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>>;
-
 template <class W, class Address, class K, class X = isa_of<W>>
 struct pair_load : rule<op::load<type_of<W>, Address>,
     as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
 
-template <class W, class Address, class K>
-struct pair_store : rule<op::store<Address, rs2<W>>, store_halves<W, K>> {};
+template <class W, class Address, class K, class X = isa_of<W>>
+struct pair_store : rule<op::store<Address, rs2<W>>,
+    emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>> {};
 
-template <class W, class X = isa_of<W>> using advanced = emit<ADDI<X>, base<X>, lit<bits_of<W> / 8>>;
-
-template <class W, class Load = load_for<W>, class X = isa_of<W>>
-struct load_and_advance : rule<op::load_post_increment<type_of<W>, base<X>>, std::conditional_t<is_pair<W>,
-    as<W, emit<LW<X>, at<X, base<X>>>, emit<LW<X>, next_word<X, lit<0>>>, advanced<W>>,
-    as<W, emit<Load, at<X, base<X>>>, advanced<W>>>> {};
-
-template <class W, class Store = store_for<W>, class X = isa_of<W>>
-struct store_and_advance : rule<op::store_post_increment<base<X>, rs2<W>>,
-    std::conditional_t<is_pair<W>, store_halves<W, lit<0>>, emit<Store, at<X, base<X>>, rs2<W>>>, advanced<W>> {};
-// clang-format on
-
-/// The loads and stores of a kind of value that is held in integer registers, but is not a `word`.
 template <class W, class X = isa_of<W>, class K = pair_offset<X>>
-using accesses_of = rules<
-    std::conditional_t<is_pair<W>,
-                       rules<pair_load<W, base<X>, lit<0>>, pair_load<W, op::add<base<X>, K>, K>,
-                             pair_store<W, base<X>, lit<0>>, pair_store<W, op::add<base<X>, K>, K>>,
-                       rules<whole_load<W>, whole_store<W>>>,
-    load_and_advance<W>, store_and_advance<W>>;
+using accesses_of = std::conditional_t<is_pair<W>,
+    rules<pair_load<W, base<X>, lit<0>>,  pair_load<W, op::add<base<X>, K>, K>,
+          pair_store<W, base<X>, lit<0>>, pair_store<W, op::add<base<X>, K>, K>>,
+    std::conditional_t<bits_of<W> == 32, rules<load_as<W, op::load, LW>, store_as<W, op::store, SW>>,
+                                         rules<load_as<W, op::load, LD>, store_as<W, op::store, SD>>>>;
 
-template <class X, class W = other_int<X>>
-using memory =
-    group<at_offset<X>, at_base<X>, at_far_offset<X>, LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>,
-          SH<X>, SW<X>, on_rv64<X, LD<X>, LWU<X>, SD<X>>, load_and_advance<X>, store_and_advance<X>,
-          accesses_of<W>, signed_load<W, op::sload8, LB>, signed_load<W, op::sload16, LH>,
-          unsigned_load<W, op::zload8, LBU>, unsigned_load<W, op::zload16, LHU>,
-          partial_store<W, op::store8, SB>, partial_store<W, op::store16, SH>,
-          on_rv32<X, signed_load<W, op::sload32, LW>, unsigned_load<W, op::zload32, LW>,
-                  partial_store<W, op::store32, SW>>>;
+template <class X, class N = narrow<X>>
+using memory = group<at_offset<X>, at_base<X>, at_far_offset<X>, LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>, SH<X>, SW<X>,
+    accesses_of<other_int<X>>, adopts<types<i32, i64, f32, f64>, library::load_then_add, library::store_then_add>,
+    on_rv64<X, LD<X>, LWU<X>, SD<X>, load_as<N, op::sload8, LB>, load_as<N, op::sload16, LH>, load_as<N, op::zload8, LBU>,
+            load_as<N, op::zload16, LHU>, store_as<N, op::store8, SB>, store_as<N, op::store16, SH>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv

@@ -4,11 +4,13 @@
 #pragma once
 
 #include <cstdint>
+#include <ctisel/expansions.hpp>
 #include <ctisel/targets/riscv/registers.hpp>
 #include <ctisel/targets/shared/words.hpp>
 
 namespace ctisel::inline v1::riscv {
 
+namespace library = dsl::expansions;
 using shared::capitals, shared::integer_of, shared::power_of_two, shared::tested, shared::type_of;
 
 template <class X, class Type, unsigned Bits, class Read, class Written = Read>
@@ -110,10 +112,6 @@ struct lowered : rule<Source, Result...> {};
 /// `let<"x", ADD<X>, a, b>` names a result `temp<"x">`. It may stand inside another `emit`.
 template <fixed_string Name, class Instruction, class... Arguments>
 using let = emit<Instruction, into<Name>, Arguments...>;
-
-/// The register that holds an operand's lowest bits.
-template <class W, class Operand>
-using lowest = std::conditional_t<is_pair<W>, low<Operand>, Operand>;
 
 // The plain shifts agree with the masked ones wherever they are defined.
 // clang-format off

@@ -27,8 +27,8 @@ template <class...> struct nonzero_if_unordered : outcome<op::funordered, some_n
 template <class T, fixed_string Stem, template <class...> class Outcome>
 using comparison_routine = routine<joined<"__", Stem, float_mode<T>, "2">, Outcome, int32<isa_of<T>>, T>;
 
-template <class X, class Source, class Routine, class A, class B, class Truth>
-struct compared_by_calling : rule<Source, typename Routine::template call<"order", A, B>, as_truth<X, Truth>> {};
+template <class X, class Source, class Routine, class Truth>
+struct compared_by_calling : rule<Source, typename Routine::template call<"order">, as_truth<X, Truth>> {};
 
 template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>, class Order = temp<"order">,
           class Equal = comparison_routine<T, "eq", zero_if_equal>,
@@ -37,13 +37,11 @@ template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>, clas
           class Unordered = comparison_routine<T, "unord", nonzero_if_unordered>>
 using soft_comparisons = group<
     typename Equal::callee, typename Less::callee, typename AtMost::callee, typename Unordered::callee,
-    compared_by_calling<X, op::feq<A, B>,        Equal,     A, B, seqz<X, Order>>,
-    compared_by_calling<X, op::fne<A, B>,        Equal,     A, B, snez<X, Order>>,
-    compared_by_calling<X, op::flt<A, B>,        Less,      A, B, emit<SLTI<X>, Order, lit<0>>>,
-    compared_by_calling<X, op::fgt<A, B>,        Less,      B, A, emit<SLTI<X>, Order, lit<0>>>,
-    compared_by_calling<X, op::fle<A, B>,        AtMost,    A, B, emit<SLTI<X>, Order, lit<1>>>,
-    compared_by_calling<X, op::fge<A, B>,        AtMost,    B, A, emit<SLTI<X>, Order, lit<1>>>,
-    compared_by_calling<X, op::funordered<A, B>, Unordered, A, B, snez<X, Order>>>;
+    compared_by_calling<X, op::feq<A, B>,        Equal,     seqz<X, Order>>,
+    compared_by_calling<X, op::fne<A, B>,        Equal,     snez<X, Order>>,
+    compared_by_calling<X, op::flt<A, B>,        Less,      emit<SLTI<X>, Order, lit<0>>>,
+    compared_by_calling<X, op::fle<A, B>,        AtMost,    emit<SLTI<X>, Order, lit<1>>>,
+    compared_by_calling<X, op::funordered<A, B>, Unordered, snez<X, Order>>>;
 
 template <class T, fixed_string Stem, template <class...> class Operation>
 using soft_arithmetic = library_call<routine<joined<"__", Stem, float_mode<T>, "3">, Operation, T>>;
@@ -52,27 +50,18 @@ template <class T, fixed_string Name, template <class...> class Operation, unsig
 using from_libm = std::conditional_t<bits_of<T> == 32, library_call<routine<joined<Name, "f">, Operation, T, T, Count>>,
                                                        library_call<routine<Name, Operation, T, T, Count>>>;
 
-/// `top_word` is the register that holds the sign, and `top_kind` the integer that ends with that bit.
-template <class T, class Operand> using top_word = std::conditional_t<is_pair<T>, high<Operand>, Operand>;
-template <class T> using top_kind = std::conditional_t<is_pair<T>, isa_of<T>, integer_of<T>>;
-
-template <class T, class Source, class Top>
-struct change_sign : rule<Source, std::conditional_t<is_pair<T>, as<T, low<rs1<T>>, Top>, as<T, Top>>> {};
-
-template <class T, class X = isa_of<T>, class W = top_kind<T>, class A = top_word<T, rs1<T>>,
-          class Sign = emit<SRLI<W>, top_word<T, rs2<T>>, top_bit<W>>,
-          class Size = emit<SRLI<W>, emit<SLLI<W>, A, lit<1>>, lit<1>>>
-using soft_signs = rules<
-    change_sign<T, op::fneg<rs1<T>>,              emit<XOR<X>, A, emit<SLLI<W>, li<X, lit<1>>, top_bit<W>>>>,
-    change_sign<T, op::fabs<rs1<T>>,              Size>,
-    change_sign<T, op::fcopysign<rs1<T>, rs2<T>>, emit<OR<X>, Size, emit<SLLI<W>, Sign, top_bit<W>>>>>;
-
 template <class To, class From>
 struct reinterpret : rule<op::bitcast<type_of<To>, rs1<From>>,
     spread<yield, list_of<typename kind<To>::read>, parts_of_value<From, rs1<From>>>> {};
 
+template <class W, class Top = top_bit<W>, class Sign = lit<INT64_MIN / (bits_of<W> == 32 ? 0x100000000 : 1)>>
+using sign_alone = lowered<op::bit_and<rs1<W>, Sign>, as<W, emit<SLLI<W>, emit<SRLI<W>, rs1<W>, Top>, Top>>>;
+
 template <class T, class X = isa_of<T>>
-using soft = group<constants_of<T>, accesses_of<T>, select_between<T>, soft_signs<T>, soft_comparisons<T>,
+using soft = group<constants_of<T>, accesses_of<T>, soft_comparisons<T>, provided<!is_pair<T>, select_between<T>>,
+    adopts<types<type_of<T>>, library::fneg_by_bits, library::fabs_by_bits, library::fcopysign_by_bits,
+           library::fgt_by_mirror, library::fge_by_mirror, provided<is_pair<T>, library::select_by_bits>,
+           sign_alone<std::conditional_t<is_pair<T>, X, integer_of<T>>>>,
     reinterpret<T, integer_of<T>>, reinterpret<integer_of<T>, T>,
     soft_arithmetic<T, "add", op::fadd>, soft_arithmetic<T, "sub", op::fsub>,
     soft_arithmetic<T, "mul", op::fmul>, soft_arithmetic<T, "div", op::fdiv>,
