@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
+#include <ctisel/legalize.hpp>
 #include <stdexcept>
 #include <string>
 
@@ -47,43 +47,6 @@ constexpr std::int64_t bits_of(double number) { return std::bit_cast<std::int64_
 
 expression low_word(expression wide) { return wide.to(i32, operation_id::trunc); }
 expression high_word(expression wide) { return low_word(wide >> 32); }
-/// All ones if negative.
-expression sign_of(expression wide) { return wide.with(ashr, 63); }
-expression with_sign(expression magnitude, expression sign) { return (magnitude ^ sign) - sign; }
-
-/// Shifts the dividend's bits out to the remainder, and the quotient's in behind them.
-expression divide_bit_by_bit(function& f, expression dividend, expression divisor,
-                             bool wants_quotient) {
-    const std::array start{dividend, expression(f, f.constant(i64, 0)),
-                           expression(f, f.constant(i32, 64))};
-    const auto [quotient, remainder, unused] = repeat_while(
-        f, start, [](expression, expression, expression left) { return left.with(ne, 0); },
-        [&](expression bits, expression rest, expression left) {
-            const expression longer = (rest << 1) | (bits >> 63);
-            const expression fits = longer.with(uge, divisor);
-            const expression digit = fits.to(i32, zext).to(i64, zext);
-            return std::array{(bits << 1) | digit, fits.choose(longer - divisor, longer), left - 1};
-        });
-    return wants_quotient ? quotient : remainder;
-}
-
-void divide(function& f, operation_id operation, expression dividend, expression divisor) {
-    const bool wants_quotient = operation == sdiv || operation == udiv;
-    std::optional<expression> sign;
-    if (operation == sdiv || operation == srem) {
-        sign = sign_of(wants_quotient ? dividend ^ divisor : dividend);
-        dividend = with_sign(dividend, sign_of(dividend));
-        divisor = with_sign(divisor, sign_of(divisor));
-    }
-    const auto give = [&](expression magnitude) {
-        f.ret(sign ? with_sign(magnitude, *sign) : magnitude);
-    };
-    only_if(f, high_word(dividend | divisor).with(eq, 0), [&] {
-        give(
-            low_word(dividend).with(wants_quotient ? udiv : urem, low_word(divisor)).to(i64, zext));
-    });
-    give(divide_bit_by_bit(f, dividend, divisor, wants_quotient));
-}
 
 expression to_float(const routine& wanted, expression integer) {
     if (wanted.output == f32) {
@@ -141,11 +104,12 @@ void build_routine(function& f, std::string_view name) {
     if (wanted->operation == atomic_compare_exchange) return compare_and_exchange(f);
     if (name.starts_with("__atomic")) return update_memory(f, wanted->operation);
 
-    const bool is_division = wanted->input == wanted->output;
-    const std::array inputs{wanted->input, wanted->input};
-    f.reset({std::span(inputs).first(is_division ? 2 : 1), {&wanted->output, 1}});
+    if (ctisel::build_routine(f, {name, wanted->operation, wanted->output, wanted->input},
+                              {.divides_halves = true}))
+        return;
+
+    f.reset({{&wanted->input, 1}, {&wanted->output, 1}});
     const expression first(f, f.parameter(0));
-    if (is_division) return divide(f, wanted->operation, first, {f, f.parameter(1)});
     f.ret(wanted->input == i64 ? to_float(*wanted, first) : to_integer(*wanted, first));
 }
 

@@ -8,5 +8,6 @@
 
 #include <ctisel/legalize/adoption/adopt.hpp>
 #include <ctisel/legalize/library/library.hpp>
+#include <ctisel/legalize/routine_of.hpp>
 
 #pragma GCC diagnostic pop

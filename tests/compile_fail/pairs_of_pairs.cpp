@@ -1,6 +1,7 @@
 // expect: ctisel[invalid-register-class]
 // expect: QUAD
 // expect: expansions
+// expect: nest
 #include "prelude.hpp"
 
 struct BYTE : register_class<holds<i8>, registers<"r0", "r1", "r2", "r3">> {};

@@ -53,16 +53,16 @@ public:
     }
 
     /// Each integer routine runs as IR, against its meaning. Returns their number.
-    std::size_t try_routines(unsigned rounds) {
+    std::size_t try_routines(unsigned rounds, const routine_options& options = {}) {
         std::size_t count = 0;
         for (std::size_t i = 0; i != target_.routines.size(); ++i) {
             function f;
-            if (!build_routine(f, target_.routines[i])) continue;
+            if (!build_routine(f, target_.routines[i], options)) continue;
             ++count;
             const code selected =
                 target_.compile(graph(f.finish()), f.signature(), goal_for(i), features_);
             for (unsigned round = 0; round != rounds * effort(); ++round)
-                try_routine(i, selected, round);
+                try_routine(i, selected, round, options.divides_halves);
         }
         return count;
     }
@@ -146,7 +146,7 @@ private:
         return target_.run(functions[0], world);
     }
 
-    void try_routine(std::size_t number, const code& selected, unsigned round) {
+    void try_routine(std::size_t number, const code& selected, unsigned round, bool may_call) {
         const library_routine& routine = target_.routines[number];
         const unsigned bits = random_programs::bits_in(routine.operand);
         // The divisor is odd and not -1. In the first round, both have their top bits set.
@@ -162,7 +162,7 @@ private:
         const run_result expected = world.call(
             world.first_symbol + (interpreted_target::first_routine + number) * world.spacing,
             world);
-        world.call = nullptr;
+        if (!may_call) world.call = nullptr;
         INFO(routine.name << " of " << left << " and " << right);
         CHECK(expected.is_matched_by(target_.run(selected, world)));
     }

@@ -25,5 +25,10 @@ TEST_CASE("the integer routines run as IR, and call no others") {
     CHECK(harness::campaign(harness::interpreted<sixteen_bits>).try_routines(3) >= 13);
 }
 
+TEST_CASE("a routine may divide short operands at half their type") {
+    CHECK(harness::campaign(harness::interpreted<sixteen_bits>)
+              .try_routines(6, {.divides_halves = true}) >= 13);
+}
+
 } // namespace
 } // namespace small_machines_test

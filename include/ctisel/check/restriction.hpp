@@ -10,8 +10,8 @@ namespace ctisel::inline v1::detail {
 constexpr void check_listed_types(reporter& out, const term& restricted) {
     const target_members& kept = out.target.members;
     for_each_listed(restricted, word::types, [&](const term& listed) {
-        bool is_held = listed.type->id == type_id::label ||
-                       (listed.type->is_standard() && kept.has_plan());
+        bool is_held =
+            listed.type->id == type_id::label || (listed.type->is_standard() && kept.has_plan());
         for (const class_model* each : out.target.catalog.classes)
             is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
         if (!is_held || !kept.restriction.allows(*listed.type))
@@ -31,8 +31,7 @@ constexpr void check_listed_operations(reporter& out, const term& restricted) {
     for_each_listed(restricted, word::operations, [&](const term& listed) {
         const std::size_t number = catalog.number_of(listed.operation->id);
         const bool needs_rule = row_of(listed.operation->id).kind != operation_kind::pinned;
-        const bool is_planned =
-            is_expandable(row_of(listed.operation->id)) && kept.has_plan();
+        const bool is_planned = is_expandable(row_of(listed.operation->id)) && kept.has_plan();
         if (!needs_no_listing(listed.operation->id) && !is_planned &&
             (number == not_found || (needs_rule && !is_matched[number])))
             out.report_unwaivable(

@@ -23,6 +23,7 @@ enum property : std::uint16_t {
     chooses = 1U << 12U,
     counts_named_arguments = 1U << 13U, ///< It calls a variadic function.
     jumps_to_address = 1U << 14U,       ///< Its labels only say where it may go.
+    moves_halves = 1U << 15U,           ///< The allocator turns it into copies.
 };
 
 /// Sets the properties in `Which` to the bits of `Values`.

@@ -120,7 +120,10 @@ using opposites = detail::convention_part<detail::convention_word::opposites, 0,
 // unless the convention gives them a role.
 //
 // A class without recipes borrows those of the narrowest class that has all its registers and is
-// wide enough. Copies, spills and reloads must not change flags.
+// wide enough.
+//
+// A copy, spill or reload lists in `clobbers` the flags and the unreserved registers that it
+// overwrites. It is then used only where those are dead, and a later recipe serves elsewhere.
 
 /// `arg<0>` is the destination and `arg<1>` the source.
 template <class Class, class... Steps>

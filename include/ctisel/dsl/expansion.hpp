@@ -61,9 +61,10 @@ using expansion =
                                             SourceThenResults...>>;
 
 /// An attribute of a target: the expansions become rules, of whatever its other rules select for
-/// their right sides. `types` and `takes` narrow the types, and a `range` makes the second operand a
-/// constant. `needs`, `lacks`, `priority` and `waive` go to the rules. A rule that is listed here
-/// serves only to select the target's adoptions.
+/// their right sides. `types` and `takes` narrow the types, and a `range` makes the second operand
+/// a constant. `needs`, `lacks`, `priority` and `waive` go to the rules. A rule that is listed here
+/// serves only to select the target's adoptions. An `emit` makes the expansion's `library_call`:
+/// the registers of the operands follow its own arguments.
 ///
 ///     adopts<types<i64>, expansions::add_by_halves, expansions::sub_by_halves>
 template <class... ExpansionsAndAttributes>

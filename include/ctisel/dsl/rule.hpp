@@ -29,14 +29,15 @@ using into = detail::strings_word<detail::word::into, Names...>;
 template <fixed_string Name>
 using temp = detail::syntax<detail::word::temp, detail::letters<Name>>;
 
-/// The halves of an operand whose class is `pairs_of` another.
+/// The halves of a value whose class is `pairs_of` another, or `joins` its registers.
 template <class... Pair>
 using low = detail::family_word<detail::word::half, 0, 0, Pair...>;
 template <class... Pair>
 using high = detail::family_word<detail::word::half, 1, 0, Pair...>;
 
 /// States the results. A register class before a value says that the value's register also holds
-/// the result in that class; a class of pairs takes two values, low then high.
+/// the result in that class; a class of pairs takes two values, low then high. A class that
+/// `joins` may take its halves likewise, or their halves.
 template <class... Results>
 using yield = detail::list_word<detail::word::yield, Results...>;
 

@@ -62,8 +62,9 @@ using edition = detail::number_word<detail::word::edition, Number>;
 /// program. A target that extends this one is checked as usual.
 using already_verified = detail::list_word<detail::word::already_verified>;
 
-/// For a target that selects every operation on `i32`. `compile` then also takes `i8` and `i16`, and
-/// reduces products and quotients by constants. A unit that only selects or verifies pays nothing.
+/// For a target that selects every operation on `i32`. `compile` then also takes `i8` and `i16`,
+/// and reduces products and quotients by constants. A unit that only selects or verifies pays
+/// nothing.
 using legalized_by_compile = detail::list_word<detail::word::legalized_by_compile>;
 
 /// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.

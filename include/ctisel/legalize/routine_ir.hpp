@@ -30,13 +30,21 @@ public:
     }
 
     /// The dividend's bits move out into the remainder, and the quotient's move in behind them.
-    constexpr void divide(bool is_signed, bool wants_quotient) {
+    constexpr void divide(bool is_signed, bool wants_quotient, bool divides_halves) {
         using namespace dsl;
         const auto dividend = f_.parameter(0);
         const auto given = f_.parameter(1);
         const auto divisor = is_signed ? negated_if_negative(given, given) : given;
-        const auto bits =
-            f_.variable(is_signed ? negated_if_negative(dividend, dividend) : dividend);
+        const auto size = is_signed ? negated_if_negative(dividend, dividend) : dividend;
+        const auto give = [&](auto result) {
+            const auto sign = wants_quotient ? make<op::bit_xor>(dividend, given) : dividend;
+            f_.ret(is_signed ? negated_if_negative(result, sign) : result);
+        };
+        if (divides_halves && half_of(type_) != type_id::none)
+            only_if(fits_half(make<op::bit_or>(size, divisor)),
+                    [&] { give(divide_halves(size, divisor, wants_quotient)); });
+
+        const auto bits = f_.variable(size);
         const auto rest = f_.variable(number(0));
         const auto left = f_.variable(f_.constant(type_id::i8, width_of(type_)));
         const auto loop = f_.place(f_.new_label());
@@ -49,10 +57,7 @@ public:
         });
         f_.set(left, make<op::add>(f_.get(left), f_.constant(type_id::i8, -1)));
         f_.branch(make<op::ne>(f_.get(left), f_.constant(type_id::i8, 0)), loop);
-
-        const auto size = f_.get(wants_quotient ? bits : rest);
-        const auto sign = wants_quotient ? make<op::bit_xor>(dividend, given) : dividend;
-        f_.ret(is_signed ? negated_if_negative(size, sign) : size);
+        give(f_.get(wants_quotient ? bits : rest));
     }
 
 private:
@@ -63,6 +68,20 @@ private:
 
     constexpr auto number(std::int64_t bits) { return f_.constant(type_, bits); }
     constexpr auto doubled(auto value) { return make<dsl::op::add>(value, value); }
+
+    constexpr auto lower_half(auto value) {
+        return f_.make(operation_id::trunc, half_of(type_), value);
+    }
+    constexpr auto fits_half(auto value) {
+        const auto upper = lower_half(make<dsl::op::lshr>(value, number(width_of(type_) / 2)));
+        return make<dsl::op::eq>(upper, f_.constant(half_of(type_), 0));
+    }
+    constexpr auto divide_halves(auto dividend, auto divisor, bool wants_quotient) {
+        const auto left = lower_half(dividend);
+        const auto result = f_.make(wants_quotient ? operation_id::udiv : operation_id::urem,
+                                    type_id::none, left, lower_half(divisor));
+        return f_.make(operation_id::zext, type_, result);
+    }
 
     constexpr void set_lowest_bit(auto variable) {
         f_.set(variable, make<dsl::op::bit_or>(f_.get(variable), number(1)));
@@ -88,10 +107,17 @@ private:
 
 } // namespace detail::legalizing
 
+struct routine_options {
+    /// A division whose operands fit half their type is made at that type. That is far quicker if
+    /// the target divides those itself, and otherwise calls another routine.
+    bool divides_halves = false;
+};
+
 /// Resets a function builder, and writes a routine in it. Returns false, and leaves the builder
 /// alone, unless the routine multiplies or divides integers.
 template <class Builder>
-constexpr bool build_routine(Builder& f, const library_routine& routine) {
+constexpr bool build_routine(Builder& f, const library_routine& routine,
+                             const routine_options& options = {}) {
     using enum operation_id;
     const operation_id id = routine.operation;
     const bool divides = id == sdiv || id == udiv || id == srem || id == urem;
@@ -102,7 +128,7 @@ constexpr bool build_routine(Builder& f, const library_routine& routine) {
     f.reset({types, std::span(types).first(1)});
     detail::legalizing::routine_writer writer(f, routine.operand);
     if (divides) {
-        writer.divide(id == sdiv || id == srem, id == sdiv || id == udiv);
+        writer.divide(id == sdiv || id == srem, id == sdiv || id == udiv, options.divides_halves);
     } else {
         writer.multiply();
     }

@@ -13,10 +13,11 @@ struct suspicions {
     /// A plan prefers other operations to a rule, which no summary shows. An operation that just
     /// gives back its operand is not worth a survey.
     bool of_any_function;
-    bool expands;         ///< Some plan has an expansion that the IR can reach.
+    bool expands; ///< Some plan has an expansion that the IR can reach.
 };
 
-constexpr suspicions find_suspicions(const target_offers& offered, const way_graph& graph, const restriction& restricted,
+constexpr suspicions find_suspicions(const target_offers& offered, const way_graph& graph,
+                                     const restriction& restricted,
                                      list<const reached_plan*> plans) {
     suspicions found{};
     for (const type_model& type : standard_types)
@@ -42,8 +43,9 @@ constexpr suspicions find_suspicions(const target_offers& offered, const way_gra
 }
 
 template <class Target>
-inline constexpr suspicions suspicions_of = find_suspicions(
-    planning<Target>::offered, planning<Target>::graph, written_restriction<Target>(), reached_plans_of<Target>);
+inline constexpr suspicions suspicions_of =
+    find_suspicions(planning<Target>::offered, planning<Target>::graph,
+                    written_restriction<Target>(), reached_plans_of<Target>);
 
 /// Without expansions of its own, a restricted target lists only what its rules select, so that is
 /// decided without a plan. A hook may read the user's IR, and would not know the pass's.

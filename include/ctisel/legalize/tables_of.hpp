@@ -5,33 +5,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/legalize/planning.hpp>
+#include <ctisel/legalize/routine_of.hpp>
 #include <ctisel/legalize/tables.hpp>
 #include <ctisel/support/text_buffer.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail::legalizing {
 
-using routine_name = text_buffer<64>;
-
-/// libgcc's letters for a type.
-constexpr std::string_view mode_of(type_id type) {
-    constexpr std::string_view modes[standard_type_count] = {"",   "",   "bi", "qi", "hi",
-                                                             "si", "di", "sf", "df"};
-    return modes[static_cast<unsigned>(type)];
-}
-
 constexpr routine_name name_routine(const target_members& members, const text& pattern,
                                     plan_key key) {
     const typed_action typed(key);
-    routine_name name;
-    for (std::string_view rest = pattern.view(); !rest.empty();) {
-        const char field = rest.size() > 1 && rest[0] == '$' ? rest[1] : '\0';
-        name << (field == 't'   ? mode_of(typed.own)
-                 : field == 'u' ? mode_of(typed.operand)
-                 : field == 'f' ? (typed.own == type_id::f32 ? "f" : "")
-                                : rest.substr(0, 1));
-        rest.remove_prefix(field == 't' || field == 'u' || field == 'f' ? 2 : 1);
-    }
+    const routine_name name = standard_name(pattern, typed.own, typed.operand);
     const term* renaming = &no_term;
     for (const term* attribute : members.attributes)
         if (is_renaming(*attribute) && attribute->children[0]->name == name.view())
@@ -57,10 +41,7 @@ constexpr library_routine routine_in(const expansion_model& model, plan_key key,
                                      const type_layout& layout) {
     const typed_action typed(key);
     const type_binding types(typed.own, typed.operand, layout);
-    std::size_t call = 0;
-    while (model.nodes[call].what != action::routine) ++call;
-    return {
-        {}, operation_of(typed.what), types[model.nodes[call].type], types[model.nodes[0].type]};
+    return {{}, operation_of(typed.what), types[role_of_call(model)], types[model.nodes[0].type]};
 }
 
 template <class Planning>

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/dsl/operations.hpp>
+#include <ctisel/model/joined_registers.hpp>
 #include <ctisel/model/lower.hpp>
 #include <ctisel/model/members.hpp>
 

@@ -77,6 +77,31 @@ constexpr void for_each_emit_of(const target_model& target, const term& recipe_t
     });
 }
 
+/// What an `emit` of a recipe reads and writes, other than through the recipe's arguments.
+constexpr state_use named_state_of(const target_model& target, const term& emit) {
+    state_use all{};
+    if ((emit.summary & has_machine_state) == 0) return all;
+    for_each_emit(target, emit, [&](const instruction_model& emitted, const term& each) {
+        const state_use own = state_use_of(target, emitted);
+        all.reads |= own.reads;
+        all.sets |= own.writes();
+        for (std::size_t i = 1; i < each.children.size; ++i)
+            if (const term& given = *each.children.items[i]; given.kind == word::reg)
+                (i <= emitted.output_count ? all.sets : all.reads) |=
+                    state_set::of(target.registers.units_of(given.name));
+    });
+    return all;
+}
+
+/// What a move's `clobbers` list.
+constexpr state_set stated_clobbers(const target_model& target, const term& recipe_term) {
+    state_use use{};
+    if (is_move(static_cast<recipe_kind>(recipe_term.value)))
+        for_each_attribute(recipe_term, word::clobbers,
+                           [&](const term& each) { collect_state(target, use, each, use.needs); });
+    return use.clobbers;
+}
+
 class convention_lowering {
 public:
     constexpr convention_lowering(convention_model& model, const target_model& target)
@@ -92,6 +117,9 @@ public:
         for_each_attribute(convention, [&](const term& part) {
             if (part.kind == word::convention && !is_dropped(part)) add_part(part);
         });
+        for (std::size_t i = 0; i < model_.recipes.size; ++i)
+            if (const auto& each = model_.recipes.items[i]; must_keep_flags(each.kind))
+                find_losses(*model_.recipe_terms.items[i], each.kind, each.first);
         limit_ranges();
         if (target_.registers.is_crowded()) check_fixed_operands();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
@@ -240,24 +268,51 @@ private:
         }
         const std::size_t first = model_.steps.size;
         for_each_attribute(syntax, [&](const term& step) {
-            if (step.kind == word::emit) add_step(step, must_keep_flags(made.kind));
+            if (step.kind == word::emit) add_step(step);
         });
         model_.recipes.push({made, first, model_.steps.size - first});
         model_.recipe_terms.push(&syntax);
     }
 
-    constexpr void add_step(const term& emit, bool keeps_flags) {
+    /// What a recipe reads before it writes it, it is taken to save and restore. The allocator
+    /// guards a move that loses a register or lists a flag, and any other recipe must keep the
+    /// flags.
+    constexpr void find_losses(const term& syntax, recipe_kind kind, std::size_t next_step) {
+        if ((syntax.summary & has_machine_state) == 0) return;
+        for_each_attribute(syntax, word::clobbers, [&](const term& each) {
+            for (const term* listed : each.children)
+                if (listed->kind == word::reg) unit(*listed);
+        });
+        if (model_.problem || model_.steps.overflowed) return;
+        const state_set stated = stated_clobbers(target_, syntax);
+        state_set saved =
+            state_set::of(target_.registers.reserved | stack_and_link(model_.settings));
+        state_set lost_so_far{};
+        finding changed_flag{};
+        bool loses_register = false;
+        for_each_attribute(syntax, word::emit, [&](const term& emit) {
+            const state_use use = named_state_of(target_, emit);
+            saved |= state_set{use.reads.low, use.reads.high, use.reads.flags & ~use.sets.flags} -
+                     lost_so_far;
+            const state_set lost = use.sets - (saved - stated);
+            lost_so_far |= lost;
+            recipe_step& step = model_.steps[next_step++];
+            loses_register |= step.loses_registers = is_move(kind) && (lost.low | lost.high) != 0;
+            step.loses_flags = is_move(kind) && lost.flags != 0;
+            if ((lost.flags & ~stated.flags) != 0 && !changed_flag)
+                changed_flag = model_.blame(tag::recipe_flags, emit.children[0]->name)
+                                   .with(emit.children[0]->where);
+        });
+        if (!loses_register && !model_.changed_flag) model_.changed_flag = changed_flag;
+    }
+
+    constexpr void add_step(const term& emit) {
         const term& instruction = emit.children.size != 0 ? *emit.children[0] : emit;
         const opcode emitted{code(instruction)};
         first_operand_ = model_.operands.size;
-        changes_flags_ = false;
-        const bool fits =
-            instruction.kind == word::instruction && !model_.problem && add_operands(emit);
-        finding& mistake = fits ? model_.changed_flag : model_.problem;
-        if (!mistake && (!fits || (keeps_flags && changes_flags_)))
-            mistake =
-                model_.blame(fits ? tag::recipe_flags : tag::recipe_operands, instruction.name)
-                    .with(instruction.where);
+        if (!model_.problem && (instruction.kind != word::instruction || !add_operands(emit)))
+            model_.fail(
+                model_.blame(tag::recipe_operands, instruction.name).with(instruction.where));
         model_.steps.push({{emitted}, first_operand_, model_.operands.size - first_operand_});
     }
 
@@ -265,7 +320,6 @@ private:
     constexpr bool add_operands(const term& emit) {
         const instruction_model& emitted = target_.own_version_of(*emit.children[0]->instruction);
         const std::size_t count = emitted.operands.size;
-        changes_flags_ |= state_use_of(target_, emitted).writes().flags != 0;
         const std::size_t first = model_.operands.size;
         for (std::size_t i = 0; i < count; ++i) model_.operands.push({});
         bool fits = emit.children.size == count + 1 &&
@@ -304,9 +358,7 @@ private:
 
     convention_model& model_;
     const target_model& target_;
-    // These describe the step that is being added.
-    std::size_t first_operand_ = 0;
-    bool changes_flags_ = false;
+    std::size_t first_operand_ = 0; ///< Of the step that is being added.
 };
 
 /// `convention` is `no_term` if the target has none. This is a template because Clang tries out a

@@ -135,11 +135,14 @@ struct convention_demands {
         return {writes.low, writes.high};
     }
 
-    /// Those of them in which something may be live, apart from the stack pointer.
+    /// Those of them in which something may be live, apart from the stack pointer and what the
+    /// allocator guards.
     constexpr register_set overwritten_by(std::size_t position, register_set scratch_units) const {
         const recipe& used = model.recipes[position];
-        const register_set units =
-            written_by(position) - scratch_units - only(model.settings.stack_pointer);
+        const state_set guarded = stated_clobbers(target, *model.recipe_terms[position]);
+        const register_set units = written_by(position) - scratch_units -
+                                   only(model.settings.stack_pointer) -
+                                   register_set{guarded.low, guarded.high};
         if (used.kind == recipe_kind::set_frame_pointer)
             return units - only(model.settings.frame_pointer);
         if (used.kind != recipe_kind::reach_slot) return units;
@@ -206,21 +209,28 @@ struct convention_demands {
         return {multiple, has_steps ? guard : largest_frame(), multiple, {}};
     }
 
+    constexpr bool is_lossy(const with_elements<recipe>& of) const {
+        for (std::size_t i = of.first; i != of.first + of.count; ++i)
+            if (model.steps[i].loses_registers || model.steps[i].loses_flags) return true;
+        return false;
+    }
+
     /// Cuts some amounts into the longest runs for which the allocator takes one recipe of the
     /// kind, class and instruction of `like`. Calls `visit(run, position)`, with `not_found` for a
-    /// gap.
+    /// gap. If `own` is given, it passes over any other recipe that is safe only in some places.
     template <class Visit>
-    constexpr void for_each_run(const recipe& like, const guard_set& amounts,
-                                const Visit& visit) const {
+    constexpr void for_each_run(const recipe& like, const guard_set& amounts, const Visit& visit,
+                                std::size_t own = not_found) const {
         for (std::int64_t next = amounts.lowest; next <= amounts.highest;) {
             std::int64_t last = amounts.highest;
             std::size_t taken = not_found;
             for (std::size_t i = 0; i < model.recipes.size && taken == not_found; ++i) {
-                const recipe& each = model.recipes.items[i];
+                const auto& each = model.recipes.items[i];
                 if (each.kind != like.kind || each.register_class != like.register_class ||
                     each.replaced != like.replaced || each.highest < next ||
                     each.highest < each.lowest)
                     continue;
+                if (own != not_found && i != own && is_lossy(each)) continue;
                 if (each.lowest <= next) taken = i;
                 const std::int64_t end = taken == i ? each.highest : each.lowest - 1;
                 if (end < last) last = end;

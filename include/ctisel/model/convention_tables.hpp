@@ -71,6 +71,8 @@ constexpr bool takes_offset(recipe_kind kind) {
     return kind == spill || kind == reload || kind == reach_slot;
 }
 
+constexpr bool is_move(recipe_kind kind) { return kind <= recipe_kind::reload; }
+
 /// Whether the allocator may put a recipe between a comparison and what reads its flags.
 constexpr bool must_keep_flags(recipe_kind kind) {
     using enum recipe_kind;
@@ -79,6 +81,9 @@ constexpr bool must_keep_flags(recipe_kind kind) {
 
 struct recipe_step {
     opcode code{};
+    // In a copy, spill or reload: it overwrites what may be live, and no later step restores that.
+    bool loses_registers = false;
+    bool loses_flags = false;
     std::span<const recipe_operand> operands{};
 };
 
@@ -165,6 +170,13 @@ struct convention_tables {
 };
 
 namespace detail {
+
+constexpr register_set stack_and_link(const convention_tables& convention) {
+    register_set units;
+    for (const register_unit each : {convention.stack_pointer, convention.link_register})
+        if (each != absent) units |= register_set::of(each);
+    return units;
+}
 
 /// The part of a frame record that the prologue stores, where each register takes `word_bytes`.
 constexpr std::uint32_t frame_record_bytes(const convention_tables& convention,

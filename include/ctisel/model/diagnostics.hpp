@@ -500,10 +500,10 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"recipe-operands",
             "a recipe's emit does not match {0}{@}; give each operand, outputs first, as docs/backend.md says"};
     case recipe_flags:
-        static_assert(is_not<Raised, recipe_flags>, "ctisel[recipe-flags]: use an instruction that keeps the flags");
+        static_assert(is_not<Raised, recipe_flags>, "ctisel[recipe-flags]: keep the flags, or list them in clobbers");
         return {"recipe-flags",
             "{0}{@} changes a flag, but a copy, spill or reload may follow a compare; "
-            "use an instruction that keeps the flags"};
+            "keep the flags, or list them in clobbers"};
     case missing_recipe:
         static_assert(is_not<Raised, missing_recipe>, "ctisel[missing-recipe]: add it");
         return {"missing-recipe", "it lacks {0}[<{1}>][ for {2}], which some function would need; add it"};

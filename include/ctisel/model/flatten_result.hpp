@@ -38,6 +38,9 @@ constexpr void check_immediate_expression(rule_model& rule, const term& expressi
 /// These state a rule's results.
 inline constexpr word_set result_words = words({word::yield, word::emit_hook});
 
+/// The members of a joined class's `half_moves`.
+enum half_move : std::uint8_t { take_half, join_halves, number_of_low_half };
+
 class result_flattener {
 public:
     constexpr explicit result_flattener(rule_model& rule) : rule_(rule) {}
@@ -165,10 +168,9 @@ private:
     }
 
     constexpr argument resolve(const term& value) {
-        if (is_operand(value)) return resolve_capture(value, whole_value);
+        if (is_operand(value)) return resolve_capture(value);
         switch (value.kind) {
-        case word::half:
-            return resolve_capture(*value.children[0], value.which == 0 ? low_half : high_half);
+        case word::half: return resolve_half(*value.children[0], value.which);
         case word::reg: return {argument_kind::reg, 0, 0, &value};
         case word::emit: {
             const instruction_model& producer = *value.children.items[0]->instruction;
@@ -187,18 +189,71 @@ private:
         return {argument_kind::expression, 0, 0, &value};
     }
 
-    constexpr argument resolve_capture(const term& operand, half part) {
+    constexpr argument resolve_capture(const term& operand) {
         const std::size_t index = rule_.find_capture(operand.name);
         if (index == not_found) {
             rule_.fail(tag::result_operand_not_in_source, operand.name);
             return {argument_kind::expression, 0, 0, &operand};
         }
-        capture& bound = rule_.captures.items[index];
-        bound.is_used = true;
-        if (part != whole_value && !bound.operand->value_class->is_pair())
-            rule_.fail(tag::operand_class_mismatch, operand.name, bound.operand->value_class->name,
-                       text_of<"a pair">);
-        return {argument_kind::capture, static_cast<std::uint8_t>(index), part, &operand};
+        rule_.captures.items[index].is_used = true;
+        return {argument_kind::capture, static_cast<std::uint8_t>(index), whole_value, &operand};
+    }
+
+    constexpr argument resolve_half(const term& of, std::size_t which) {
+        const argument whole = resolve(of);
+        if (rule_.problem.tag != tag::none) return whole;
+        const class_model& value_class = rule_.class_of(whole);
+        if (value_class.is_pair())
+            return {whole.kind, whole.index, which == 0 ? low_half : high_half, whole.source};
+        if (value_class.relation != word::joins) {
+            rule_.fail(tag::operand_class_mismatch, of.name, value_class.name, text_of<"a pair">);
+            return whole;
+        }
+        const list<const term*> moves = class_term_of(whole).definition->children;
+        rule_.computes = true;
+        return add_half_move(*moves[take_half], whole,
+                             {argument_kind::expression, 0, 0, moves[number_of_low_half + which]});
+    }
+
+    /// For a value in a register.
+    constexpr const term& class_term_of(const argument& value) const {
+        const bool is_capture = value.kind == argument_kind::capture;
+        const operand_model& operand =
+            is_capture ? *rule_.captures[value.index].operand
+                       : *rule_.steps[value.index].instruction->operands[value.part];
+        if (is_capture && value.part != whole_value) return parent_term_of(*operand.value_class);
+        const term* found = &no_term;
+        for (const term* attribute : operand.attributes)
+            if (attribute->kind == word::register_class) found = attribute;
+        return *found;
+    }
+
+    constexpr argument add_half_move(const term& move, const argument& a, const argument& b) {
+        rule_.names_halves = rule_.changes_class = true;
+        const std::size_t index = rule_.steps.push({move.instruction, rule_.arguments.size});
+        rule_.arguments.push(a);
+        rule_.arguments.push(b);
+        return output_of(index, 0);
+    }
+
+    /// Takes the next value of a `yield` for a register of a class. If that is at most half of a
+    /// joined register, the further values fill the rest.
+    constexpr argument fill(const term& wanted, const argument& first, list<const term*> items,
+                            std::size_t& next) {
+        const class_model& whole = *wanted.value_class;
+        if (whole.relation != word::joins || rule_.problem.tag != tag::none) return first;
+        const class_model& given = rule_.class_of(first);
+        if (!given.is_register_class || given.whole == whole.whole ||
+            2 * widest_bits(given) > widest_bits(whole))
+            return first;
+        const term& halves = parent_term_of(whole);
+        const argument low = fill(halves, first, items, next);
+        if (next == items.size) return rule_.fail(tag::result_count, whole.name), low;
+        const argument high = fill(halves, resolve(*items[next++]), items, next);
+        const term& join = *wanted.definition->children[join_halves];
+        if (rule_.problem.tag == tag::none)
+            check_argument(high, *join.instruction, *join.instruction->operands[2]);
+        return add_half_move(join, low, high);
     }
 
     /// Checks only the kind of an argument. Whether two register classes can exchange values is
@@ -251,13 +306,19 @@ private:
 
     constexpr void add_yielded(list<const term*> items) {
         for (std::size_t i = 0; i < items.size && rule_.problem.tag == tag::none;) {
+            const term& stated = *items[i];
             const class_model* value_class =
                 items[i]->kind == word::register_class ? items[i++]->value_class : &no_class;
             const bool is_stated = value_class->is_register_class;
-            if (items.size - i < (value_class->is_pair() ? 2U : 1U))
-                return rule_.fail(tag::result_count, value_class->name);
+            if (i == items.size) return rule_.fail(tag::result_count, value_class->name);
+            const term& holder = value_class->is_pair() ? parent_term_of(*value_class) : stated;
             argument value = resolve(*items[i++]);
-            argument high = value_class->is_pair() ? resolve(*items[i++]) : value;
+            if (is_stated) value = fill(holder, value, items, i);
+            argument high = value;
+            if (value_class->is_pair()) {
+                if (i == items.size) return rule_.fail(tag::result_count, value_class->name);
+                high = fill(holder, resolve(*items[i++]), items, i);
+            }
             if (rule_.problem.tag != tag::none) return;
             for (const argument& part : {value, high}) {
                 const class_model& given = rule_.class_of(part);

@@ -145,7 +145,7 @@ constexpr production production_of(word kind) {
     case emit: return {"emit", argument | words({into}), words({instruction, form})};
     case into: return {"into", words({string})};
     case temp: return {"temp"};
-    case half: return {"low or high", {}, words({in})};
+    case half: return {"low or high", {}, words({in, temp, emit, half})};
     case yield: return {"yield", argument | a_class, argument | a_class};
     case folds_volatile: return {"folds_volatile"};
     case guard_hook: return {"when", words({property}), anything};
@@ -168,7 +168,7 @@ constexpr production production_of(word kind) {
     case guess_flags: return {"guess_flags"};
     case edition: return {"edition"};
     case adopts:
-        return {"adopts", words({expansion, rule, types, takes, range, needs, lacks, priority, waive}), {},
+        return {"adopts", words({expansion, rule, emit, types, takes, range, needs, lacks, priority, waive}), {},
                 words({expansion})};
     case tablegen: return {"a word of namespace tablegen", a_type};
     case expansion:

@@ -10,9 +10,8 @@ namespace ctisel::inline v1::detail {
 enum class survivor : std::uint8_t { neither, first, second };
 
 /// The second operand is the constant `b`. `ones` is the constant that has every bit set.
-[[gnu::always_inline]] constexpr survivor survivor_with_constant(operation_id operation,
-                                                                 std::int64_t b,
-                                                                 std::int64_t ones) {
+[[gnu::always_inline]] constexpr survivor
+survivor_with_constant(operation_id operation, std::int64_t b, std::int64_t ones) {
     using enum operation_id;
     using enum survivor;
     switch (operation) {

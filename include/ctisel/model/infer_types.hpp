@@ -4,13 +4,14 @@
 // the sets. Relations of width are propagated until nothing changes.
 //
 // A type is removed only if no solution can have it. So an empty set proves a contradiction, and a
-// set with several types left means that the pattern is ambiguous.
+// set with several types left means that the pattern is ambiguous, unless it serves them all.
 #pragma once
 
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/flatten_source.hpp>
+#include <ctisel/model/integer_operations.hpp>
 #include <ctisel/model/rule.hpp>
 #include <ctisel/model/tablegen.hpp>
 
@@ -19,8 +20,10 @@ namespace ctisel::inline v1::detail {
 /// The places that have a type are the nodes, and after them the further results of the root.
 class type_inference {
 public:
-    constexpr explicit type_inference(rule_model& rule)
-        : rule_(rule), has_own_types_((rule.syntax->summary & has_own_types) != 0) {}
+    /// `narrowing` counts the rule's `narrower_types`, from the widest.
+    constexpr explicit type_inference(rule_model& rule, std::size_t narrowing = 0)
+        : rule_(rule), narrowing_(narrowing),
+          has_own_types_((rule.syntax->summary & has_own_types) != 0) {}
 
     constexpr void run(const stated_types& stated) {
         if (has_own_types_) learn_types(*rule_.syntax);
@@ -250,11 +253,47 @@ private:
         if ((types & (types - 1)) == 0)
             return has_own_types_ ? &numbering().at(lowest_bit(types))
                                   : &standard_types[__builtin_ctzll(types)];
+        if (rule_.narrower_types == 0 && serves_narrow_types(types)) return choose(place, types);
         rule_.fail(tag::type_ambiguous, name_of(place));
         return no_type;
     }
 
+    /// One instruction serves all the integers of a register if the low bits of its result depend
+    /// only on those of its operands, and nothing is promised about the others.
+    constexpr bool serves_narrow_types(type_set types) const {
+        using enum operation_id;
+        constexpr operator_set keep_low_bits =
+            operator_set::of_each({add, sub, mul, neg, bit_and, bit_or, bit_xor, bit_not, select});
+        const auto promises = [types](const class_model& value_class) {
+            for (const held_type& held : value_class.holds)
+                if (held.upper != upper_bits::unspecified &&
+                    (standard_numbering.set_of(*held.type) & types) != 0)
+                    return true;
+            return false;
+        };
+        if ((types & ~standard_numbering.set_of_kinds(static_cast<int>(type_kind::integer))) != 0 ||
+            (rule_.syntax->summary & has_tablegen_words) != 0 || rule_.results.size != 1 ||
+            promises(*rule_.results[0].value_class))
+            return false;
+        for (const pattern_node& node : rule_.nodes)
+            if (const term& source = *node.source;
+                source.kind == word::operation &&
+                (static_cast<unsigned>(source.operation->id) >= standard_operation_count ||
+                 !keep_low_bits.contains(source.operation->id)))
+                return false;
+        return true;
+    }
+
+    constexpr const type_model* choose(std::size_t place, type_set types) {
+        rule_.narrower_types = static_cast<std::uint8_t>(std::popcount(types) - 1);
+        for (std::size_t i = 0; i != narrowing_ && !std::has_single_bit(types); ++i)
+            types -= std::bit_floor(types);
+        ruled_out_[variables_[place]] = ~std::bit_floor(types);
+        return resolve(place);
+    }
+
     rule_model& rule_;
+    std::size_t narrowing_;
     bool has_own_types_;
     bool has_width_relations_ = false;
     bounded_list<const type_model*, 48> own_types_{};

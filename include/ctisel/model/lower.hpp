@@ -148,9 +148,9 @@ template <class Type, class Owner>
 inline constexpr rule_model rule_model_of =
     lower_rule(named_term_of<Type>, instruction_model_of<Owner>, 0);
 
-template <class Type, class Owner, std::size_t... Alternative>
+template <class Type, class Owner, std::size_t Choices, std::size_t... Alternative>
 inline constexpr rule_model rule_models_of[] = {
-    lower_rule(named_term_of<Type>, instruction_model_of<Owner>, Alternative)...};
+    lower_rule(named_term_of<Type>, instruction_model_of<Owner>, Alternative, Choices)...};
 
 constexpr term with_rules(const term& named, const instruction_model& own, const rule_model* rules,
                           std::size_t count) {
@@ -160,11 +160,20 @@ constexpr term with_rules(const term& named, const instruction_model& own, const
     return lowered;
 }
 
-template <class Type, class Owner, std::size_t... Alternative>
+template <class Type, class Owner, std::size_t Choices, std::size_t... Alternative>
 constexpr term lower_alternatives(std::index_sequence<Alternative...> /*alternatives*/) {
-    return with_rules(named_term_of<Type>, instruction_model_of<Owner>,
-                      rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative));
+    constexpr const rule_model* rules = rule_models_of<Type, Owner, Choices, Alternative...>;
+    constexpr std::size_t count = Choices * (1 + std::size_t{rules->narrower_types});
+    if constexpr (count > sizeof...(Alternative)) {
+        return lower_alternatives<Type, Owner, Choices>(std::make_index_sequence<count>());
+    } else {
+        return with_rules(named_term_of<Type>, instruction_model_of<Owner>, rules, count);
+    }
 }
+
+/// Defined by `joined_registers.hpp`.
+template <class Joined>
+struct half_moves;
 
 /// Defined by <ctisel/expansions.hpp>.
 template <class Target>
@@ -180,6 +189,8 @@ constexpr term lower_declaration() {
     } else if constexpr (kind == word::register_class || kind == word::nonterminal) {
         lowered.value_class = &class_model_of<Type>;
         lowered.summary |= lowered.value_class->effects;
+        if constexpr (class_model_of<Type>.relation == word::joins)
+            lowered.definition = &term_of<typename half_moves<Type>::all>;
     } else if constexpr (kind == word::operation) {
         lowered.operation = &operation_model_of<Type>;
         lowered.summary =
@@ -232,19 +243,21 @@ constexpr term lower() {
         return lower_unnamed<Type>();
     } else if constexpr (constexpr declared_sort sort = sort_of(named_term_of<Type>);
                          sort.has_one_rule) {
-        if constexpr (sort.is_rule) {
-            return with_rules(named_term_of<Type>, no_instruction, &rule_model_of<Type, void>, 1);
+        using owner = std::conditional_t<sort.is_rule, void, Type>;
+        if constexpr (rule_model_of<Type, owner>.narrower_types == 0) {
+            return with_rules(named_term_of<Type>, instruction_model_of<owner>,
+                              &rule_model_of<Type, owner>, 1);
         } else {
-            return with_rules(named_term_of<Type>, instruction_model_of<Type>,
-                              &rule_model_of<Type, Type>, 1);
+            return lower_alternatives<Type, owner, 1>(std::index_sequence<0>());
         }
     } else if constexpr (sort.has_no_rule) {
         return with_rules(named_term_of<Type>,
                           instruction_model_of<std::conditional_t<sort.is_rule, void, Type>>,
                           nullptr, 0);
     } else if constexpr (sort.has_choices) {
-        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>>(
-            std::make_index_sequence<rule_count(named_term_of<Type>)>());
+        constexpr std::size_t choices = rule_count(named_term_of<Type>);
+        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>, choices>(
+            std::make_index_sequence<choices>());
     } else {
         return lower_declaration<Type>();
     }

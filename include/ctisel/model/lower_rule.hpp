@@ -102,9 +102,10 @@ constexpr void blame_class_instead(rule_model& rule) {
         if (each.operand->value_class->problem) rule.problem = each.operand->value_class->problem;
 }
 
-/// `own` is the instruction or form whose pattern this is, or else `no_instruction`.
+/// `own` is the instruction or form whose pattern this is, or else `no_instruction`. The source's
+/// `choices` make the first alternatives, and then repeat for each of the `narrower_types`.
 constexpr rule_model lower_rule(const term& syntax, const instruction_model& own,
-                                std::size_t alternative) {
+                                std::size_t alternative, std::size_t choices = 1) {
     rule_model rule{};
     rule.name = syntax.name;
     rule.where = syntax.where;
@@ -121,7 +122,7 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     stated_types stated{};
     source_flattener(rule, stated)
         .add(rule.is_own_pattern ? value_of_pattern(*own.pattern) : *syntax.children.items[0],
-             outermost_scope, alternative, absent, 0);
+             outermost_scope, alternative % choices, absent, 0);
     if (rule.problem.tag != tag::none) return rule;
 
     if (rule.is_own_pattern) {
@@ -142,7 +143,7 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
         read_rule_attributes(rule);
     if ((syntax.summary & has_conditions) != 0) check_guard_expressions(rule);
     check_rule_limits(rule);
-    if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
+    if (rule.problem.tag == tag::none) type_inference(rule, alternative / choices).run(stated);
     if (rule.problem.tag == tag::none) {
         measure_shape(rule);
     } else {

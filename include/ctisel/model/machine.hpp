@@ -92,6 +92,8 @@ struct instruction_traits {
     bool has_constraints : 1 = false;  ///< A tie, a fixed operand, or an implicit register.
     bool is_variadic_call : 1 = false; ///< Its last declared operand counts the named arguments.
     bool is_indirect_jump : 1 = false; ///< It goes to the address of one of its labels.
+    /// It takes a half of a joined register, which its immediate numbers, or it joins two halves.
+    bool moves_halves : 1 = false;
     std::uint8_t output_count = 0;
     std::uint8_t operand_count = 0; ///< Declared operands, with the outputs.
     std::uint16_t first_constraint = 0;

@@ -125,6 +125,7 @@ constexpr instruction_traits traits_from(const instruction_model& instruction,
             .is_variadic_call =
                 (properties & counts_named_arguments) != 0 && ends_with_immediate(instruction),
             .is_indirect_jump = (properties & jumps_to_address) != 0,
+            .moves_halves = (instruction.declared.values & moves_halves) != 0,
             .output_count = static_cast<std::uint8_t>(instruction.output_count),
             .operand_count = static_cast<std::uint8_t>(instruction.operands.size)};
 }

@@ -74,6 +74,16 @@ constexpr void add_other_member(target_members& members, const term& member) {
     }
 }
 
+/// Nobody lists these, so they come with the rules that use them.
+constexpr void add_half_moves(target_members& members, const rule_model& rule) {
+    for (const step& each : rule.steps) {
+        bool is_new = (each.instruction->declared.values & moves_halves) != 0;
+        for (std::size_t i = 0; is_new && i != members.instructions.size; ++i)
+            is_new = members.instructions.items[i]->name != each.instruction->name;
+        if (is_new) members.instructions.push(each.instruction);
+    }
+}
+
 /// `owner` is a target or a group.
 constexpr void add_members(target_members& members, const term& owner, const removals& removed) {
     for (std::size_t i = 0; i < owner.children.size; ++i) {
@@ -88,6 +98,9 @@ constexpr void add_members(target_members& members, const term& owner, const rem
             }
             for (std::size_t k = 0; k < member.rules.size; ++k)
                 members.rules.push(member.rules.items + k);
+            if (member.kind == word::rule && member.rules.size != 0 &&
+                member.rules.items->names_halves)
+                add_half_moves(members, member.rules[0]);
         }
     }
 }

@@ -50,6 +50,18 @@ constexpr type_set types_held(const type_numbering& numbering, const class_model
     return types;
 }
 
+constexpr unsigned widest_bits(const class_model& value_class) {
+    unsigned bits = 0;
+    for (const held_type& held : value_class.holds)
+        if (held.type->bits > bits) bits = held.type->bits;
+    return bits;
+}
+
+/// For a class that has a relation.
+constexpr const term& parent_term_of(const class_model& value_class) {
+    return *find_attribute(*value_class.syntax, value_class.relation).children[0];
+}
+
 constexpr void check_register_counts(class_model& value_class) {
     const std::size_t count = value_class.registers.size;
     if (value_class.is_pair() != (count == 0))
@@ -60,7 +72,7 @@ constexpr void check_register_counts(class_model& value_class) {
     if (value_class.parent->is_pair())
         value_class.fail(
             tag::invalid_register_class,
-            text_of<"single registers (expansions can split a wider type), not the pairs of">,
+            text_of<"joins or expansions, since pairs cannot nest, in place of the pairs of">,
             value_class.parent->name);
     const std::size_t needed =
         value_class.is_pair() ? 1 : count * (value_class.relation == word::joins ? 2 : 1);

@@ -119,8 +119,7 @@ constexpr void place_class(register_file& file, const class_model& value_class, 
     register_class_traits& traits = file.classes[id];
     traits.units =
         file.later_units[id] = {0, 0}; // GCC 12 can fail to read a set that nothing has written.
-    for (const held_type& held : value_class.holds)
-        if (held.type->bits > traits.bits) traits.bits = held.type->bits;
+    traits.bits = static_cast<std::uint16_t>(widest_bits(value_class));
     for (std::size_t i = 0; i < value_class.registers.size && !file.problem; ++i) {
         register_model added = describe_register(file, value_class, i);
         if (value_class.numbers.size != 0)

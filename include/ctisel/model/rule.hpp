@@ -76,10 +76,13 @@ struct rule_model : declaration_model {
     const term* syntax;       ///< Its attributes, or those of its instruction.
     bool is_own_pattern;      ///< It is the pattern of the instruction or form in its only step.
     std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
+    /// Its classes leave this many further integer types open, each of which gets an alternative.
+    std::uint8_t narrower_types;
     bool folds_volatile;
     bool changes_class;  ///< Some argument is a `reg`, or is in another class than its input.
     bool computes;       ///< Some argument is an expression.
     bool repeats_a_name; ///< Some capture occurs more than once.
+    bool names_halves;   ///< Some step takes a joined register apart, or joins one.
     bool has_hooks;
     bool emits_with_hook;
     std::uint16_t source_effects; ///< These come from its operations and its nonterminals.

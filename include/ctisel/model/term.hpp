@@ -61,7 +61,8 @@ struct term {
     std::uint64_t structure = 0;
     location where{}; ///< Of a named declaration.
 
-    const term* definition{};               ///< An operation's or fragment's own attributes.
+    /// An operation's or fragment's own attributes, or the `half_moves` of a class that joins.
+    const term* definition{};
     const type_model* type{};               ///< `value_type`
     const operation_model* operation{};     ///< `operation`
     const class_model* value_class{};       ///< `register_class`, `nonterminal`

@@ -60,6 +60,7 @@ enum class allocation_error : std::uint8_t {
     unsupported_code,     ///< Only `allocator::thorough` can allocate this function.
     impossible_tail_call, ///< The callee's arguments or results cannot take the function's places.
     overwritten_register, ///< A `machine_register` may be used after a write to its register.
+    unsafe_move,          ///< Each recipe for a move would overwrite a live register or flag.
 };
 
 /// The error in a few words.
@@ -79,6 +80,7 @@ constexpr std::string_view describe(allocation_error error) {
         return "the tail call does not fit the caller's arguments and results";
     case allocation_error::overwritten_register:
         return "a machine_register is used after a write to it";
+    case allocation_error::unsafe_move: return "a move would overwrite a live register or flag";
     }
     return "unknown error";
 }

@@ -33,6 +33,9 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
     }
     allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
+        if (machine.moves_lossily &&
+            !are_all_safe(machine.convention, machine.tables, info.reserved))
+            return {allocation_error::unsupported_code};
         result = quick::allocate(machine, code, info, out, memory);
     } else {
         bool is_done = false;
@@ -57,8 +60,8 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
 /// cannot be reached are dropped. Calls and returns lose their variadic operands. A frame slot's
 /// `value` becomes its offset from the stack pointer.
 ///
-/// Only `missing_recipe` and `sink_overflow` can arise after something has been emitted. The arena
-/// is passed by value, so all of it is free again afterwards.
+/// Only `missing_recipe`, `unsafe_move` and `sink_overflow` can arise after something has been
+/// emitted. The arena is passed by value, so all of it is free again afterwards.
 template <class Allocator = allocator::automatic, class Code, class Sink>
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,

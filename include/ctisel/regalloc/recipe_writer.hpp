@@ -8,6 +8,7 @@
 #include <ctisel/regalloc/move_templates.hpp>
 #include <ctisel/support/storage.hpp>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc {
@@ -21,6 +22,10 @@ public:
     std::uint32_t pending_jump = none;
     /// The operands for `emit` and `emit_with_slots` are put here.
     uncleared_array<operand, max_recipe_operands> room = decltype(room)::make();
+
+    /// What must survive the moves to come, if those may be lossy.
+    [[no_unique_address]] std::conditional_t<Machine::may_move_lossily, machine_state,
+                                             std::false_type> live{};
 
     [[gnu::always_inline]] operand* buffer() { return room.elements; }
 
@@ -108,6 +113,9 @@ public:
 
     void follow_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                      std::uint32_t second) {
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily) return follow_safe_move(kind, move_class, first, second);
+        }
         if constexpr (Machine::has_speed_tables) {
             if (move_class != absent) {
                 const move_template& it =
@@ -160,6 +168,23 @@ public:
 
 private:
     using saved_registers = std::span<const saved_register>;
+
+    void follow_safe_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
+                          std::uint32_t second) {
+        if (find_recipe(f_.machine, kind, move_class, second) == nullptr)
+            return follow(kind, move_class, first, second);
+        // What a callee must save counts as live throughout.
+        machine_state kept{(live.units | register_set(f_.machine.must_save)) -
+                               register_set(f_.machine.reserved),
+                           live.flags};
+        if (kind != recipe_kind::spill)
+            kept.units -= register_set::of(first, f_.machine.classes[move_class].span);
+        for (const recipe& each : f_.machine.convention.recipes)
+            if (each.kind == kind && each.register_class == move_class && each.serves(second) &&
+                is_safe(each, f_.machine.tables, kept))
+                return follow(each, first, second);
+        if (f_.result) f_.fail(allocation_error::unsafe_move, f_.current);
+    }
 
     /// Builds the frame record, or the rest of the frame.
     void enter(saved_registers saved, std::uint32_t grown_bytes, std::uint32_t untouched) {

@@ -8,6 +8,7 @@
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/model/machine.hpp>
 #include <ctisel/regalloc/location.hpp>
+#include <ctisel/regalloc/lossy_moves.hpp>
 #include <ctisel/support/arena.hpp>
 #include <span>
 #include <type_traits>
@@ -66,13 +67,6 @@ struct class_info {
     /// The registers that a value can be brought to. A constant keeps to its instruction's class.
     constexpr UnitSet loadable(bool is_constant) const { return is_constant ? units : move_units; }
 };
-
-constexpr register_set stack_and_link(const convention_tables& convention) {
-    register_set units;
-    for (const register_unit each : {convention.stack_pointer, convention.link_register})
-        if (each != absent) units |= register_set::of(each);
-    return units;
-}
 
 constexpr register_set always_reserved(const machine_tables& tables,
                                        const convention_tables& convention) {
@@ -201,6 +195,8 @@ struct runtime_machine {
     static constexpr bool may_pin = true;
     static constexpr bool may_change_implicitly = true;
     static constexpr bool may_keep_frame_pointer = true;
+    static constexpr bool may_move_halves = true;
+    static constexpr bool may_move_lossily = true;
 
     runtime_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
@@ -222,6 +218,7 @@ struct runtime_machine {
     unit_set target_reserved;
     unit_set saved;
     std::array<std::uint16_t, recipe_kind_count> first_recipes = first_recipes_of(convention);
+    bool moves_lossily = has_lossy_moves(convention);
 };
 
 /// How much generality a machine needs from the allocators.
@@ -245,6 +242,12 @@ struct machine_needs {
             uses_slots = uses_slots || each.kind == operand_kind::frame_slot;
     }
 };
+
+constexpr bool moves_any_halves(const machine_tables& tables) {
+    for (const instruction_traits& each : tables.instructions)
+        if (each.moves_halves) return true;
+    return false;
+}
 
 constexpr unsigned properties_of(const auto& opcodes) {
     unsigned all = 0;
@@ -333,6 +336,9 @@ public:
         return false;
     }();
     static constexpr bool may_use_slots = needs.uses_slots;
+    static constexpr bool may_move_halves = needs.joins_registers && moves_any_halves(Tables);
+    static constexpr bool may_move_lossily = has_lossy_moves(Convention);
+    static constexpr bool moves_lossily = may_move_lossily;
     std::remove_const_t<decltype(described.all)> classes = described.all;
     static constexpr std::uint32_t widest_bytes = described.widest_bytes;
     static constexpr unit_set target_reserved = unit_set(always_reserved(Tables, Convention));

@@ -1,4 +1,5 @@
 // Expansions, the plan and the pass.
+#include <ctisel/expansions.hpp>
 #include <ctisel/inspect.hpp>
 #include <ctisel/legalize.hpp>
 #include <vector>
@@ -40,6 +41,19 @@ struct chip
              in_place, by_bits, expansions::shl_by_doubling, renames_routine<"__mulsi3", "times">> {
 };
 using whole = legalized<base>;
+
+using multiply = routine_of<product, i32>;
+static_assert(multiply::is_binary && std::string_view(multiply::name.chars) == "__mulsi3");
+static_assert(std::is_same_v<multiply::result, multiply::operand>);
+static_assert(std::is_same_v<multiply::meaning<a, b>, op::mul<i32, a, b>>);
+struct adopter : target<edition<2>, extends<base>, legalized_by_compile,
+                        adopts<types<i32>, range<1, 1>, expansions::shl_by_doubling>> {};
+static_assert(ctisel::verify<adopter>());
+static_assert(ctisel::tag::cannot_adopt != ctisel::tag::none);
+static_assert(!describe(ctisel::allocation_error::unsafe_move).empty());
+static_assert(!ctisel::tables<base>[ctisel::opcode::copy].moves_halves);
+static_assert(ctisel::summarized_ir<ctisel::function_ir>);
+
 static_assert(ctisel::verify<chip>());
 static_assert(ctisel::first_library_routine<chip> == ctisel::default_first_routine);
 
@@ -64,6 +78,13 @@ int main() {
     if (made.origin(made.node_at(made.size() - 1)) != f.finish().size() - 1) return 3;
     if (!ctisel::needs_legalizing<chip>(f.finish(), f.signature()) || !build_routine(f, times))
         return 4;
+
+    ctisel::ir_summary wanted;
+    wanted.add(ctisel::type_id::i16);
+    wanted.add_constant_factor();
+    if (!build_routine(f, times, ctisel::routine_options{.divides_halves = true}) ||
+        f.finish().summary().shares_any(wanted) || wanted.bits == 0)
+        return 6;
 
     const ctisel::planned_operation sum{
         .operation = ctisel::operation_id::add, .type = ctisel::type_id::i8, .operand = {}};

@@ -23,7 +23,8 @@ using rv64 = ctisel::riscv::machine<ctisel::riscv::rv64gc>;
 using pointer = std::conditional_t<std::is_same_v<LEGALIZED, rv32>, i32, i64>;
 
 struct machine
-    : target<edition<2>, extends<LEGALIZED>, expansions::supplement, every_integer_operation<pointer>,
+    : target<edition<2>, extends<LEGALIZED>, expansions::supplement,
+             every_integer_operation<pointer>,
              legal<types<i8, i16, i32, i64>, operations<op::jump_table>>,
              legal<types<i8, i16, f32, f64>, operations<op::sint_to_float, op::uint_to_float,
                                                         op::float_to_sint, op::float_to_uint>>> {};

@@ -45,7 +45,8 @@ constexpr void check_words(reporter& out, const convention_model& model) {
                 takes_subject = false;
             } else if (part.kind == word::range && takes_range) {
                 takes_range = false;
-            } else if (part.kind != word::emit && part.kind != word::waive) {
+            } else if (part.kind != word::emit && part.kind != word::waive &&
+                       (part.kind != word::clobbers || !is_move(kind))) {
                 refuse(part, make_text(describe(kind)));
             }
         });

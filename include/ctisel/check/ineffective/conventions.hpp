@@ -17,6 +17,7 @@ constexpr bool has_subject(const term& recipe) {
 /// does.
 constexpr bool hides(const term& earlier, const term& later) {
     if (earlier.value != later.value ||
+        find_attribute(earlier, word::clobbers).kind == word::clobbers ||
         (has_subject(later) && earlier.children[0]->name != later.children[0]->name))
         return false;
     const term& outer = find_attribute(earlier, word::range);

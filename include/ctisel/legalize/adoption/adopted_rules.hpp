@@ -35,7 +35,8 @@ public:
 private:
     using node = expanded_dag::node;
 
-    constexpr void refuse(const adoption_context& context, const adoption& adopted, const text& why) {
+    constexpr void refuse(const adoption_context& context, const adoption& adopted,
+                          const text& why) {
         start_rule(context, adopted, no_class).fail(tag::cannot_adopt, why);
     }
 
@@ -49,8 +50,9 @@ private:
         for (const node each : dag.statements)
             is_covered &= cover.label_of(each, 0).how != dag_label::unreached;
         for (const node each : dag.results)
-            is_covered &= each == 0 || cover.label_of(each, cover.default_slot(dag.nodes[each].type)).how !=
-                                           dag_label::unreached;
+            is_covered &=
+                each == 0 || cover.label_of(each, cover.default_slot(dag.nodes[each].type)).how !=
+                                 dag_label::unreached;
         if (!is_covered) {
             const dag_node& stuck = dag.nodes[cover.stuck];
             complaint_ << "no rule selects " << spell(key_at(dag, stuck)).view();
@@ -61,7 +63,8 @@ private:
         const std::size_t first = origin_of(context, cover, dag, root, is_alone);
         add_rule(context, adopted, dag, cover, first);
         if (dag.nodes[root].type != type_id::i1 || !is_alone) return;
-        const std::uint32_t forms = context.target->goals.types[static_cast<std::size_t>(type_id::i1)].form_slots;
+        const std::uint32_t forms =
+            context.target->goals.types[static_cast<std::size_t>(type_id::i1)].form_slots;
         for (std::uint32_t rest = forms & ~(1U << first); rest != 0; rest &= rest - 1)
             if (saves_by_itself(context, cover, root, lowest_bit(rest), first))
                 return add_rule(context, adopted, dag, cover, lowest_bit(rest));
@@ -71,7 +74,8 @@ private:
         const type_id first = dag.nodes[at.operands[0]].type;
         if (at.what >= action::operand) return key_of(operation_id::constant, at.type);
         if (is_conversion(at.what)) return key_of(at.what, at.type, first);
-        return key_of(at.what, own_type_among(at.what, at.type, first, dag.nodes[at.operands[1]].type));
+        return key_of(at.what,
+                      own_type_among(at.what, at.type, first, dag.nodes[at.operands[1]].type));
     }
 
     /// The goal from which chains lead to the default class. The selector will follow those itself.
@@ -87,8 +91,8 @@ private:
         return slot;
     }
 
-    static constexpr bool saves_by_itself(const adoption_context& context, dag_cover& cover, node at,
-                                          std::size_t slot, std::size_t other) {
+    static constexpr bool saves_by_itself(const adoption_context& context, dag_cover& cover,
+                                          node at, std::size_t slot, std::size_t other) {
         const dag_label& own = cover.label_of(at, slot);
         const index_range links = context.chains->of_type[static_cast<std::size_t>(type_id::i1)];
         for (std::uint32_t i = links.first; i != links.end; ++i)
@@ -124,11 +128,11 @@ private:
                             const expanded_dag& dag, dag_cover& cover, std::size_t slot) {
         const type_id type = dag.nodes[dag.results[0]].type;
         rule_model& rule = start_rule(context, adopted, class_at(context, type, slot));
-        const term& constant =
-            !adopted.has_constant                ? no_term
-            : adopted.lowest == adopted.highest ? pool_.literal(adopted.lowest)
-                                                 : pool_.operand(word::imm, text_of<"k">, no_class,
-                                                                 {adopted.lowest, adopted.highest});
+        const term& constant = !adopted.has_constant ? no_term
+                               : adopted.lowest == adopted.highest
+                                   ? pool_.literal(adopted.lowest)
+                                   : pool_.operand(word::imm, text_of<"k">, no_class,
+                                                   {adopted.lowest, adopted.highest});
         rule.source_effects = adopted.expansion->source->properties;
         for (unsigned from_default = 0;;) {
             rule.steps.size = rule.arguments.size = rule.results.size = 0;
@@ -156,8 +160,8 @@ private:
         const node first = dag.results[0];
         const node second = dag.results[1];
         if (second == 0) return first == 0 ? void() : void(rule.results.push(result(first, slot)));
-        // An overflow is tested first, so that the value can then overwrite an operand. The test may
-        // already need the value in its default class.
+        // An overflow is tested first, so that the value can then overwrite an operand. The test
+        // may already need the value in its default class.
         const std::size_t second_slot = origin_of(context, cover, dag, second, false);
         if (dag.nodes[second].type == type_id::i1) splicer.value_of(second, second_slot);
         const std::size_t usual = cover.default_slot(dag.nodes[first].type);
@@ -179,9 +183,9 @@ private:
                 given.is_constant()
                     ? constant
                     : pool_.operand(word::in, expansion.operand_names[i],
-                                    wanted_slots[i] == 0
-                                        ? context.default_class(given.type)
-                                        : class_at(context, given.type, lowest_bit(wanted_slots[i])));
+                                    wanted_slots[i] == 0 ? context.default_class(given.type)
+                                                         : class_at(context, given.type,
+                                                                    lowest_bit(wanted_slots[i])));
             const bool is_named = leaf.kind != word::lit;
             rule.nodes.push({&leaf, &standard_types[static_cast<std::size_t>(given.type)], 0, i, 1,
                              is_named ? i : absent});
@@ -199,8 +203,8 @@ private:
             summary |= each.summary;
         });
         member.children = pool_.keep(attributes.view());
-        member.summary |= (summary & ~(has_choices | has_temporaries | has_tablegen_words)) |
-                          rule.source_effects;
+        member.summary |=
+            (summary & ~(has_choices | has_temporaries | has_tablegen_words)) | rule.source_effects;
         rule.changes_class = true;
         add_step_costs(rule);
         read_rule_attributes(rule);
@@ -210,7 +214,8 @@ private:
         if (!rule.problem) measure_shape(rule);
     }
 
-    static constexpr word_set passed_on = words({word::needs, word::lacks, word::priority, word::waive});
+    static constexpr word_set passed_on =
+        words({word::needs, word::lacks, word::priority, word::waive});
 
     term_pool pool_{};
     rule_model rules_[2]{};

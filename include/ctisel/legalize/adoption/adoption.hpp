@@ -67,8 +67,9 @@ constexpr const class_model& class_at(const adoption_context& context, type_id t
     return *goals.value_classes[goal];
 }
 
-constexpr bool follows(feature_condition wanted, feature_condition known) {
-    return ((wanted.needs & ~known.needs) | (wanted.lacks & ~known.lacks)) == 0;
+constexpr bool follows(const feature_condition& wanted, const feature_condition& known) {
+    return wanted.always_holds() ||
+           (known.needs.includes(wanted.needs) && known.lacks.includes(wanted.lacks));
 }
 
 constexpr void index_usable_rules(adoption_context& context) {

@@ -52,12 +52,14 @@ public:
     constexpr std::uint8_t default_slot(type_id type) const {
         return type == type_id::none ? 0 : slot_for(context_.default_class(type), type);
     }
-    /// For a node that `regroups`: the goal that its operands must be in.
-    constexpr std::uint8_t slot_of_parts(const dag_node& whole) const {
-        const type_id operand = nodes_[whole.operands[0]].type;
-        return whole.what == action::from_halves
-                   ? slot_for(*context_.default_class(whole.type).parent, operand)
-                   : default_slot(operand);
+    /// For a call, or a node that `regroups`: the goal that its operands must be in.
+    constexpr std::uint8_t slot_of_parts(const dag_node& user) const {
+        const type_id operand = nodes_[user.operands[0]].type;
+        if (user.what == action::from_halves)
+            return slot_for(*context_.default_class(user.type).parent, operand);
+        if (user.what != action::routine) return default_slot(operand);
+        const instruction_model& call = *dag_.emit_of(user).children[0]->instruction;
+        return slot_in(*call.operands[call.operands.size - 1], operand);
     }
 
     constexpr bool matches(const rule_model& rule, node at, captured_nodes& found,
@@ -117,13 +119,15 @@ private:
         }
         if (it.what == action::operand) {
             labels_[at][default_slot(it.type)] = {dag_label::given, 0, 0};
-        } else if (dag_.regroups(it.what, it.type, nodes_[it.operands[0]].type)) {
+        } else if (it.what == action::routine ||
+                   dag_.regroups(it.what, it.type, nodes_[it.operands[0]].type)) {
             label_parts(at);
         } else {
             try_rules(at);
         }
         follow_chains(at);
-        if (stuck == 0 && labels_[at][default_slot(it.type)].how == dag_label::unreached) stuck = at;
+        if (stuck == 0 && labels_[at][default_slot(it.type)].how == dag_label::unreached)
+            stuck = at;
     }
 
     constexpr void label_parts(node at) {
@@ -135,11 +139,21 @@ private:
             if (part.how == dag_label::unreached) return;
             sum += part.cost;
         }
-        const class_model& holder =
-            it.what == action::from_halves
-                ? context_.default_class(it.type)
-                : *context_.default_class(nodes_[it.operands[0]].type).parent;
-        labels_[at][slot_for(holder, it.type)] = {dag_label::given, 0, sum};
+        std::uint8_t slot = default_slot(it.type);
+        if (it.what == action::routine) {
+            const instruction_model& call = *dag_.emit_of(it).children[0]->instruction;
+            slot = slot_in(*call.operands[0], it.type);
+            sum += weigh(call.cost);
+        } else if (it.what != action::from_halves) {
+            slot = slot_for(*context_.default_class(nodes_[it.operands[0]].type).parent, it.type);
+        }
+        labels_[at][slot] = {dag_label::given, 0, sum};
+    }
+
+    /// The goal of a value that an operand of a call holds, or holds a half of.
+    constexpr std::uint8_t slot_in(const operand_model& holder, type_id type) const {
+        return holder.value_class->find(type) != not_found ? slot_for(*holder.value_class, type)
+                                                           : default_slot(type);
     }
 
     constexpr void try_rules(node at) {
@@ -160,14 +174,15 @@ private:
         for (std::size_t i = 0; i != rule.captures.size; ++i) {
             const operand_model& wanted = *rule.captures.items[i].operand;
             if (wanted.kind != word::in) continue;
-            const dag_label& leaf =
-                label_of(found.nodes[i], slot_for(*wanted.value_class, nodes_[found.nodes[i]].type));
+            const dag_label& leaf = label_of(
+                found.nodes[i], slot_for(*wanted.value_class, nodes_[found.nodes[i]].type));
             if (leaf.how == dag_label::unreached) return;
             sum += leaf.cost;
         }
-        dag_label& known = labels_[at][rule.results.size == 0
-                                           ? 0
-                                           : slot_for(*rule.results[0].value_class, nodes_[at].type)];
+        dag_label& known =
+            labels_[at][rule.results.size == 0
+                            ? 0
+                            : slot_for(*rule.results[0].value_class, nodes_[at].type)];
         if (known.how == dag_label::unreached || sum < known.cost ||
             (sum == known.cost && outranks(rule, *context_.rules.items[known.which].rule)))
             known = {dag_label::by_rule, number, sum};

@@ -21,7 +21,7 @@ struct dag_node {
     type_id type;
     std::uint8_t operands[max_node_operands];
     std::int64_t slope;
-    std::int64_t offset; ///< For an `operand`, it is the position.
+    std::int64_t offset; ///< For an `operand` it is the position, and for a `routine` the adoption.
 
     constexpr bool is_constant() const { return what == action::literal; }
     constexpr bool is_known() const { return what == action::literal && slope == 0; }
@@ -79,6 +79,11 @@ public:
                type == half_of(operand) && context_.is_paired(operand);
     }
 
+    constexpr const term& emit_of(const dag_node& routine) const {
+        return find_attribute(
+            *context_.adoptions[static_cast<std::size_t>(routine.offset)].attribute, word::emit);
+    }
+
 private:
     struct outcome {
         node first = 0;
@@ -88,6 +93,7 @@ private:
     /// An expansion that is being run.
     struct frame {
         const node_code* code;
+        const adoption& taken;
         type_binding types;
         outcome made[max_expansion_nodes];
     };
@@ -99,11 +105,11 @@ private:
 
     /// Equal nodes become one, unless they have an effect.
     constexpr node add(const dag_node& made, bool has_effect = false) {
-        const std::uint64_t shape = static_cast<std::uint64_t>(made.what) << 48U |
-                                    static_cast<std::uint64_t>(made.type) << 40U |
-                                    raw(made.slope + 1) << 32U | (has_effect ? nodes.size : 0) << 24U |
-                                    std::uint64_t{made.operands[0]} << 16U |
-                                    std::uint64_t{made.operands[1]} << 8U | made.operands[2];
+        const std::uint64_t shape =
+            static_cast<std::uint64_t>(made.what) << 48U |
+            static_cast<std::uint64_t>(made.type) << 40U | raw(made.slope + 1) << 32U |
+            (has_effect ? nodes.size : 0) << 24U | std::uint64_t{made.operands[0]} << 16U |
+            std::uint64_t{made.operands[1]} << 8U | made.operands[2];
         return static_cast<node>(nodes.add(mix(shape, raw(made.offset)), made));
     }
 
@@ -115,7 +121,8 @@ private:
     constexpr outcome expand(const adoption& taken, node a, node b, node c) {
         if (++depth_ > max_adoption_depth) return {refuse(text_of<"adoptions lead back to it">)};
         const program_header& header = taken.expansion->header;
-        frame running{taken.expansion->nodes.items, {taken.own, taken.operand, context_.layout}, {}};
+        frame running{
+            taken.expansion->nodes.items, taken, {taken.own, taken.operand, context_.layout}, {}};
         const node given[] = {a, b, c};
         for (std::size_t i = 0; i != header.operand_count; ++i) running.made[i].first = given[i];
         const bool wants_one = taken.expansion->second == second_operand::one;
@@ -143,7 +150,8 @@ private:
         const type_id type = running.types[code.type];
         switch (code.what) {
         case action::literal:
-            return {number(type, literal_at(running.code, static_cast<node>(&code - running.code)))};
+            return {
+                number(type, literal_at(running.code, static_cast<node>(&code - running.code)))};
         case action::width: return {number(type, width_of(running.types[type_role{given[0]}]))};
         case action::if_wider: return {run(running, arm_for(code, running.types[type_role::own]))};
         case action::second_result:
@@ -151,8 +159,8 @@ private:
             if (running.made[given[0]].second != 0) return {running.made[given[0]].second};
             [[fallthrough]];
         case action::one_at_a_time:
-        case action::routine:
-            return {refuse(text_of<"only the pass can call, repeat or take a second result">)};
+            return {refuse(text_of<"only the pass can repeat a shift or take a second result">)};
+        case action::routine: return {call(running, type)};
         default: break;
         }
         const node a = run(running, given[0]);
@@ -161,8 +169,37 @@ private:
         const node b = run(running, given[1]);
         const node c = run(running, given[2]);
         if (mistake.size != 0) return {};
-        return make(code.what == action::any_extend ? action_of(operation_id::zext) : code.what, type,
-                    a, b, c);
+        return make(code.what == action::any_extend ? action_of(operation_id::zext) : code.what,
+                    type, a, b, c);
+    }
+
+    constexpr node call(const frame& running, type_id type) {
+        if (find_attribute(*running.taken.attribute, word::emit).kind != word::emit)
+            return refuse(text_of<"its library call needs an emit">);
+        dag_node made{action::routine, type, {}, 0, &running.taken - context_.adoptions.items};
+        for (std::size_t i = 0; i != running.taken.expansion->header.operand_count; ++i)
+            made.operands[i] = running.made[i].first;
+        if (!fits(made)) return refuse(text_of<"its emit does not suit the routine's operands">);
+        return add(made);
+    }
+
+    /// Whether the instruction has an operand for each of the call's numbers and registers.
+    constexpr bool fits(const dag_node& routine) const {
+        const auto registers = [this](type_id type) -> std::size_t {
+            return type == type_id::none ? 0 : context_.default_class(type).is_pair() ? 2 : 1;
+        };
+        const term& emit = emit_of(routine);
+        const instruction_model& instruction = *emit.children[0]->instruction;
+        const std::size_t first = instruction.output_count + emit.children.size - 1;
+        std::size_t end = first;
+        for (const node each : routine.operands) end += registers(nodes.items[each].type);
+        bool is_sound =
+            instruction.output_count == registers(routine.type) && end == instruction.operands.size;
+        for (std::size_t i = 1; i != emit.children.size; ++i)
+            is_sound &= emit.children[i]->kind == word::lit;
+        for (std::size_t i = instruction.output_count; is_sound && i != end; ++i)
+            is_sound = instruction.operands[i]->is_register() == (i >= first);
+        return is_sound;
     }
 
     constexpr outcome make(action what, type_id type, node a, node b, node c) {
@@ -171,7 +208,8 @@ private:
             std::swap(a, b);
         if (nodes.items[b].is_constant() &&
             is_among(operation_sets::shifting - operation_sets::plain_shifts, what))
-            b = simplify(action_of(operation_id::bit_and), type, b, number(type, width_of(type) - 1));
+            b = simplify(action_of(operation_id::bit_and), type, b,
+                         number(type, width_of(type) - 1));
         if (const node simpler = c == 0 ? simplify(what, type, a, b) : 0; simpler != 0)
             return {simpler};
         if (context_.is_adopted[static_cast<std::size_t>(what)] &&
@@ -209,9 +247,10 @@ private:
         const dag_node& second = nodes.items[b];
         if (is_conversion(what) && first.type == type) return a;
         if (first.is_constant() && (b == 0 || second.is_constant()) && is_foldable(what)) {
-            if (first.slope != 0 || second.slope != 0) return follow_constant(what, type, first, second);
+            if (first.slope != 0 || second.slope != 0)
+                return follow_constant(what, type, first, second);
             return number(type, fold(what, width_of(type), width_of(first.type), first.offset,
-                                       second.offset));
+                                     second.offset));
         }
         if (first.what == action::from_halves && type == half_of(first.type)) {
             if (what == action::upper_half) return first.operands[1];
@@ -219,6 +258,9 @@ private:
         }
         if (first.is_known() && first.offset == 0 && is_among(operation_sets::shifting, what))
             return a;
+        if (what == action_of(bit_not) && first.what == action_of(eq) &&
+            find_adoption(action_of(ne), type, first.operands[0], first.operands[1]) == not_found)
+            return make(action_of(ne), type, first.operands[0], first.operands[1], 0).first;
         if (a == b && what == action_of(bit_xor)) return number(type, 0);
         if (!second.is_known()) return 0;
         if (what == action_of(ult) && second.offset == 0) return number(type, 0);
@@ -228,7 +270,8 @@ private:
     }
 
     /// For constants of which one depends on the source's.
-    constexpr node follow_constant(action what, type_id type, const dag_node& a, const dag_node& b) {
+    constexpr node follow_constant(action what, type_id type, const dag_node& a,
+                                   const dag_node& b) {
         using enum operation_id;
         const constant_range left = range_of(a);
         const auto sloped = [&](std::int64_t slope, std::int64_t offset) -> node {

@@ -63,13 +63,13 @@ public:
     std::uint32_t wanted_slots[max_node_operands]{};
     std::uint32_t summary = 0; ///< Of the rules that were used.
 
-    /// The operands in `from_default` arrive in their default classes. The others are taken to arrive
-    /// wherever they are wanted. `constant` is the source's, if it has one.
+    /// The operands in `from_default` arrive in their default classes. The others are taken to
+    /// arrive wherever they are wanted. `constant` is the source's, if it has one.
     constexpr rule_splicer(const adoption_context& context, const expanded_dag& dag,
                            dag_cover& cover, term_pool& pool, rule_model& rule,
                            const term& constant, unsigned from_default)
-        : context_(context), nodes_(dag.nodes.items), cover_(cover), pool_(pool), rule_(rule),
-          constant_(constant), from_default_(from_default) {}
+        : context_(context), dag_(dag), nodes_(dag.nodes.items), cover_(cover), pool_(pool),
+          rule_(rule), constant_(constant), from_default_(from_default) {}
 
     /// A form may read flags, so it is emitted again for each user.
     constexpr spliced_value value_of(node at, std::size_t slot) {
@@ -84,13 +84,16 @@ public:
     constexpr bool has_made(node at, std::size_t slot) const { return is_made_[at][slot]; }
 
 private:
+    using step_arguments = bounded_list<argument, max_instruction_operands>;
+
     constexpr spliced_value make(node at, std::size_t slot) {
         const dag_node& it = nodes_[at];
         const dag_label& label = cover_.label_of(at, slot);
         if (it.what == action::operand &&
             (label.how == dag_label::given || (from_default_ >> it.offset & 1U) == 0))
             return capture(it, slot);
-        if (label.how == dag_label::given) return regroup(it);
+        if (label.how == dag_label::given)
+            return it.what == action::routine ? call(it) : regroup(it);
         captured_nodes found{{at}};
         if (label.how == dag_label::by_rule) {
             const rule_model& used = *context_.rules.items[label.which].rule;
@@ -127,6 +130,25 @@ private:
         return {value_of(low, slot).low, value_of(high, slot).low};
     }
 
+    constexpr spliced_value call(const dag_node& routine) {
+        const term& emit = dag_.emit_of(routine);
+        const instruction_model& instruction = *emit.children[0]->instruction;
+        step_arguments given{};
+        for (std::size_t i = 1; i != emit.children.size; ++i)
+            given.push(immediate(*emit.children[i]));
+        for (const node each : routine.operands) {
+            if (each == 0) continue;
+            const spliced_value passed = value_of(each, cover_.slot_of_parts(routine));
+            given.push(passed.low);
+            if (context_.default_class(nodes_[each].type).is_pair()) given.push(passed.high);
+        }
+        summary |= emit.summary;
+        const std::uint8_t made = add_step(instruction, given);
+        const auto last = static_cast<std::uint8_t>(instruction.output_count - 1);
+        return {{argument_kind::output, made, 0, &no_term},
+                {argument_kind::output, made, last, &no_term}};
+    }
+
     /// A rule of the cover, while its steps are copied.
     struct use {
         const rule_model& rule;
@@ -138,6 +160,7 @@ private:
     constexpr spliced_value splice(const rule_model& used, const captured_nodes& found) {
         use open{used, found, {}, {}};
         summary |= used.syntax->summary;
+        rule_.names_halves |= used.names_halves;
         // Forms come last, so that nothing changes the flags between them and their user.
         for (const bool wants_registers : {true, false}) {
             for (std::size_t i = 0; i != used.captures.size; ++i) {
@@ -148,30 +171,32 @@ private:
                         value_of(given, cover_.slot_for(*wanted.value_class, nodes_[given].type));
             }
         }
-        for (std::size_t i = 0; i != used.steps.size; ++i)
-            open.steps[i] = add_step(open, used.steps.items[i]);
+        for (std::size_t i = 0; i != used.steps.size; ++i) {
+            step_arguments given{};
+            for (const argument& each : used.arguments_of(used.steps.items[i]))
+                given.push(translate(open, each));
+            open.steps[i] = add_step(*used.steps.items[i].instruction, given);
+        }
         if (used.results.size == 0) return {};
         return {translate(open, used.results.items[0].value),
                 translate(open, used.results.items[0].high)};
     }
 
     /// An instruction that only computes is not repeated with the same arguments.
-    constexpr std::uint8_t add_step(const use& open, const step& copied) {
-        const instruction_model& instruction = *copied.instruction;
-        const std::size_t first = rule_.arguments.size;
+    constexpr std::uint8_t add_step(const instruction_model& instruction,
+                                    const step_arguments& given) {
         std::uint64_t identity = instruction.name.hash;
-        for (const argument& each : open.rule.arguments_of(copied)) {
-            const argument given = translate(open, each);
-            rule_.arguments.push(given);
-            identity = mix(identity, given.source->structure + (static_cast<unsigned>(given.kind) << 16U |
-                                                                unsigned{given.index} << 8U | given.part));
-        }
+        for (const argument& each : given)
+            identity =
+                mix(identity, each.source->structure + (static_cast<unsigned>(each.kind) << 16U |
+                                                        unsigned{each.index} << 8U | each.part));
         constexpr unsigned effects = loads | stores | side_effects | traps;
         if (!instruction.is_form && (instruction.declared.values & effects) == 0 &&
             (instruction.syntax->summary & (effects | has_machine_state)) == 0)
             for (std::uint8_t i = 0; i != rule_.steps.size; ++i)
-                if (identities_[i] == identity) return rule_.arguments.size = first, i;
-        const std::size_t added = rule_.steps.push({&instruction, first});
+                if (identities_[i] == identity) return i;
+        const std::size_t added = rule_.steps.push({&instruction, rule_.arguments.size});
+        for (const argument& each : given) rule_.arguments.push(each);
         identities_[added] = identity;
         return static_cast<std::uint8_t>(added);
     }
@@ -180,7 +205,8 @@ private:
         if (given.kind == argument_kind::output)
             return {given.kind, open.steps[given.index], given.part, &no_term};
         if (given.kind == argument_kind::reg) return given;
-        if (given.kind == argument_kind::expression) return immediate(substitute(open, *given.source));
+        if (given.kind == argument_kind::expression)
+            return immediate(substitute(open, *given.source));
         if (open.rule.captures.items[given.index].operand->kind == word::imm)
             return immediate(term_for(nodes_[open.found.nodes[given.index]]));
         return given.part == high_half ? open.captures[given.index].high
@@ -188,7 +214,8 @@ private:
     }
 
     constexpr argument immediate(const term& expression) {
-        if (expression.kind == word::imm) return {argument_kind::capture, 1, whole_value, &expression};
+        if (expression.kind == word::imm)
+            return {argument_kind::capture, 1, whole_value, &expression};
         rule_.computes = true;
         return {argument_kind::expression, 0, 0, &expression};
     }
@@ -220,6 +247,7 @@ private:
     }
 
     const adoption_context& context_;
+    const expanded_dag& dag_;
     const dag_node* nodes_;
     dag_cover& cover_;
     term_pool& pool_;

@@ -45,9 +45,9 @@ struct long_product {
     template <class A, class B> using times = typename Digits::template times<A, B>;
     template <class A> using whole = typename Digits::template whole<A>;
 
-    using first  = add<times<high<x>, low<y>>, whole<high<times<low<x>, low<y>>>>>;
-    using second = add<times<low<x>, high<y>>, whole<low<first>>>;
-    using upper  = add<add<times<high<x>, high<y>>, whole<high<first>>>, whole<high<second>>>;
+    using first  = add<whole<high<times<low<x>, low<y>>>>, times<high<x>, low<y>>>;
+    using second = add<whole<low<first>>, times<low<x>, high<y>>>;
+    using upper  = add<add<whole<high<first>>, whole<high<second>>>, times<high<x>, high<y>>>;
 };
 struct digits_in_place {
     template <class A> using low  = bit_and<A, lshr<ones, lshr<width, one>>>;

@@ -8,6 +8,8 @@
 #include <ctisel/regalloc/recipe_writer.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/indirect_jumps.hpp>
+#include <ctisel/regalloc/thorough/live_state.hpp>
+#include <type_traits>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -15,14 +17,18 @@ namespace ctisel::inline v1::detail::regalloc::thorough {
 template <class Machine, class Sink>
 class writer {
 public:
-    writer(function_on<Machine>& f, Sink& out) : f_(f), out_(f, out) {}
+    writer(function_on<Machine>& f, Sink& out) : f_(f), out_(f, out), live_(f) {}
 
     void write_function() {
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily && !live_.run()) return;
+        }
         if (!f_.machine.convention.opposites.empty()) invert_branches();
         label_stubs();
         // The prologue belongs to the first block, unless something jumps there.
         const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
         out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
+        keep_alive(&live_finder::before_blocks, 0);
         out_.write_prologue();
         write_body(f_.blocks[0]);
         if (is_entry_reentered) open_block(f_.blocks[1]);
@@ -38,6 +44,21 @@ public:
     }
 
 private:
+    using live_finder = live_state_finder<Machine>;
+    struct no_live_finder {
+        explicit no_live_finder(const function& /*f*/) {}
+    };
+
+    /// Tells the recipes what is live at one of the places that the finder lists.
+    [[gnu::always_inline]] void
+    keep_alive([[maybe_unused]] array_ref<machine_state> live_finder::* places,
+               [[maybe_unused]] std::ptrdiff_t which) {
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily)
+                out_.live = (live_.*places)[static_cast<std::size_t>(which)];
+        }
+    }
+
     bool is_jump(const edge& it) const {
         return f_.instructions[it.instruction].kind == instruction_kind::jump;
     }
@@ -136,10 +157,34 @@ private:
                 }
             }
             if (f_.is_indirect(each)) write_edits(it.exit_edits);
+            keep_alive(&live_finder::before_instructions, &each - f_.instructions.data());
             if (is_return(each.properties)) out_.write_epilogue();
-            if (!is_generic(each.code)) write(each);
+            if (Machine::may_move_halves && f_.machine.tables[each.code].moves_halves) {
+                move_halves(each, static_cast<std::uint32_t>(&each - f_.instructions.data()));
+            } else if (!is_generic(each.code)) {
+                write(each);
+            }
+            keep_alive(&live_finder::after_instructions, &each - f_.instructions.data());
             store_results(each);
         }
+    }
+
+    /// A half that is already where it should be takes no copy.
+    void move_halves(const instruction& it, [[maybe_unused]] std::uint32_t at) {
+        const bool joins = it.first[2].is_register();
+        const auto& halves = f_.machine.classes[it.first[joins ? 1 : 0].register_class];
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily) out_.live |= live_.after_instructions[at];
+        }
+        const auto copy = [&](std::uint32_t to, std::uint32_t from) {
+            if (to != from)
+                out_.move(location::of(static_cast<register_unit>(to)),
+                          location::of(static_cast<register_unit>(from)), halves.move_class);
+        };
+        const std::uint32_t to = rewritten(it, 0).id;
+        copy(to,
+             rewritten(it, 1).id + (!joins && it.first[2].value != 0 ? unsigned{halves.span} : 0U));
+        if (joins) copy(to + halves.span, rewritten(it, 2).id);
     }
 
     void store_results(const instruction& it) {
@@ -194,6 +239,7 @@ private:
             f_.operand_units[source.first_operand] = it.to.unit();
             if (source.code != opcode::implicit_def) write(source);
         } else {
+            keep_alive(&live_finder::after_edits, &it - f_.edits.items.data());
             out_.move(it.to, it.from, it.move_class, it.displacement);
         }
     }
@@ -239,6 +285,8 @@ private:
 
     function_on<Machine>& f_;
     recipe_writer<Machine, function, Sink> out_;
+    [[no_unique_address]] std::conditional_t<Machine::may_move_lossily, live_finder, no_live_finder>
+        live_;
     std::uint32_t next_stub_ = 0;
 };
 

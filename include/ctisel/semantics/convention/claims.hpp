@@ -83,11 +83,13 @@ private:
     constexpr void split_by_amount(convention_claim claim) {
         const recipe& used = model_.recipes[claim.recipe];
         if (!takes_size(used.kind) && !takes_offset(used.kind)) return split_by_meaning(claim);
-        demands_.for_each_run(used, demands_.amounts_for(used),
-                              [&](const guard_set& run, std::size_t taken) {
-                                  claim.amounts = run;
-                                  if (taken == claim.recipe) split_by_meaning(claim);
-                              });
+        demands_.for_each_run(
+            used, demands_.amounts_for(used),
+            [&](const guard_set& run, std::size_t taken) {
+                claim.amounts = run;
+                if (taken == claim.recipe) split_by_meaning(claim);
+            },
+            claim.recipe);
     }
 
     constexpr void split_by_meaning(convention_claim claim) {

@@ -351,9 +351,11 @@ private:
     }
 
     constexpr void compare_flags() {
-        for (const term* flag : facts_.target.catalog.flags)
-            obligations_.require_equal(text_of<"flag">, yes, expected_.state.read_flag(flag->name),
-                                       actual_.state.read_flag(flag->name), flag->name);
+        for (std::size_t i = 0; i != facts_.target.catalog.flags.size; ++i)
+            if (const text& name = facts_.target.catalog.flags[i]->name;
+                (guarded_flags_ >> i & 1U) == 0)
+                obligations_.require_equal(text_of<"flag">, yes, expected_.state.read_flag(name),
+                                           actual_.state.read_flag(name), name);
     }
 
     /// Without meanings, nothing shows that a register or a flag which is written is restored.
@@ -363,7 +365,7 @@ private:
         for_each_emit_of(
             facts_.target, *claim_.syntax, [&](const instruction_model& emitted, const term& emit) {
                 if (must_keep_flags(kind_) &&
-                    state_use_of(facts_.target, emitted).writes().flags != 0)
+                    (state_use_of(facts_.target, emitted).writes().flags & ~guarded_flags_) != 0)
                     refute(text_of<"count of steps that change a flag">, emitted.name, 1);
                 for (std::size_t i = 0; i < emitted.operands.size; ++i) {
                     const operand_model& operand = *emitted.operands[i];
@@ -379,6 +381,7 @@ private:
     const std::uint8_t class_ = demands_.argument_class(claim_.convention->recipes[claim_.recipe]);
     const text& stack_name_ = claim_.convention->stack_pointer_name;
     const register_unit frame_pointer_ = claim_.convention->settings.frame_pointer;
+    const std::uint32_t guarded_flags_ = stated_clobbers(facts_.target, *claim_.syntax).flags;
     node_id numbers_[2]{}; ///< The arguments, as an immediate sees them.
     node_id amount_ = no;  ///< The offset or the size.
     node_id first_stack_ = no;

@@ -6,23 +6,13 @@
 
 namespace ctisel::inline v1::riscv {
 
-/// An integer argument that starts at the register a`First`, and the number of the next register.
-template <class W, unsigned First, bool = is_pair<W>>
-struct argument_from : passed<W, First> {
-    static constexpr unsigned next = First + 1;
-};
-template <class W, unsigned First>
-struct argument_from<W, First, true> {
-    using lower = argument_value<isa_of<W>, First>;
-    using upper = argument_value<isa_of<W>, First + 1>;
-    using value = from_halves<lower, upper>;
-    using inputs = list_of<lower, upper>;
-    static constexpr unsigned next = First + 2;
-};
-
 // clang-format off
 template <class W, fixed_string Stem>
 inline constexpr auto atomic_routine = joined<"__atomic_", Stem, "_", decimal<bits_of<W> / 8>>;
+
+template <class W> using names_old = std::conditional_t<is_pair<W>, into<"old", "upper">, into<"old">>;
+template <class W>
+using yields_old = std::conditional_t<is_pair<W>, as<W, temp<"old">, temp<"upper">>, as<W, temp<"old">>>;
 
 /// It is C's `memory_order_seq_cst`. The meanings below hold only for that order.
 template <class X> using strongest_order = li<X, lit<5>>;
@@ -40,8 +30,7 @@ using emit_atomic = spread<emit, list_of<Call>, Names,
 
 template <class W, fixed_string Stem, class Call, class Source, class... Arguments>
 using gives_old_value = group<Call,
-    lowered<Source, emit_atomic<W, Stem, Call, list_of<result_names<W, "old">>, Arguments...>,
-            spread<yield, held_in<W, "old">>>>;
+    lowered<Source, emit_atomic<W, Stem, Call, list_of<names_old<W>>, Arguments...>, yields_old<W>>>;
 
 template <class W, class X = isa_of<W>>
 using library_load = gives_old_value<W, "load",
@@ -49,14 +38,14 @@ using library_load = gives_old_value<W, "load",
                       typename passed<W>::template returns<op::atomic_load<type_of<W>, argument_value<X, 0>>>>,
     op::atomic_load<type_of<W>, base<X>>>;
 
-template <class W, class X = isa_of<W>, class Given = argument_from<W, 1>,
+template <class W, class X = isa_of<W>, class Given = passed<W, 1>,
           class Call = plain_atomic_call<W, "store", list_of<>, typename Given::inputs, Given::next,
                                          meaning<op::atomic_store<argument_value<X, 0>, typename Given::value>>>>
 using library_store = group<Call, lowered<op::atomic_store<base<X>, full2<W>>,
                                           emit_atomic<W, "store", Call, list_of<>, parts_of_value<W, full2<W>>>>>;
 
 template <class W, fixed_string Stem, template <class...> class Operation, class X = isa_of<W>,
-          class Given = argument_from<W, 1>>
+          class Given = passed<W, 1>>
 using library_update = gives_old_value<W, Stem,
     plain_atomic_call<W, Stem, typename passed<W>::outputs, typename Given::inputs, Given::next,
                       typename passed<W>::template returns<Operation<argument_value<X, 0>, typename Given::value>>>,
@@ -70,7 +59,7 @@ struct compare_exchange_address : instruction<shared::addition<"LABEL", atomic_r
 
 /// The routine takes the expected value by address, and leaves the old one there. So the instruction
 /// takes that value in a6, or in a6 and a7, and borrows the stack for it. The routine comes in a1.
-template <class W, class X = isa_of<W>, class Expected = argument_from<W, 6>, class Desired = argument_from<W, 2>,
+template <class W, class X = isa_of<W>, class Expected = passed<W, 6>, class Desired = passed<W, 2>,
           class Word = std::conditional_t<is_pair<W>, X, W>>
 struct compare_exchange_call : instruction<shared::addition<"CALL", atomic_routine<W, "compare_exchange">>,
     is_call, cycles<40>,
@@ -98,11 +87,10 @@ struct compare_exchange_call : instruction<shared::addition<"CALL", atomic_routi
 template <class W, class X = isa_of<W>, class Routine = lit<routine_symbol<atomic_routine<W, "compare_exchange">>>>
 using library_compare_exchange = group<compare_exchange_address<W>, compare_exchange_call<W>,
     lowered<op::atomic_compare_exchange<base<X>, full1<W>, full2<W>>,
-            spread<emit, list_of<compare_exchange_call<W>, result_names<W, "old">,
+            spread<emit, list_of<compare_exchange_call<W>, names_old<W>,
                                  emit<compare_exchange_address<W>, Routine>, base<X>>,
                    parts_of_value<W, full1<W>>, parts_of_value<W, full2<W>>,
-                   list_of<strongest_order<X>, strongest_order<X>>>,
-            spread<yield, held_in<W, "old">>>>;
+                   list_of<strongest_order<X>, strongest_order<X>>>, yields_old<W>>>;
 
 template <class W>
 using library_atomics = group<library_load<W>, library_store<W>, library_update<W, "exchange", op::atomic_exchange>,

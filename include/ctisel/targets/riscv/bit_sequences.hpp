@@ -1,7 +1,6 @@
 // Rotations, bit counts and byte swaps where no one instruction does them.
 #pragma once
 
-#include <ctisel/targets/riscv/pairs.hpp>
 #include <ctisel/targets/riscv/zbb.hpp>
 
 namespace ctisel::inline v1::riscv {
@@ -22,7 +21,8 @@ using without_zbb = group<
            lowered<each_byte<W, 0x55, type_of<W>>, as<W, narrower_stripes<X, Pairs, 1>>, cycles<1>>>>;
 
 template <class Applies>
-using pair_bits = on_pairs<Applies, library::popcount_by_halves, library::clz_by_halves, library::ctz_by_halves, library::byte_swap_by_halves>;
+using pair_bits = adopts<types<i64>, Applies, library::popcount_by_halves, library::clz_by_halves,
+                         library::ctz_by_halves, library::byte_swap_by_halves>;
 
 template <class X>
 using bit_sequences = group<

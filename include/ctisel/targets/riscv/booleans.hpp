@@ -28,7 +28,8 @@ using booleans = rules<
     decided<X, op::select<cc, P, Q>, emit<SELECT<X>, cc, P, Q>>,
     decided<X, op::load<i1, mem<X>>, lowest_bit<X, emit<LBU<X>, mem<X>>>>,
     store_truth<X>, truth_conversions<X>, on_rv64<X, truth_conversions<narrow<X>>>,
-    adopts<types<i1>, library::ne_by_xor, library::eq_by_opposite>, adopts<types<i32, word<X>>, library::sext_of_truth_value>>;
+    adopts<types<i1>, library::ne_by_xor, library::eq_by_opposite>,
+    adopts<types<i32, word<X>>, library::sext_of_truth_value>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv

@@ -31,19 +31,15 @@ template <class X> struct if_geu : branch_code<X, "geu", "ltu", 0b111, op::uge> 
 template <class X, class Value> using is_zero    = emit<if_eq<X>, Value, zero>;
 template <class X, class Value> using is_nonzero = emit<if_ne<X>, Value, zero>;
 template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
-// clang-format on
 
 /// A rule that leaves a truth value in a register.
 template <class X, class Source, class Value>
 struct decided : rule<Source, as_truth<X, Value>> {};
 
-/// A strict ordering and its opposite, with the operands in the order that the machine has.
-template <class X, class Less, class NotLess, template <class> class IfLess,
-          template <class> class IfNotLess, template <class> class Set, class A, class B>
-using ordering =
-    rules<tested<Less, emit<IfLess<X>, A, B>>, tested<NotLess, emit<IfNotLess<X>, A, B>>,
-          decided<X, Less, emit<Set<X>, A, B>>,
-          decided<X, NotLess, flipped<X, emit<Set<X>, A, B>>>>;
+/// A strict ordering and its opposite.
+template <class X, class Less, class NotLess, class IfLess, class IfNotLess, class Set>
+using ordering = rules<tested<Less, IfLess>, tested<NotLess, IfNotLess>, decided<X, Less, Set>,
+                       decided<X, NotLess, flipped<X, Set>>>;
 
 /// `Difference` is zero just when the operands are equal.
 template <class X, class A, class B, class Difference>
@@ -54,10 +50,8 @@ using equality = rules<decided<X, op::eq<A, B>, seqz<X, Difference>>,
 template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class K = imm12<W>>
 using comparisons_of =
     rules<tested<op::eq<A, B>, emit<if_eq<X>, A, B>>, tested<op::ne<A, B>, emit<if_ne<X>, A, B>>,
-          ordering<X, op::slt<A, B>, op::sge<A, B>, if_lt, if_ge, SLT, A, B>,
-          ordering<X, op::sgt<A, B>, op::sle<A, B>, if_lt, if_ge, SLT, B, A>,
-          ordering<X, op::ult<A, B>, op::uge<A, B>, if_ltu, if_geu, SLTU, A, B>,
-          ordering<X, op::ugt<A, B>, op::ule<A, B>, if_ltu, if_geu, SLTU, B, A>,
+          ordering<X, op::slt<A, B>, op::sge<A, B>, emit<if_lt<X>, A, B>, emit<if_ge<X>, A, B>, emit<SLT<X>, A, B>>,
+          ordering<X, op::ult<A, B>, op::uge<A, B>, emit<if_ltu<X>, A, B>, emit<if_geu<X>, A, B>, emit<SLTU<X>, A, B>>,
           tested<op::sgt<A, lit<-1>>, emit<if_ge<X>, A, zero>>,
           tested<op::slt<A, lit<1>>, emit<if_ge<X>, zero, A>>,
           decided<X, op::slt<A, K>, emit<SLTI<X>, A, K>>,
@@ -66,6 +60,8 @@ using comparisons_of =
 
 template <class X>
 using conditions = group<if_eq<X>, if_ne<X>, if_lt<X>, if_ge<X>, if_ltu<X>, if_geu<X>,
-                         comparisons_of<X>, on_rv64<X, comparisons_of<narrow<X>>>>;
+                         comparisons_of<X>, on_rv64<X, comparisons_of<narrow<X>>>,
+    adopts<library::sgt_by_mirror, library::sle_by_mirror, library::ugt_by_mirror, library::ule_by_mirror>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv

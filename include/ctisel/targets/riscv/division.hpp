@@ -11,9 +11,6 @@ template <class W> struct DIVU : m_instruction<W, "divu", 0b101, op::udiv, bits_
 template <class W> struct REM  : m_instruction<W, "rem",  0b110, op::srem, bits_of<W> + 2> {};
 template <class W> struct REMU : m_instruction<W, "remu", 0b111, op::urem, bits_of<W> + 2> {};
 
-template <class W, fixed_string Stem, template <class...> class Operation, class Applies>
-using division_call = library_call<routine<joined<"__", Stem, int_mode<W>, "3">, Operation, W>, Applies>;
-
 template <class W, class Applies>
 using further_divisions = adopts<Applies, types<type_of<W>>, library::sdivrem_by_both, library::udivrem_by_both,
     library::trapping_udiv_by_test, library::trapping_urem_by_test, std::conditional_t<is_pair<W>,
@@ -24,9 +21,8 @@ using further_divisions = adopts<Applies, types<type_of<W>>, library::sdivrem_by
 template <class W> using m_division = group<DIV<W>, DIVU<W>, REM<W>, REMU<W>, further_divisions<W, needs<M>>>;
 
 template <class W, class Applies = std::conditional_t<is_pair<W>, group<>, lacks<M>>>
-using library_division = group<division_call<W, "div", op::sdiv, Applies>, division_call<W, "udiv", op::udiv, Applies>,
-    division_call<W, "mod", op::srem, Applies>, division_call<W, "umod", op::urem, Applies>,
-    further_divisions<W, Applies>>;
+using library_division = group<further_divisions<W, Applies>, library_calls<W, W, Applies,
+    library::sdiv_by_call, library::udiv_by_call, library::srem_by_call, library::urem_by_call>>;
 
 template <class X>
 using division = group<with<X, M, at_each_width<X, m_division>>, on_rv32<X, library_division<wide<X>>>,

@@ -37,7 +37,7 @@ using extensions =
     rules<adopts<types<word<X>>, library::sext8_by_shifts, library::sext16_by_shifts>,
           lowered<op::sext8<op::zload8<i32, mem<X>>>, as<W, emit<LB<X>, mem<X>>>>,
           lowered<op::sext16<op::zload16<i32, mem<X>>>, as<W, emit<LH<X>, mem<X>>>>,
-          lowered<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
+          adopts<types<i32>, library::sext32_by_shifts>, at_each_width<X, mask_by_shifts>,
           on_rv64<X, rv64_conversions<X>>>;
 
 } // namespace ctisel::inline v1::riscv

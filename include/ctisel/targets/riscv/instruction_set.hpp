@@ -6,22 +6,19 @@
 #include <ctisel/targets/riscv/booleans.hpp>
 #include <ctisel/targets/riscv/division.hpp>
 #include <ctisel/targets/riscv/extensions.hpp>
+#include <ctisel/targets/riscv/pairs.hpp>
 #include <ctisel/targets/riscv/soft_float.hpp>
 #include <ctisel/targets/riscv/zba.hpp>
 #include <ctisel/targets/shared/coverage.hpp>
 
 namespace ctisel::inline v1::riscv {
 
-template <class X, class Types>
-using operations_on = shared::value_coverage<word<X>, Types>;
-template <class X>
-using integer_operations = shared::integer_coverage<word<X>>;
 template <class X, class Float>
 using float_operations = shared::float_coverage<word<X>, Float>;
 
 template <class X>
 using legal_operations =
-    group<integer_operations<X>, shared::virtual_machine_coverage<word<X>, word<X>>,
+    group<shared::integer_coverage<word<X>>, shared::virtual_machine_coverage<word<X>, word<X>>,
           provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
           provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
                    shared::precision_coverage>>;
@@ -31,10 +28,9 @@ template <class X>
 struct instruction_set
     : target<edition<2>, GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>,
              memory<X>, conditions<X>, control_flow<X>, booleans<X>, extensions<X>,
-             multiplication<X>, division<X>, bit_sequences<X>,
-             on_rv32<X, pair_operations>,
+             multiplication<X>, division<X>, bit_sequences<X>, on_rv32<X, pairs::adopted>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
-             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>,
-             atomic_accesses<X>, legal_operations<X>, legalized_by_compile> {};
+             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, atomic_accesses<X>,
+             legal_operations<X>, legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv

@@ -85,10 +85,11 @@ using accesses_of = std::conditional_t<is_pair<W>,
                                          rules<load_as<W, op::load, LD>, store_as<W, op::store, SD>>>>;
 
 template <class X, class N = narrow<X>>
-using memory = group<at_offset<X>, at_base<X>, at_far_offset<X>, LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>, SH<X>, SW<X>,
-    accesses_of<other_int<X>>, adopts<types<i32, i64, f32, f64>, library::load_then_add, library::store_then_add>,
-    on_rv64<X, LD<X>, LWU<X>, SD<X>, load_as<N, op::sload8, LB>, load_as<N, op::sload16, LH>, load_as<N, op::zload8, LBU>,
-            load_as<N, op::zload16, LHU>, store_as<N, op::store8, SB>, store_as<N, op::store16, SH>>>;
+using memory = group<at_offset<X>, at_base<X>, at_far_offset<X>, accesses_of<other_int<X>>,
+    LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>, SH<X>, SW<X>, on_rv64<X, LD<X>, LWU<X>, SD<X>>,
+    adopts<types<i32, i64, f32, f64>, library::load_then_add, library::store_then_add>,
+    on_rv64<X, load_as<N, op::sload8, LB>, load_as<N, op::sload16, LH>, store_as<N, op::store8, SB>,
+            load_as<N, op::zload8, LBU>, load_as<N, op::zload16, LHU>, store_as<N, op::store16, SH>>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv

@@ -91,8 +91,7 @@ template <class X> using verdict = out<"rd", BOOL<X>>;
 template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
 
 /// An `i64` in two registers, as an instruction reads it and as it writes it.
-template <class Low, class High>
-using from_halves = op::bit_or<op::zext<i64, Low>, op::shl<op::zext<i64, High>, lit<32>>>;
+template <class Low, class High> using from_halves = expand::from_halves<i64, Low, High>;
 template <class Low, class High, class Bits>
 using sets_halves = meaning<set<Low, op::trunc<i32, Bits>>, set<High, op::trunc<i32, op::lshr<Bits, lit<32>>>>>;
 // clang-format on
@@ -108,10 +107,6 @@ using as_truth = yield<BOOL<X>, Register>;
 /// A rule that is one row of a table, and so needs no name of its own.
 template <class Source, class... Result>
 struct lowered : rule<Source, Result...> {};
-
-/// `let<"x", ADD<X>, a, b>` names a result `temp<"x">`. It may stand inside another `emit`.
-template <fixed_string Name, class Instruction, class... Arguments>
-using let = emit<Instruction, into<Name>, Arguments...>;
 
 // The plain shifts agree with the masked ones wherever they are defined.
 // clang-format off

@@ -57,8 +57,7 @@ template <class X> struct REV8   : zbb_unary<X, "rev8",   X::xlen == 32 ? 0x698 
 template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz, major::op_imm_for<W>, full1<W>> {};
 
 template <class W>
-struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>,
-    emit<RORI<W>, rs1<W>, shared::modulo_width<W, op::neg<shamt<W>>>>> {};
+using rotate_left_by_constant = adopts<needs<Zbb>, types<type_of<W>>, range<1, bits_of<W> - 1>, library::rotl_by_rotr>;
 
 template <class X, template <class...> class Operation, template <class> class Instruction, class... Attributes>
 struct narrow_binary : rule<Operation<full1<narrow<X>>, full2<narrow<X>>>, needs<Zbb>, Attributes...,
