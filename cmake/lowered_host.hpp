@@ -9,3 +9,4 @@ static_assert(!ctisel::tables<ctisel::host_machine>.instructions.empty());
 static_assert(!ctisel::convention_of<ctisel::host_machine>.recipes.empty());
 static_assert(!ctisel::detail::matcher_tables<ctisel::host_machine>::chunks.empty());
 static_assert(!ctisel::detail::interpreted_writers<ctisel::host_machine>::kinds.empty());
+static_assert(!ctisel::detail::legalizing::tables_of<ctisel::host_machine>::plans.empty());

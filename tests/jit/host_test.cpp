@@ -22,6 +22,39 @@ TEST_CASE("a JIT for the host gives typed pointers") {
     CHECK(triangle(100) == 5050);
 }
 
+TEST_CASE("the host's target takes narrow integers as it is") {
+    function f(signature<i32(i32)>);
+    const auto small = f.make<op::trunc, i8>(f.parameter(0));
+    f.ret(f.make<op::sext, i32>(f.make<op::mul>(small, small)));
+    ctisel::jit<> jit;
+    CHECK((*jit.add<int(int)>(f))(0x10D) == 13 * 13 - 256);
+}
+
+// Otherwise every function would be surveyed, whatever its summary says.
+static_assert(!ctisel::detail::legalizing::suspicions_of<ctisel::host_machine>.of_any_function);
+
+TEST_CASE("it does not divide by a constant, even one that a variable holds") {
+    for (const bool in_variable : {false, true}) {
+        function f(signature<i32(i32)>);
+        const auto divisor = f.variable(f.constant<i32>(7));
+        if (in_variable) f.place(f.new_label());
+        f.ret(f.make<op::sdiv>(f.parameter(0), f.get(divisor)));
+        ctisel::jit<> jit;
+        CHECK((*jit.add<int(int)>(f))(-100) == -14);
+        CHECK(ctisel::compile<ctisel::host_machine>(f).selected_count >
+              ctisel::compile<ctisel::host_machine>(f, {.goal = ctisel::objective::size})
+                  .selected_count);
+    }
+}
+
+TEST_CASE("an operation without a rule is legalised, although no summary shows it") {
+    function f(signature<i32(i64)>);
+    f.ret(f.make<op::zext, i32>(f.make<op::load_post_increment, i1>(f.parameter(0))));
+    ctisel::jit<> jit;
+    const bool truth = true;
+    CHECK((*jit.add<int(std::uint64_t)>(f))(number_of(&truth)) == 1);
+}
+
 #ifdef __x86_64__
 TEST_CASE("it starts with the processor's features") {
     using namespace ctisel::x86_64;

@@ -96,17 +96,17 @@ const auto number = [](int value) {
 
 TEST_CASE("an adopted expansion is selected as one rule") {
     CHECK(selected_for<machine, i64, sub>(second_pair) ==
-          "sub %6, %1, %3\nsltu %7, %0, %2\nsub %5, %6, %7\nsub %4, %0, %2\n");
+          "sub %4, %1, %3\nsltu %5, %0, %2\nsub %6, %4, %5\nsub %7, %0, %2\n");
 }
 
 TEST_CASE("an adoption uses the others, and shares their constants") {
     CHECK(selected_for<machine, i64, neg>(nullptr) ==
-          "li %4, 0\nsub %5, %4, %1\nsltu %6, %4, %0\nsub %3, %5, %6\nsub %2, %4, %0\n");
+          "li %2, 0\nsub %3, %2, %1\nsltu %4, %2, %0\nsub %5, %3, %4\nsub %6, %2, %0\n");
 }
 
 TEST_CASE("a range makes the second operand an immediate") {
     CHECK(selected_for<machine, i64, shl>(number(5)) ==
-          "shl %4, %1, 5\nshr %5, %0, 27\nor %3, %4, %5\nshl %2, %0, 5\n");
+          "shl %2, %1, 5\nshr %3, %0, 27\nor %4, %2, %3\nshl %5, %0, 5\n");
     CHECK(selected_for<machine, i64, shl>(number(32)) == "refused");
 }
 

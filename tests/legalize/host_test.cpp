@@ -69,7 +69,8 @@ TEST_CASE("the host multiplies and divides by constants") {
 // A restriction to what the rules select leaves no pass, with expansions or without.
 using plain_sums = restricted_to<operations<op::add, op::ret>, types<i32>>;
 struct sums : target<extends<ctisel::host_machine>, plain_sums> {};
-struct expanding_sums : target<extends<ctisel::host_machine>, expansions::neg_by_sub, plain_sums> {};
+struct expanding_sums : target<extends<ctisel::host_machine>, expansions::neg_by_sub, plain_sums> {
+};
 static_assert(!ctisel::detail::legalizing::has_pass<sums>());
 static_assert(!ctisel::detail::legalizing::has_pass<expanding_sums>());
 

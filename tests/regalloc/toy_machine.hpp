@@ -218,7 +218,7 @@ private:
                 {operand_kind::physical_register, wide, false, source::shape, stack_pointer});
             operands.push_back({.number = source::second_argument});
         }
-        steps_.push_back({static_cast<opcode>(id), operands});
+        steps_.push_back({.code = static_cast<opcode>(id), .operands = operands});
         recipes_.push_back({.kind = kind, .register_class = of, .steps = {&steps_.back(), 1}});
     }
 
