@@ -26,7 +26,7 @@ public:
         const std::size_t count = room < most_sets ? std::bit_floor(room | 2U) : most_sets;
         const std::span<set> sets = memory.take_uninitialised<set>(count);
         for (set& each : sets) each.first.key = each.second.key = no_key;
-        return {sets.data(), 64U - static_cast<unsigned>(std::countr_zero(count))};
+        return {sets.data(), (count - 1) * sizeof(set)};
     }
 
     explicit recent_labels(const cache_contents& contents)
@@ -73,8 +73,12 @@ private:
         entry second;
     };
 
+    /// Only one multiplication waits for the views, which are in the key's first word.
     set& set_of(record_key key) const {
-        return static_cast<set*>(table_.entries)[key.hash() >> table_.shift];
+        const std::uint64_t hash =
+            key.first * 0x9e3779b97f4a7c15U + key.second * 0xc2b2ae3d27d4eb4fU;
+        return *reinterpret_cast<set*>(static_cast<std::byte*>(table_.entries) +
+                                       (hash >> 46U & table_.offset_mask));
     }
 
     untyped_table table_;

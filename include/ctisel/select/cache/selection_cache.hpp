@@ -19,7 +19,7 @@ class user_set;
 /// A hash table whose entries' type depends on the target.
 struct untyped_table {
     void* entries = nullptr;
-    unsigned shift = 0;
+    std::size_t offset_mask = 0; ///< It turns a hash into the offset of an entry, in bytes.
 };
 
 /// It points to itself, so that no linker can merge those of two targets.
