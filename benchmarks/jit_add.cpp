@@ -11,12 +11,12 @@ struct adder : target<extends<ctisel::host_machine>,
 
 int main(int argc, char** /*argv*/) {
 #ifdef FOR_SPEED
-    ctisel::jit<adder, ctisel::allocator::quick, ctisel::matcher::fast, ctisel::encoder::fast> jit;
+    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick, ctisel::matcher::fast, ctisel::encoder::fast> jit;
     static std::byte memory[64 << 10];
     ctisel::selection_cache cache(memory);
     jit.options.cache = &cache;
 #else
-    ctisel::jit<adder, ctisel::allocator::quick> jit;
+    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick> jit;
 #endif
     ctisel::function f(ctisel::signature<i32(i32)>);
     for (int left = argc > 1 ? 1000 : 0;; --left, f.reset(ctisel::signature<i32(i32)>)) {

@@ -47,6 +47,8 @@ private:
     /// A hook can emit anything, so the allocator must check what it gives.
     using code_list =
         std::conditional_t<matcher_tables<Target>::has_hooks, arena_list, selected_list>;
+    template <class Allocator>
+    static constexpr bool has = Parts::template has_allocator<Allocator>;
     using form = typename Parts::encoder_form;
     using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
@@ -227,11 +229,16 @@ private:
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
         allocation done{unsupported_code};
-        if constexpr (Parts::has_quick) {
-            if (!Parts::has_thorough || prefers_quick())
+        if constexpr (has<allocator::leaf>) {
+            if (options_.effort == allocation_effort::by_objective ||
+                !(has<allocator::quick> || has<allocator::thorough>))
+                done = allocate_with<allocator::leaf>(function, out, memory);
+        }
+        if constexpr (has<allocator::quick>) {
+            if (done.error == unsupported_code && (!has<allocator::thorough> || prefers_quick()))
                 done = allocate_with<allocator::quick>(function, out, memory);
         }
-        if constexpr (Parts::has_thorough) {
+        if constexpr (has<allocator::thorough>) {
             if (done.error == unsupported_code || done.error == impossible_constraints)
                 done = allocate_with<allocator::thorough>(function, out, memory);
         }

@@ -21,7 +21,7 @@ concept allocator_part =
 
 template <class Part>
 concept target_part =
-    allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
+    allocator_part<Part> || is_one_of<Part, allocator::leaf, matcher::compact, matcher::fast, encoder::compact,
                                       encoder::fast, with_printer, without_frame_events>;
 
 /// What `compile` makes of its parts.
@@ -33,9 +33,11 @@ struct compile_parts {
     static constexpr bool has_cache = has<matcher::fast>;
     static constexpr bool has_printer = has<with_printer>;
     static constexpr bool has_frame_events = !has<without_frame_events>;
-    static constexpr bool has_quick = has<allocator::quick> || !has<allocator::thorough>;
-    static constexpr bool has_thorough =
-        has<allocator::thorough> || has<allocator::automatic> || !has<allocator::quick>;
+    /// With no allocator listed, it has all three.
+    template <class Allocator>
+    static constexpr bool has_allocator =
+        has<Allocator> || has<allocator::automatic> ||
+        !(has<allocator::leaf> || has<allocator::quick> || has<allocator::thorough>);
     using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
 };
 

@@ -9,15 +9,19 @@
 
 namespace ctisel::inline v1 {
 
+namespace detail::regalloc {
+template <class Target>
+inline constexpr constexpr_machine<tables<Target>, convention_of<Target>> machine_of{};
+} // namespace detail::regalloc
+
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
 /// This one is faster and smaller, since the compiler knows the machine.
 template <class Target, class Allocator = allocator::automatic, class Code, class Sink>
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
-        using machine = detail::regalloc::constexpr_machine<tables<Target>, convention_of<Target>>;
-        static constexpr machine known{};
-        return detail::regalloc::allocate_for<Allocator>(known, code, function, out, memory);
+        return detail::regalloc::allocate_for<Allocator>(detail::regalloc::machine_of<Target>, code,
+                                                         function, out, memory);
     } else {
         return {};
     }

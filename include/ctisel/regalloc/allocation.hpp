@@ -12,12 +12,14 @@ namespace ctisel::inline v1 {
 
 /// The ways to allocate registers.
 namespace allocator {
-/// Is `thorough`, with a short cut for one block that needs no call, copy or frame. The default.
+/// Tries `leaf`, and then `thorough`. The default.
 struct automatic {};
 /// Makes the better code, and takes any function.
 struct thorough {};
 /// Is faster and half the size, but refuses a few kinds of function.
 struct quick {};
+/// Is the fastest and smallest, but takes only one block that needs no call, copy or frame.
+struct leaf {};
 } // namespace allocator
 
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.

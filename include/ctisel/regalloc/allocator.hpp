@@ -6,21 +6,23 @@
 #include <ctisel/dsl/convention.hpp>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/regalloc/allocation.hpp>
-#include <ctisel/regalloc/quick/leaf.hpp>
+#include <ctisel/regalloc/leaf.hpp>
+#include <ctisel/regalloc/quick/passes.hpp>
 #include <ctisel/regalloc/thorough/passes.hpp>
 #include <ctisel/support/arena.hpp>
+#include <ctisel/support/is_one_of.hpp>
 #include <type_traits>
 
 namespace ctisel::inline v1 {
 namespace detail::regalloc {
 
 template <class Allocator>
-concept is_allocator =
-    std::is_same_v<Allocator, allocator::automatic> ||
-    std::is_same_v<Allocator, allocator::thorough> || std::is_same_v<Allocator, allocator::quick>;
+concept is_allocator = is_one_of<Allocator, allocator::automatic, allocator::thorough,
+                                 allocator::quick, allocator::leaf>;
 
+/// By the quick allocator, or else the thorough one.
 template <class Allocator, class Machine, class Code, class Sink>
-allocation allocate_for(const Machine& machine, const Code& code, const function_info& info,
+allocation allocate_any(const Machine& machine, const Code& code, const function_info& info,
                         Sink& out, arena& memory) {
     if (memory.exhausted()) return {allocation_error::out_of_memory};
     if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
@@ -31,19 +33,33 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
             return {.error = allocation_error::missing_recipe,
                     .missing = {recipe_kind::set_frame_pointer}};
     }
-    allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
         if (machine.moves_lossily &&
             !are_all_safe(machine.convention, machine.tables, info.reserved))
             return {allocation_error::unsupported_code};
-        result = quick::allocate(machine, code, info, out, memory);
+        return quick::allocate(machine, code, info, out, memory);
     } else {
-        bool is_done = false;
-        if constexpr (std::is_same_v<Allocator, allocator::automatic>)
-            is_done = quick::try_leaf(machine, code, info, out, memory);
-        result = is_done ? allocation{.label_count = 1}
-                         : thorough::allocate(machine, code, info, out, memory);
+        return thorough::allocate(machine, code, info, out, memory);
     }
+}
+
+template <class Allocator, class Machine, class Code, class Sink>
+allocation allocate_by(const Machine& machine, const Code& code, const function_info& info,
+                       Sink& out, arena& memory) {
+    if constexpr (is_one_of<Allocator, allocator::leaf, allocator::automatic>) {
+        if (leaf_allocator(machine, code, info).run(out, memory)) return {.label_count = 1};
+    }
+    if constexpr (std::is_same_v<Allocator, allocator::leaf>) {
+        return {allocation_error::unsupported_code};
+    } else {
+        return allocate_any<Allocator>(machine, code, info, out, memory);
+    }
+}
+
+template <class Allocator, class Machine, class Code, class Sink>
+allocation allocate_for(const Machine& machine, const Code& code, const function_info& info,
+                        Sink& out, arena& memory) {
+    allocation result = allocate_by<Allocator>(machine, code, info, out, memory);
     if constexpr (requires { out.overflowed(); }) {
         if (result && out.overflowed()) result.error = allocation_error::sink_overflow;
     }

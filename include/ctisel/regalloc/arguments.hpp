@@ -35,7 +35,7 @@ class argument_assigner {
     using unit_set = typename Machine::unit_set;
 
 public:
-    argument_assigner(const machine_view<Machine>& machine,
+    argument_assigner(const Machine& machine,
                       std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
                       std::span<const argument_overflow> overflows = {})
         : machine_(machine), sequences_(sequences), overflows_(overflows),
@@ -44,6 +44,19 @@ public:
     /// Locates an input or a result of a call, or an input of a return.
     argument_location next(const operand& passed) {
         return next(passed.register_class, passed.value == low_half_of_pair);
+    }
+
+    /// Gives each of a function's parameters two locations, of which only a pair uses the second.
+    /// Returns false if a class is unknown.
+    bool locate_each(std::span<const std::uint8_t> parameters, argument_location* found) {
+        for (const std::uint8_t given : parameters) {
+            const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
+            if (register_class >= machine_.classes.size()) return false;
+            const bool is_pair = given != register_class;
+            *found++ = next(register_class, is_pair);
+            *found++ = is_pair ? next(register_class, false) : argument_location{};
+        }
+        return true;
     }
 
     /// Makes the values after the first `count` the unnamed arguments of a variadic call.
@@ -116,7 +129,7 @@ private:
         return offset;
     }
 
-    const machine_view<Machine>& machine_;
+    const Machine& machine_;
     std::span<const register_sequence> sequences_;
     std::span<const argument_overflow> overflows_;
     unit_set taken_;
@@ -125,6 +138,9 @@ private:
                                              always<std::int64_t{INT64_MAX}>> named_left_ =
         INT64_MAX;
 };
+
+template <class Machine, class... Rest>
+argument_assigner(const machine_view<Machine>&, Rest...) -> argument_assigner<Machine>;
 
 /// Loads an overflowed argument from memory into its carrier's registers, by calls of
 /// `out.add_edit(to, from, class, displacement within the memory)`.

@@ -138,15 +138,8 @@ struct machine_function : Base {
         if (!this->has_memory()) return false;
         argument_assigner assigner(machine, machine.convention.arguments, 0,
                                    machine.convention.overflows);
-        argument_location* next = this->parameters.data();
-        for (const std::uint8_t given : classes) {
-            const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
-            if (register_class >= machine.classes.size())
-                return this->fail(allocation_error::malformed_instruction);
-            const bool is_pair = given != register_class;
-            *next++ = assigner.next(register_class, is_pair);
-            *next++ = is_pair ? assigner.next(register_class, false) : argument_location{};
-        }
+        if (!assigner.locate_each(classes, this->parameters.data()))
+            return this->fail(allocation_error::malformed_instruction);
         this->frame.parameter_bytes = assigner.stack_bytes();
         return true;
     }

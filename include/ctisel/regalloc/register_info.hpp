@@ -184,7 +184,6 @@ struct runtime_machine {
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
     static constexpr bool has_speed_tables = false;
-    static constexpr bool may_move = true;
     static constexpr bool may_call = true;
     static constexpr bool may_commute_ties = true;
     static constexpr bool may_constrain = true;
@@ -316,8 +315,6 @@ public:
 #else
     static constexpr bool has_speed_tables = true;
 #endif
-    /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
-    static constexpr bool may_move = true;
     static constexpr bool may_call = (properties_of(opcodes) & (makes_call | is_tail_call)) != 0;
     static constexpr bool may_tail_call = (properties_of(opcodes) & is_tail_call) != 0;
     static constexpr bool may_count_named = (properties_of(opcodes) & counts_named) != 0;

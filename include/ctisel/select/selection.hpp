@@ -5,15 +5,10 @@
 #include <cstdint>
 #include <ctisel/model/features.hpp>
 #include <span>
+#include <ctisel/support/is_one_of.hpp>
 #include <string_view>
-#include <type_traits>
 
 namespace ctisel::inline v1 {
-
-namespace detail {
-template <class Wanted, class... Among>
-inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
-} // namespace detail
 
 /// The two forms of the selector. They select the same code. A `built_target` has those that it
 /// lists, while `select` takes the form that its arguments allow.

@@ -208,7 +208,7 @@ public:
         make<dsl::op::tail_call>(callee, arguments...);
     }
     constexpr void tail_call(ir_value callee, values arguments) {
-        f_.add_variadic(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
+        f_.add_any(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
     }
     constexpr void trap() { make<dsl::op::trap>(); }
 
@@ -254,8 +254,12 @@ private:
 #endif
     constexpr ir_value add_known(std::same_as<ir_value> auto... operands) {
         const std::array<ir_value, sizeof...(operands)> given{operands...};
-        constexpr auto folder = detail::builder::folder_for<Shape>();
-        return ir_value{f_.add(Shape, Stated, std::span(given), folder)};
+        if constexpr (Shape.is_simple_with(given.size())) {
+            constexpr auto folder = detail::builder::folder_for<Shape>();
+            return ir_value{f_.add(Shape, Stated, std::span(given), folder)};
+        } else {
+            return ir_value{f_.add_any(Shape, Stated, given)};
+        }
     }
 
 #ifndef __OPTIMIZE_SIZE__
@@ -274,6 +278,8 @@ private:
         const auto& shapes = detail::builder::standard_shapes<Storage>;
         if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
             return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
+        if (!shapes[number].is_simple_with(operands.size())) [[unlikely]]
+            return ir_value{f_.add_any(shapes[number], stated, operands)};
         return ir_value{
             f_.add(shapes[number], stated, operands, &detail::builder::fold_constants<true>)};
     }
@@ -281,7 +287,7 @@ private:
     constexpr ir_value add_call(const operation_shape& shape, values operands,
                                 std::span<const type_id> results) {
         const std::uint32_t made =
-            f_.add_variadic(shape, results.empty() ? type_id::none : results[0], operands);
+            f_.add_any(shape, results.empty() ? type_id::none : results[0], operands);
         for (std::size_t i = 1; i < results.size(); ++i) f_.add_result(made, results[i]);
         return ir_value{made};
     }

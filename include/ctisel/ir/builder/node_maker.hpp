@@ -79,12 +79,11 @@ struct node_maker : draft<Storage> {
         return push(made);
     }
 
-    /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary.
+    /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary,
+    /// and `is_simple_with` so many operands.
     template <std::size_t Count>
     constexpr std::uint32_t add(const operation_shape& shape, type_id stated,
                                 std::span<const ir_value, Count> given, constant_folder folder) {
-        if (given.size() != shape.operand_count) [[unlikely]]
-            return add_variadic(shape, stated, given);
         type_id types[max_operands]{};
         const type_id type = check(shape, stated, given, types);
         if (type == type_id::label) [[unlikely]]
@@ -93,14 +92,12 @@ struct node_maker : draft<Storage> {
             if (const std::uint32_t folded = try_folding(shape, type, given, folder)) return folded;
         if (shape.results[0].like == absent) this->summary_.add(type);
         if (Count != 0 && shape.scales) note_factor(shape, given.front(), given.back());
-        const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
-        if (!shape.is_simple) [[unlikely]]
-            complete(shape, made, types);
-        return made;
+        return append(shape.id, type, given, shape.has_effect);
     }
 
+    /// The same for any ordinary operation, which it does not fold.
     [[gnu::noinline]] constexpr std::uint32_t
-    add_variadic(const operation_shape& shape, type_id stated, std::span<const ir_value> given) {
+    add_any(const operation_shape& shape, type_id stated, std::span<const ir_value> given) {
         if (!shape.takes(given.size()))
             return fail_to_make(build_error::wrong_operand_count, shape.id);
         for (const ir_value each : given.subspan(shape.operand_count))
@@ -177,7 +174,7 @@ private:
             this->summary_.add_constant_factor();
     }
 
-    [[gnu::noinline]] constexpr void complete(const operation_shape& shape, std::uint32_t made,
+    constexpr void complete(const operation_shape& shape, std::uint32_t made,
                                               const type_id* operand_types) {
         for (std::size_t i = 1; i < shape.result_count; ++i)
             add_result(made, type_of(shape.results[i], operand_types, nodes()[made].type));

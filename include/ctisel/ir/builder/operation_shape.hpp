@@ -47,6 +47,9 @@ struct operation_shape {
 
     constexpr bool has(unsigned which) const { return (properties & which) != 0; }
 
+    constexpr bool is_simple_with(std::size_t count) const {
+        return is_simple && count == operand_count;
+    }
     constexpr bool takes(std::size_t count) const {
         return count == operand_count || (count > operand_count && has(takes_any_operands));
     }

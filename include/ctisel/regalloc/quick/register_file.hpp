@@ -74,7 +74,6 @@ public:
     }
 
     location spill_slot_of(value& it) {
-        if (!Machine::may_move) return it.is_constant() ? it.spill_slot : refuse_move();
         if (it.spill_slot.kind() == location::nowhere)
             it.spill_slot = take_slot(it.definition, it.end);
         return it.spill_slot;
@@ -93,7 +92,6 @@ public:
     void add_edit(location to, location from, std::uint8_t register_class,
                   std::uint8_t displacement = 0) {
         if (to == from || from.kind() == location::nowhere) return;
-        if (!Machine::may_move && from.kind() != location::constant) return void(refuse_move());
         const auto& moved = f_.machine.classes[register_class];
         if (to.is_register()) {
             f_.written |= unit_set::of(to.unit());
@@ -105,7 +103,6 @@ public:
 
     /// Writes an input to memory, in the class given. This may clobber a register.
     void store(location to, std::uint8_t to_class, const operand& input) {
-        if (!Machine::may_move) return void(refuse_move());
         location from = find(input);
         if (from.kind() == location::nowhere) return;
         if (!from.is_register()) {
@@ -153,8 +150,7 @@ public:
         clobbered |= pending;
         while (!pending.empty()) {
             const unit_set ready = pending - std::exchange(sources, {});
-            if (!Machine::may_move && ready != pending) return void(refuse_move());
-            if (Machine::may_move && ready.empty())
+            if (ready.empty())
                 busy |= break_cycle(moves_.elements[pending.first()], busy);
             pending -= ready;
             for (const register_unit unit : ready)
@@ -176,13 +172,7 @@ private:
         return unit_set::of(place.unit()).only_if(place.is_register());
     }
 
-    location refuse_move() {
-        f_.fail(allocation_error::unsupported_code);
-        return {};
-    }
-
     register_unit evict(unit_set allowed) {
-        if (!Machine::may_move) return refuse_move().unit();
         if (allowed.empty()) f_.fail(allocation_error::impossible_constraints);
         register_unit victim = 0;
         std::uint32_t furthest = 0;

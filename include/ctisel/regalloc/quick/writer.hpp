@@ -18,7 +18,7 @@ public:
     void write_function() {
         if constexpr (!has_blocks<Code>) {
             out_.begin_block(0);
-            if (Machine::may_move) out_.write_prologue();
+            out_.write_prologue();
             return write_block(f_.blocks[0]);
         }
         bool falls_in = true;
@@ -101,7 +101,7 @@ private:
         const operand_span operands(given.operands.data(), given.operands.size());
         const instruction_note& note = f_.notes[at];
         const std::uint32_t* const links = f_.links + note.first_link;
-        if (Machine::may_move && is_return(f_.machine[given.code].properties))
+        if (is_return(f_.machine[given.code].properties))
             out_.write_epilogue();
         out_.emit_any(given.code, operands, (note.bits & has_slot) != 0, [&](std::uint32_t i) {
             operand copy;
@@ -116,7 +116,7 @@ private:
 
     void store_result(const operand& output, std::uint32_t unit) {
         const value& it = f_.values[output.id];
-        if (Machine::may_move && it.spill_slot.kind() == location::in_slot)
+        if (it.spill_slot.kind() == location::in_slot)
             out_.follow_move(recipe_kind::spill, f_.class_of(it).move_class, unit,
                              f_.slot_offset(it.spill_slot.index()));
     }
@@ -147,7 +147,7 @@ private:
     }
 
     void write(const edit& it) {
-        if (!Machine::may_move || it.from.kind() == location::constant) {
+        if (it.from.kind() == location::constant) {
             const instruction_note& note = f_.notes[it.from.index()];
             const auto given = code_[it.from.index()];
             f_.links[note.first_link] = it.to.unit();
