@@ -25,7 +25,7 @@ FORMS = {"plain": ("scratch_cell", ""), "cached": ("cached_scratch_cell", "cache
 
 # The sink is only declared, so that its code does not count as the selector's.
 UNIT = """
-#include <ctisel/ctisel.hpp>
+#include <ctisel/cache.hpp>
 #include <ctisel/targets/{header}.hpp>
 using machine = {machine};
 static_assert(ctisel::verify<machine>());

@@ -4,7 +4,7 @@
 #include "selection/decoded_program.hpp"
 
 #include <cstdint>
-#include <ctisel/ctisel.hpp>
+#include <ctisel/cache.hpp>
 #include <functional>
 #include <string_view>
 #include <vector>

@@ -224,6 +224,18 @@ TEST_CASE("the thorough allocator takes over where the quick one declines") {
           "allocation: node 4 (branch): the code is beyond the quick allocator");
 }
 
+TEST_CASE("the leaf allocator alone takes a function only if it needs no frame") {
+    ctisel::function f(signature<i32(i32)>);
+    f.ret(f.make<op::add>(f.parameter(0), f.constant<i32>(1)));
+    const ctisel::owned_code small = ctisel::compile<toy::machine, ctisel::allocator::leaf>(f);
+    REQUIRE(small);
+    CHECK(std::ranges::equal(small.code, compile(built, f).code));
+
+    const ctisel::owned_code framed =
+        ctisel::compile<toy::machine, ctisel::allocator::leaf>(f, {.keeps_frame_pointer = true});
+    CHECK(framed.error.allocation == ctisel::allocation_error::unsupported_code);
+}
+
 TEST_CASE("the allocator still finds the faults of an IR that the selector lets through") {
     using enum ctisel::allocation_error;
     using graph = ctisel::dag<>;

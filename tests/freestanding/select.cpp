@@ -1,6 +1,8 @@
 // Selects with no heap, exceptions or C library, with and without a cache.
 #include "../select/toy.hpp"
 
+#include <ctisel/cache.hpp>
+
 bool select_load(ctisel::selection_cache* cache, std::int32_t constant,
                  ctisel::instruction_list<8>& code) {
     using namespace ctisel::dsl;

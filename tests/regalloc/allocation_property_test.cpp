@@ -227,13 +227,7 @@ TEMPLATE_TEST_CASE("any arena either suffices or is reported before anything is 
     CHECK(outcomes == std::set{allocation_error::none, allocation_error::out_of_memory});
 }
 
-TEMPLATE_TEST_CASE("damaged input gives an error or a result, never a crash", "",
-                   allocator::thorough, allocator::quick) {
-    const machine on(shapes[2]);
-    std::mt19937 random(1);
-    std::set<allocation_error> outcomes;
-    for (unsigned seed = 0; seed < 3000; ++seed) {
-        function source = function_generator(on, seed / 20, is_quick<TestType>).generate(4, 4);
+void damage(function& source, std::mt19937& random) {
         source.body =
             altered(source.body, random() % source.body.size(),
                     [&](opcode& id, std::vector<operand>& operands) {
@@ -256,6 +250,16 @@ TEMPLATE_TEST_CASE("damaged input gives an error or a result, never a crash", ""
                         }
                         return true;
                     });
+}
+
+TEMPLATE_TEST_CASE("damaged input gives an error or a result, never a crash", "",
+                   allocator::thorough, allocator::quick) {
+    const machine on(shapes[2]);
+    std::mt19937 random(1);
+    std::set<allocation_error> outcomes;
+    for (unsigned seed = 0; seed < 3000; ++seed) {
+        function source = function_generator(on, seed / 20, is_quick<TestType>).generate(4, 4);
+        damage(source, random);
         outcomes.insert(allocate<TestType>(on, source).result.error);
     }
     CHECK(outcomes.contains(allocation_error::malformed_instruction));
@@ -381,7 +385,6 @@ TEST_CASE("a list without blocks gets the same allocation as one block") {
 }
 
 TEST_CASE("the default's short cut is correct, and never longer than the thorough allocation") {
-    std::vector<std::byte> memory(1U << 18U);
     unsigned short_cuts = 0;
     for (const shape& size : shapes) {
         const machine on(size);
@@ -394,15 +397,31 @@ TEST_CASE("the default's short cut is correct, and never longer than the thoroug
             if (!out.result) continue;
             REQUIRE(complaint(on, source, out.body) == "");
             REQUIRE(out.body.size() <= thorough.body.size());
-            arena room(memory);
-            code unused;
-            const detail::regalloc::runtime_machine described(on.tables, on.convention, room);
-            if (detail::regalloc::quick::try_leaf(described, source.body, source.info(), unused,
-                                                  room))
-                ++short_cuts;
+            const allocated leaf = allocate<allocator::leaf>(on, source);
+            REQUIRE(text_of(leaf.body) == (leaf.result ? text_of(out.body) : ""));
+            short_cuts += leaf.result ? 1U : 0U;
         }
     }
     CHECK(short_cuts >= 20);
+}
+
+TEST_CASE("the short cut hides no mistake") {
+    const machine on(shapes[2]);
+    std::mt19937 random(1);
+    unsigned mistakes = 0;
+    for (unsigned seed = 0; seed < 600 * effort(); ++seed) {
+        const function sound = one_block(on, seed, 1 + seed % 5);
+        if (!allocate<allocator::leaf>(on, sound).result) continue;
+        for (unsigned round = 0; round < 60; ++round) {
+            function source = sound;
+            damage(source, random);
+            const allocation expected = allocate<allocator::thorough>(on, source).result;
+            CAPTURE(seed, text_of(source.body));
+            REQUIRE(allocate<allocator::automatic>(on, source).result.error == expected.error);
+            mistakes += expected ? 0U : 1U;
+        }
+    }
+    CHECK(mistakes >= 100);
 }
 
 } // namespace allocation_property_test

@@ -4,7 +4,7 @@
 #include "harness/same_code.hpp"
 
 #include <algorithm>
-#include <ctisel/ctisel.hpp>
+#include <ctisel/cache.hpp>
 #include <ctisel/emit/printer.hpp>
 #include <stdexcept>
 #include <string>

@@ -4,7 +4,7 @@
 #include "select/listing.hpp"
 
 #include <cstdint>
-#include <ctisel/ctisel.hpp>
+#include <ctisel/cache.hpp>
 #include <string>
 
 namespace toy {

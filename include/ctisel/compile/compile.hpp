@@ -57,8 +57,8 @@ scheduled schedule_in_arena(const machine_tables& machine, const processor_model
 /// Selects, schedules if `options` names a processor, allocates and encodes. `memory` is an `arena`
 /// or a `growing_arena`, and the result lasts until that is used again.
 ///
-/// `Parts` may list `matcher::fast`, `encoder::fast`, `with_printer`, and one of the allocators to
-/// leave out the other.
+/// `Parts` may list `matcher::fast`, `encoder::fast`, `with_printer`, and some of the allocators to
+/// leave out the rest.
 template <class Target, detail::target_part... Parts, class Ir, detail::working_memory Memory>
 compiled compile(const Ir& ir, function_type type, Memory&& memory,
                  const compile_options& options = {}) {

@@ -15,7 +15,7 @@
 #include <ctisel/emit/encoding_sink.hpp>
 #include <ctisel/ir/function_type.hpp>
 #include <ctisel/regalloc/allocate.hpp>
-#include <ctisel/select/select.hpp>
+#include <ctisel/select/cache/cached_select.hpp>
 #include <span>
 #include <type_traits>
 

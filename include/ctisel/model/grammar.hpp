@@ -338,6 +338,8 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
         }
     }
     const bool is_range = traits.kind == word::range;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers" // See `term`.
     term made{traits.kind,
               static_cast<std::uint16_t>(is_range ? 0 : own.which),
               summary,
@@ -348,6 +350,7 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
               ~low,
               ~high,
               traits.has_structure ? structure_of(traits.kind, own, children, count) : 0};
+#pragma GCC diagnostic pop
     if (!is_doubtful) return made;
     if (traits.kind == word::group) {
         made.which = 1; // Its owner judges its members, and must now look at each.

@@ -40,7 +40,8 @@ enum summary : std::uint32_t {
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:
-/// GCC refuses that in constant evaluation once a sanitizer is on.
+/// GCC refuses that in constant evaluation once a sanitizer is on. No member has an initialiser,
+/// since GCC then stores and copies only those that a term sets.
 struct term {
     word kind;
     /// Which word of its kind it is, such as an `encoding_word`. For a property or a type variable,
@@ -54,21 +55,21 @@ struct term {
     list<const term*> children;
     /// Kinds that none of its attributes has, which spare most searches their walk. The two words
     /// are those of a `word_set`. They may be left zero.
-    std::uint64_t lacks_low = 0;
-    std::uint64_t lacks_high = 0;
+    std::uint64_t lacks_low;
+    std::uint64_t lacks_high;
     /// A hash of it and all below it, so that work on one term can serve for all that are equal.
     /// Only named declarations and the `structured_words` have one.
-    std::uint64_t structure = 0;
-    location where{}; ///< Of a named declaration.
+    std::uint64_t structure;
+    location where; ///< Of a named declaration.
 
     /// An operation's or fragment's own attributes, or the `half_moves` of a class that joins.
-    const term* definition{};
-    const type_model* type{};               ///< `value_type`
-    const operation_model* operation{};     ///< `operation`
-    const class_model* value_class{};       ///< `register_class`, `nonterminal`
-    const operand_model* operand{};         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
-    const instruction_model* instruction{}; ///< `instruction`, `form`
-    list<rule_model> rules{};               ///< `rule`, `instruction`, `form`: one per alternative.
+    const term* definition;
+    const type_model* type;               ///< `value_type`
+    const operation_model* operation;     ///< `operation`
+    const class_model* value_class;       ///< `register_class`, `nonterminal`
+    const operand_model* operand;         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
+    const instruction_model* instruction; ///< `instruction`, `form`
+    list<rule_model> rules;               ///< `rule`, `instruction`, `form`: one per alternative.
 
     constexpr bool may_have(const word_set& kinds) const {
         return ((kinds.low & ~lacks_low) | (kinds.high & ~lacks_high)) != 0;

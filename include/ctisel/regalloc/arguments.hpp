@@ -35,7 +35,7 @@ class argument_assigner {
     using unit_set = typename Machine::unit_set;
 
 public:
-    argument_assigner(const Machine& machine,
+    argument_assigner(const std::type_identity_t<Machine>& machine,
                       std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
                       std::span<const argument_overflow> overflows = {})
         : machine_(machine), sequences_(sequences), overflows_(overflows),

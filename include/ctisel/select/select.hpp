@@ -4,11 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/verify.hpp>
-#include <ctisel/select/cache/automaton.hpp>
-#include <ctisel/select/cache/link_nodes.hpp>
-#include <ctisel/select/cache/selection_cache.hpp>
-#include <ctisel/select/cache/tile_emitter.hpp>
-#include <ctisel/select/cache/tile_reducer.hpp>
 #include <ctisel/select/emit.hpp>
 #include <ctisel/select/matcher/rule_costs.hpp>
 #include <ctisel/select/matcher/tree_matcher.hpp>
@@ -25,10 +20,6 @@ namespace ctisel::inline v1 {
 /// Scratch memory is an array of these, one for each index of the IR. It needs no initialising.
 template <class Target, class Ir>
 using scratch_cell = detail::cell_for<detail::state_for<Target>, Ir>;
-
-/// The same, for a selection that has a cache.
-template <class Target, class Ir>
-using cached_scratch_cell = detail::cell_for<detail::linked_state<detail::state_for<Target>>, Ir>;
 
 namespace detail {
 
@@ -114,36 +105,6 @@ run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scra
     return work.outcome;
 }
 
-template <class Workspace, class Sink>
-void run_cached_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
-    tile_reducer<Workspace> reduction(work);
-    if (link_nodes<variadic_sink<Sink>>(work) && automaton<Workspace>::run(work) && reduction.run())
-        tile_emitter<Workspace, Sink>(work, sink, first_register).run(reduction.first_place);
-}
-
-template <class Target, class Ir, class Sink>
-[[gnu::noinline]] selection
-run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Target, Ir>> scratch,
-                     cache_contents& cache, const select_options& options) {
-    using work_type = cached_workspace<matcher_tables<Target>, Ir>;
-    work_type work{{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
-                    cost_table_for<Target>(options)},
-                   cache};
-    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
-    if (!work.outcome) return work.outcome;
-    const bool has_own_costs = work.costs == options.cycles.data();
-    const bool is_usable =
-        cache.prepare<matcher_tables<Target>>({work.features.low, work.features.high}, work.costs,
-                                              has_own_costs) &&
-        ir.size() <= INT32_MAX / sizeof(scratch[0]);
-    if (is_usable) {
-        run_cached_passes(work, sink, options.first_register);
-    } else {
-        run_passes<tree_matcher>(work, sink, options.first_register);
-    }
-    return work.outcome;
-}
-
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
@@ -154,19 +115,6 @@ select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Tar
        const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
-    } else {
-        return {};
-    }
-}
-
-/// Selects the same code sooner, by what `cache` has learnt from earlier nodes.
-template <class Target, class... Options, class Ir, class Sink>
-selection select(const Ir& ir, Sink& sink,
-                 std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,
-                 selection_cache& cache, const select_options& options = {}) {
-    if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_cached_selection<Target>(
-            ir, sink, scratch, detail::cache_access::contents_of(cache), options);
     } else {
         return {};
     }

@@ -188,7 +188,7 @@ bool traces_origins() {
     std::byte code[8];
     const std::uint8_t parameters[] = {ctisel::class_id_of<chip, GPR>};
     ctisel::encoding_sink<chip> out(code, {}, ctisel::arena(memory.take<std::byte>(1024)));
-    ctisel::allocate<chip, ctisel::allocator::quick>(
+    ctisel::allocate<chip, ctisel::allocator::leaf>(
         selected,
         {.register_count = chosen.register_count, .parameters = parameters, .cold_blocks = {}}, out,
         memory);

@@ -4,7 +4,7 @@
 #include "targets/common/subject.hpp"
 #include <algorithm>
 #include <ctisel/backend.hpp>
-#include <ctisel/ctisel.hpp>
+#include <ctisel/cache.hpp>
 #include <ctisel/linking.hpp>
 #include <ctisel/semantics/target_facts.hpp>
 #include <stdexcept>

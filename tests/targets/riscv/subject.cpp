@@ -1,18 +1,10 @@
 // The configurations under test.
 #include "targets/riscv/configure.hpp"
+#include "targets/riscv/machines.hpp"
 
 namespace riscv_test {
 
-using namespace ctisel::riscv;
-
 #ifndef RISCV_VARIANTS
-
-// rv32gc and rv64gc with M made optional too, which gives them every rule of rv32imc and more.
-template <unsigned Xlen>
-using general =
-    isa<Xlen, optional<M>, A, F, D, C, optional<Zba>, optional<Zbb>, optional<near_calls>>;
-struct rv32 : general<32> {};
-struct rv64 : general<64> {};
 
 const std::vector<configuration>& configurations() {
     constexpr std::string_view options = "-mattr=+m,+a,+f,+d,+c,+zba,+zbb,-relax";

@@ -198,10 +198,13 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
 /// effects or its hooks.
 constexpr term make_sched_term(const sched_production& rules, const payload& own,
                                list<const term*> children) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers" // See `term`.
     term made{word::scheduling,  static_cast<std::uint16_t>(own.which),
               has_layered_words, own.name,
               own.value,         0,
               children};
+#pragma GCC diagnostic pop
     for (std::size_t i = 0; i < children.size; ++i)
         made.summary |= children.items[i]->summary & (malformed | has_sched_syntax_error);
     if (find_sched_syntax_error(rules, made).kind != tag::none)

@@ -1,13 +1,13 @@
 // The interpreter against the expanded encoder, on random instructions of a real target.
 #include "harness/catch.hpp"
+#include "targets/riscv/machines.hpp"
 
 #include <array>
 #include <ctisel/emit/encode.hpp>
-#include <ctisel/targets/riscv.hpp>
 #include <random>
 #include <vector>
 
-namespace compact_encoder_test {
+namespace encoder_forms_test {
 namespace {
 
 using namespace ctisel;
@@ -103,7 +103,7 @@ void compare_forms() {
 } // namespace
 
 TEST_CASE("both forms of the encoder give the same bytes and errors") {
-    compare_forms<riscv::machine<riscv::rv32imc>>();
+    compare_forms<riscv::machine<riscv_test::rv32>>();
 }
 
-} // namespace compact_encoder_test
+} // namespace encoder_forms_test
