@@ -11,7 +11,9 @@ struct adder : target<extends<ctisel::host_machine>,
 
 int main(int argc, char** /*argv*/) {
 #ifdef FOR_SPEED
-    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick, ctisel::matcher::fast, ctisel::encoder::fast> jit;
+    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick, ctisel::matcher::fast,
+                ctisel::encoder::fast>
+        jit;
     static std::byte memory[64 << 10];
     ctisel::selection_cache cache(memory);
     jit.options.cache = &cache;

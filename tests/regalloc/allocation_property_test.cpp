@@ -80,6 +80,31 @@ function one_block(const machine& on, unsigned seed, unsigned length) {
     return source;
 }
 
+/// A short chain of computations, as the selector leaves them: every result is used.
+function expression(unsigned seed) {
+    std::mt19937 random(seed);
+    function f;
+    f.body.begin_block(0);
+    std::vector<operand> known{f.parameter()};
+    if (random() % 2 == 0) known.push_back(f.parameter());
+    for (auto left = random() % 6; left != 0; --left) {
+        const operand latest = known.back();
+        const operand other = random() % 3 == 0 ? f.define(constant, {number(seed)})
+                                                : known[random() % known.size()];
+        switch (random() % 5) {
+        case 0: known.push_back(f.define(subtract, {latest, other})); break;
+        case 1: known.push_back(f.define(subtract, {other, latest})); break;
+        case 2:
+            f.emit(compare, {latest, other});
+            known.push_back(f.define(choose, {other, latest}));
+            break;
+        default: known.push_back(f.define(sum, {latest, other}));
+        }
+    }
+    f.emit(ret, {known.back()});
+    return f;
+}
+
 /// A copy of the code in which `change(opcode, operands)` has altered one instruction. It is
 /// dropped if that returns false.
 code altered(const code& original, std::size_t position, auto change) {
@@ -228,28 +253,28 @@ TEMPLATE_TEST_CASE("any arena either suffices or is reported before anything is 
 }
 
 void damage(function& source, std::mt19937& random) {
-        source.body =
-            altered(source.body, random() % source.body.size(),
-                    [&](opcode& id, std::vector<operand>& operands) {
-                        const auto pick = [&](unsigned limit) {
-                            return static_cast<std::uint8_t>(random() % limit);
-                        };
-                        operand& victim = operands.empty() ? operands.emplace_back()
-                                                           : operands[random() % operands.size()];
-                        switch (pick(8)) {
-                        case 0: id = static_cast<opcode>(pick(instruction_count + 2)); break;
-                        case 1: victim.kind = static_cast<operand_kind>(pick(7)); break;
-                        case 2: victim.register_class = pick(8); break;
-                        case 3: victim.is_output = !victim.is_output; break;
-                        case 4:
-                            victim.id = pick(2) == 0 ? pick(source.register_count + 2) : ~0U;
-                            break;
-                        case 5: victim.value = pick(12) - 2; break;
-                        case 6: operands.pop_back(); break;
-                        default: return false;
-                        }
-                        return true;
-                    });
+    source.body = altered(source.body, random() % source.body.size(),
+                          [&](opcode& id, std::vector<operand>& operands) {
+                              const auto pick = [&](unsigned limit) {
+                                  return static_cast<std::uint8_t>(random() % limit);
+                              };
+                              operand& victim = operands.empty()
+                                                    ? operands.emplace_back()
+                                                    : operands[random() % operands.size()];
+                              switch (pick(8)) {
+                              case 0: id = static_cast<opcode>(pick(instruction_count + 2)); break;
+                              case 1: victim.kind = static_cast<operand_kind>(pick(7)); break;
+                              case 2: victim.register_class = pick(8); break;
+                              case 3: victim.is_output = !victim.is_output; break;
+                              case 4:
+                                  victim.id = pick(2) == 0 ? pick(source.register_count + 2) : ~0U;
+                                  break;
+                              case 5: victim.value = pick(12) - 2; break;
+                              case 6: operands.pop_back(); break;
+                              default: return false;
+                              }
+                              return true;
+                          });
 }
 
 TEMPLATE_TEST_CASE("damaged input gives an error or a result, never a crash", "",
@@ -389,7 +414,8 @@ TEST_CASE("the default's short cut is correct, and never longer than the thoroug
     for (const shape& size : shapes) {
         const machine on(size);
         for (unsigned seed = 0; seed < 600 * effort(); ++seed) {
-            const function source = one_block(on, seed, 1 + seed % 5);
+            const function source =
+                seed % 2 == 0 ? expression(seed) : one_block(on, seed, 1 + seed % 5);
             const allocated thorough = allocate<allocator::thorough>(on, source);
             const allocated out = allocate<allocator::automatic>(on, source);
             CAPTURE(size.integers, seed);
@@ -402,7 +428,7 @@ TEST_CASE("the default's short cut is correct, and never longer than the thoroug
             short_cuts += leaf.result ? 1U : 0U;
         }
     }
-    CHECK(short_cuts >= 20);
+    CHECK(short_cuts >= 200);
 }
 
 TEST_CASE("the short cut hides no mistake") {
@@ -410,13 +436,13 @@ TEST_CASE("the short cut hides no mistake") {
     std::mt19937 random(1);
     unsigned mistakes = 0;
     for (unsigned seed = 0; seed < 600 * effort(); ++seed) {
-        const function sound = one_block(on, seed, 1 + seed % 5);
+        const function sound = expression(seed);
         if (!allocate<allocator::leaf>(on, sound).result) continue;
-        for (unsigned round = 0; round < 60; ++round) {
+        for (unsigned round = 0; round < 20; ++round) {
             function source = sound;
             damage(source, random);
             const allocation expected = allocate<allocator::thorough>(on, source).result;
-            CAPTURE(seed, text_of(source.body));
+            CAPTURE(seed, round);
             REQUIRE(allocate<allocator::automatic>(on, source).result.error == expected.error);
             mistakes += expected ? 0U : 1U;
         }

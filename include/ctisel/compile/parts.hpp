@@ -21,8 +21,9 @@ concept allocator_part =
 
 template <class Part>
 concept target_part =
-    allocator_part<Part> || is_one_of<Part, allocator::leaf, matcher::compact, matcher::fast, encoder::compact,
-                                      encoder::fast, with_printer, without_frame_events>;
+    allocator_part<Part> ||
+    is_one_of<Part, allocator::leaf, matcher::compact, matcher::fast, encoder::compact,
+              encoder::fast, with_printer, without_frame_events>;
 
 /// What `compile` makes of its parts.
 template <class... Parts>

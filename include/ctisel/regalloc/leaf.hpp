@@ -1,7 +1,7 @@
 // A short cut for the commonest small function: one block that calls nothing, and whose values can
-// each stay in one register from start to end. Such code needs no copy, spill or frame, so the other
-// allocators would have nothing to improve. At anything else it gives up, and they take over. That
-// includes every mistake, so it reports none itself.
+// each stay in one register from start to end. Such code needs no copy, spill or frame, so the
+// other allocators would have nothing to improve. At anything else it gives up, and they take over.
+// That includes every mistake, so it reports none itself.
 #pragma once
 
 #include <cstdint>
@@ -81,7 +81,8 @@ private:
         if (checks && static_cast<std::size_t>(given.code) >= machine_.opcodes.size()) return false;
         const auto& own = info_of(given.code);
         if ((own.properties & (unusual | of_a_return)) != (at == last_ ? of_a_return : 0) ||
-            operands.size() > max_recipe_operands || (checks && !is_well_formed(given.code, operands)))
+            operands.size() > max_recipe_operands ||
+            (checks && !is_well_formed(given.code, operands)))
             return false;
         argument_assigner<Machine> results(machine_, machine_.convention.results);
         for (std::size_t i = 0; i != operands.size(); ++i) {
@@ -97,7 +98,8 @@ private:
             value& it = values_[each.id];
             if (checks && it.is_defined) return false;
             if (each.is_output) {
-                if (i != 0 || at == last_) return false;
+                // The other allocators drop a constant that nothing uses.
+                if (i != 0 || (it.end == 0 && !is_generic(given.code))) return false;
                 if (checks) it.is_defined = true, undefined_ -= it.end != 0 ? 1 : 0;
                 continue;
             }

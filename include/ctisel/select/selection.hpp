@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/model/features.hpp>
-#include <span>
 #include <ctisel/support/is_one_of.hpp>
+#include <span>
 #include <string_view>
 
 namespace ctisel::inline v1 {

@@ -96,8 +96,8 @@ struct node_maker : draft<Storage> {
     }
 
     /// The same for any ordinary operation, which it does not fold.
-    [[gnu::noinline]] constexpr std::uint32_t
-    add_any(const operation_shape& shape, type_id stated, std::span<const ir_value> given) {
+    [[gnu::noinline]] constexpr std::uint32_t add_any(const operation_shape& shape, type_id stated,
+                                                      std::span<const ir_value> given) {
         if (!shape.takes(given.size()))
             return fail_to_make(build_error::wrong_operand_count, shape.id);
         for (const ir_value each : given.subspan(shape.operand_count))
@@ -175,7 +175,7 @@ private:
     }
 
     constexpr void complete(const operation_shape& shape, std::uint32_t made,
-                                              const type_id* operand_types) {
+                            const type_id* operand_types) {
         for (std::size_t i = 1; i < shape.result_count; ++i)
             add_result(made, type_of(shape.results[i], operand_types, nodes()[made].type));
         if (shape.has(calls)) nearby = nodes().count();

@@ -150,8 +150,7 @@ public:
         clobbered |= pending;
         while (!pending.empty()) {
             const unit_set ready = pending - std::exchange(sources, {});
-            if (ready.empty())
-                busy |= break_cycle(moves_.elements[pending.first()], busy);
+            if (ready.empty()) busy |= break_cycle(moves_.elements[pending.first()], busy);
             pending -= ready;
             for (const register_unit unit : ready)
                 add_edit(location::of(unit), moves_.elements[unit].source,

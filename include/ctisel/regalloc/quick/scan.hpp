@@ -53,8 +53,8 @@ private:
             if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, registers_);
             return;
         }
-            registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
-                                it.register_class);
+        registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
+                            it.register_class);
         if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
             registers_.place(id, from->unit);
     }
