@@ -73,10 +73,9 @@ private:
         entry second;
     };
 
-    /// Only one multiplication waits for the views, which are in the key's first word.
+    /// With the key's words exchanged, only one multiplication waits for the views.
     set& set_of(record_key key) const {
-        const std::uint64_t hash =
-            key.first * 0x9e3779b97f4a7c15U + key.second * 0xc2b2ae3d27d4eb4fU;
+        const std::uint64_t hash = record_key{key.second, key.first}.hash();
         return *reinterpret_cast<set*>(static_cast<std::byte*>(table_.entries) +
                                        (hash >> 46U & table_.offset_mask));
     }

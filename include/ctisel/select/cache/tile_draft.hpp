@@ -196,17 +196,17 @@ private:
     record_offset store(bool demands_extras) {
         auto* const made = records_.add<tile<slot_mask>>();
         if (made == nullptr) return refused_tile;
+        made->has_instructions = instructions_.size != 0;
+        made->is_plain = made->has_instructions && !takes_extras_;
         const operand_template* next = operands_.items;
         for (std::size_t i = 0; i != instructions_.size; ++i) {
             tile_instruction& each = instructions_.items[i];
             each.is_last = i + 1 == instructions_.size;
+            made->is_plain &= each.is_simple;
             records_.append(instructions_.view().subspan(i, 1));
             records_.append(std::span(next, each.operand_count));
             next += each.operand_count;
         }
-        made->has_instructions = instructions_.size != 0;
-        made->is_one_instruction =
-            instructions_.size == 1 && instructions_.items[0].is_simple && !takes_extras_;
         made->computed = records_.append(computed_.view());
         store_demands(*made, demands_extras);
         store_results(*made);

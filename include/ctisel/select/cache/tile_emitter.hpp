@@ -117,8 +117,11 @@ private:
         ordinary_.announce_origin(place);
         root.first_new_register = operand_head{ordinary_.out.next_register} << id_shift;
         ordinary_.out.next_register += by.register_count;
-        if (by.is_one_instruction) [[likely]] {
-            emit_instruction<true>(by, *by.instructions(), parts);
+        if (by.is_plain) [[likely]] {
+            for (const tile_instruction* each = by.instructions();; each = each->next()) {
+                emit_instruction<true>(by, *each, parts);
+                if (each->is_last) break;
+            }
         } else if (by.has_instructions) {
             emit_instructions(by, parts, place);
         }
