@@ -89,8 +89,8 @@ function expression(unsigned seed) {
     if (random() % 2 == 0) known.push_back(f.parameter());
     for (auto left = random() % 6; left != 0; --left) {
         const operand latest = known.back();
-        const operand other = random() % 3 == 0 ? f.define(constant, {number(seed)})
-                                                : known[random() % known.size()];
+        const operand other =
+            random() % 3 == 0 ? f.define(constant, {number(seed)}) : known[random() % known.size()];
         switch (random() % 5) {
         case 0: known.push_back(f.define(subtract, {latest, other})); break;
         case 1: known.push_back(f.define(subtract, {other, latest})); break;
