@@ -4,6 +4,9 @@
 // fixups: the instructions whose bytes depend on addresses. Each round then grows the branches that
 // do not reach. Sizes never shrink, so the rounds end, and a round that grows nothing has seen the
 // final addresses. Last, the bytes between the fixups move apart and the fixups are rewritten.
+//
+// Padding is the exception: it follows from its own address, so each round measures it again. It
+// may shrink, but what comes after it never moves back.
 #pragma once
 
 #include <cstddef>
@@ -70,6 +73,7 @@ public:
     /// The first pass over an instruction. False if it failed, or if it is a fixup.
     [[gnu::always_inline]] bool add(opcode code, operand_span operands, std::uint32_t position) {
         const std::size_t start = state_.size;
+        if (Writers::may_pad) state_.current_fixup.start = static_cast<std::uint32_t>(start);
         write(code, operands);
         return !state_.is_special || note_special(position, start);
     }
@@ -153,11 +157,16 @@ private:
         return block.first_start + shift_after(block.fixups_before);
     }
 
-    bool assign_addresses(const auto& starts) {
+    bool assign_addresses(const auto& code) {
+        const auto& starts = code.blocks();
         std::uint64_t shift = 0;
         for (fixup& it : fixups.all()) {
             it.start = static_cast<std::uint32_t>(it.first_start + shift);
-            shift += it.size - it.first_size;
+            if constexpr (Writers::may_pad) {
+                if (!measure(code, it) || shift + it.size < it.first_size)
+                    return fail(encode_error::out_of_range, it.instruction);
+            }
+            shift = shift + it.size - it.first_size;
         }
         if (first_size_ + shift > max_code_bytes) return fail(encode_error::code_too_large);
         result.size = first_size_ + static_cast<std::size_t>(shift);
@@ -180,15 +189,19 @@ private:
                                                   : fail(state_.error, it.instruction);
     }
 
-    bool choose(const auto& code, fixup& it, std::uint8_t alternative) {
-        it.alternative = alternative;
+    bool measure(const auto& code, fixup& it) {
         write_fixup(code, it);
-        const auto size = static_cast<std::uint32_t>(state_.size - it.start);
+        it.size = static_cast<std::uint32_t>(state_.size - it.start);
+        it.code_size = it.size - static_cast<std::uint32_t>(state_.table_size);
+        return static_cast<bool>(result);
+    }
+
+    bool choose(const auto& code, fixup& it, std::uint8_t alternative) {
+        const std::uint32_t before = it.size;
+        it.alternative = alternative;
         // Sizes must only grow, or the rounds would not settle.
-        if (size < it.size || !result) return fail(encode_error::out_of_range, it.instruction);
-        it.size = size;
-        it.code_size = size - static_cast<std::uint32_t>(state_.table_size);
-        return true;
+        return (measure(code, it) && it.size >= before) ||
+               fail(encode_error::out_of_range, it.instruction);
     }
 
     bool relax(const auto& code) {
@@ -197,7 +210,7 @@ private:
         state_.code = {};
         state_.relocations = {};
         for (unsigned round = 0;; ++round) {
-            if (!assign_addresses(code.blocks())) return false;
+            if (!assign_addresses(code)) return false;
             const bool gives_up = round == max_relaxation_rounds;
             bool has_grown = false;
             for (fixup& it : fixups.all()) {
@@ -212,7 +225,7 @@ private:
     }
 
     void make_room() {
-        if (result.size == first_size_) return;
+        if (!Writers::may_pad && result.size == first_size_) return;
         std::size_t end = first_size_;
         for (std::size_t count = fixups.size; count-- > 0;) {
             const fixup& it = fixups[count];

@@ -34,6 +34,7 @@ struct encoding_chunk {
     keyed_list<const term*, 255> relocated_units;
     operator_set operators;
     encoding_node_set kinds;
+    bool has_padding;
     bool is_too_large;
     bool continues; ///< Its bytes start with those of the chunk before it.
 };
@@ -413,6 +414,7 @@ private:
 
     constexpr offset new_part(const term& it) {
         if (it.kind != word::encoding_part) return parts(sequence, it);
+        chunk_.has_padding |= is_padding(it);
         switch (static_cast<encoding_word>(it.which)) {
         case encoding_word::unit: return whole_unit(it);
         case encoding_word::first_fit: return parts(first_fit, it);

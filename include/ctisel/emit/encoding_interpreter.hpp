@@ -236,6 +236,9 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr operator_set operators = (encoding_chunk_of<Target, Chunk>.operators | ...);
     static constexpr encoding_node_set kinds = (encoding_chunk_of<Target, Chunk>.kinds | ...);
+    static constexpr bool may_pad = ((encoding_chunk_of<Target, Chunk>.has_padding ||
+                                      encoding_chunk_of<Target, Chunk>.is_too_large) ||
+                                     ...);
     static constexpr bool may_use_addresses =
         (encoding_chunk_of<Target, Chunk>.is_too_large || ...) ||
         !(kinds &

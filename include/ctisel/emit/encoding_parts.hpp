@@ -327,6 +327,14 @@ template <class Target>
 struct expanded_writers {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr bool may_use_addresses = true;
+    static constexpr bool may_pad = [] {
+        bool found = false;
+        for (const auto each_kind :
+             {members_of<Target>.instructions.view(), members_of<Target>.forms.view()})
+            for (const instruction_model* each : each_kind)
+                found = found || has_padding(*each->encoding);
+        return found;
+    }();
     /// These are indexed by opcode, without the generic ones.
     static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
 

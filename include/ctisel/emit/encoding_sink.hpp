@@ -17,6 +17,7 @@ namespace detail {
 struct no_writers {
     static constexpr std::size_t count = 0;
     static constexpr bool may_use_addresses = false;
+    static constexpr bool may_pad = false;
     static void write(std::size_t /*number*/, encoding_state& /*state*/) {}
 };
 
@@ -133,10 +134,11 @@ public:
     std::uint32_t instruction_count() const { return position_ + (is_open_ ? 1 : 0); }
 
 private:
-    static constexpr bool has_labels = sizeof...(Shape) == 0;
     using own_writers =
         std::conditional_t<!detail::verdict<Target, detail::stage::encoding_shapes>::diagnose(),
                            detail::writers_of<Target, Form>, detail::no_writers>;
+    /// Padding is laid out as branches are.
+    static constexpr bool has_labels = sizeof...(Shape) == 0 || own_writers::may_pad;
     using writers =
         std::conditional_t<has_labels, own_writers, detail::without_addresses<own_writers>>;
     static constexpr std::size_t bytes_per_share = 128;

@@ -17,6 +17,26 @@ constexpr bool mentions(const term& within, word kind) {
     return found;
 }
 
+constexpr bool mentions_here(const term& within) {
+    bool found = encodings::is(within, encoding_word::here);
+    for (std::size_t i = 0; i < within.children.size && !found; ++i)
+        found = mentions_here(*within.children.items[i]);
+    return found;
+}
+
+/// Whether a part's size may depend on where its instruction lies, as that of padding does.
+constexpr bool is_padding(const term& part) {
+    if (encodings::is(part, encoding_word::only_if)) return mentions_here(*part.children.items[0]);
+    return encodings::is(part, encoding_word::piece_of) && mentions_here(part);
+}
+
+constexpr bool has_padding(const term& within) {
+    if (encodings::is(within, encoding_word::unit)) return false;
+    bool found = is_padding(within);
+    for (const term* child : within.children) found = found || has_padding(*child);
+    return found;
+}
+
 /// The immediate that a unit adds to its symbol, or `no_term`.
 constexpr const term& find_addend(const term& within) {
     if (const term& own = encodings::addend_in(within); own.kind == word::imm) return own;
