@@ -84,6 +84,14 @@ using unnamed_arguments_overflow =
 using unnamed_pairs_start_even =
     detail::convention_part<detail::convention_word::unnamed_pairs_start_even, 1>;
 
+/// The same for every argument and result.
+using pairs_start_even = detail::convention_part<detail::convention_word::pairs_start_even, 1>;
+
+/// A narrow value takes the first free register, even one that a wider value skipped. With this
+/// word, none does so once a value that could have used that register has gone on the stack.
+using stack_closes_registers =
+    detail::convention_part<detail::convention_word::stack_closes_registers, 1>;
+
 /// A call leaves these alone, and may change every other register that is not reserved.
 template <class Class, fixed_string... Names>
 using callee_saved = detail::role_word<detail::convention_word::callee_saved, Class, Names...>;

@@ -44,6 +44,8 @@ enum class convention_word : std::uint8_t {
     frame_pointer,
     unnamed_arguments_overflow,
     unnamed_pairs_start_even,
+    pairs_start_even,
+    stack_closes_registers,
     recipe, ///< Its value is a `recipe_kind`.
 };
 

@@ -232,6 +232,8 @@ private:
         case prefers_in_place: settings.prefers_in_place = true; break;
         case unnamed_arguments_overflow: settings.unnamed_arguments_overflow = true; break;
         case unnamed_pairs_start_even: settings.unnamed_pairs_start_even = true; break;
+        case pairs_start_even: settings.pairs_start_even = true; break;
+        case stack_closes_registers: settings.stack_closes_registers = true; break;
         case frame_pointer:
             settings.frame_pointer_class = class_id(*given[0]);
             settings.frame_pointer = unit(*given[1]);

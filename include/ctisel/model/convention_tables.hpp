@@ -167,6 +167,8 @@ struct convention_tables {
     bool unnamed_pairs_start_even = false;
     register_unit frame_pointer = absent;
     std::uint8_t frame_pointer_class = absent;
+    bool pairs_start_even = false;
+    bool stack_closes_registers = false;
 };
 
 namespace detail {

@@ -66,7 +66,8 @@ public:
         const bool is_unnamed = Machine::may_count_named && named_left_ <= 0;
         if (!starts_pair && !is_unnamed) named_left_ = named_left_ - 1;
         const convention_tables& own = machine_.convention;
-        const bool starts_even = is_unnamed && own.unnamed_pairs_start_even;
+        const bool starts_even =
+            own.pairs_start_even || (is_unnamed && own.unnamed_pairs_start_even);
 
         argument_location found{absent, register_class};
         if (!is_unnamed || !own.unnamed_arguments_overflow ||
@@ -74,6 +75,7 @@ public:
             found.unit = take_register(register_class, starts_even && starts_pair);
         if (found.unit != absent || (Machine::may_overflow && overflow(found, starts_even)))
             return found;
+        if (own.stack_closes_registers) close_registers(register_class);
         found.offset = take_stack(register_class, starts_pair ? own.pair_alignment : 1);
         return found;
     }
@@ -87,8 +89,7 @@ public:
             for (const register_unit& unit : each.units) {
                 if (!open.contains(unit)) continue;
                 taken_ |= unit_set::of(unit, wanted.span);
-                if (!Machine::may_count_named || !is_even || (&unit - each.units.data()) % 2 == 0)
-                    return unit;
+                if (!may_skip() || !is_even || (&unit - each.units.data()) % 2 == 0) return unit;
             }
         }
         return absent;
@@ -97,6 +98,16 @@ public:
     std::uint32_t stack_bytes() const { return stack_bytes_; }
 
 private:
+    bool may_skip() const {
+        return Machine::may_count_named || machine_.convention.pairs_start_even;
+    }
+
+    void close_registers(std::uint8_t register_class) {
+        const auto& closed = machine_.classes[register_class];
+        for (const register_unit unit : closed.move_units)
+            taken_ |= unit_set::of(unit, closed.span);
+    }
+
     const argument_overflow* overflow_of(std::uint8_t register_class) const {
         const unit_set units = machine_.classes[register_class].units;
         for (const argument_overflow& each : overflows_)

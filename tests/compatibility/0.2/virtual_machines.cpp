@@ -38,7 +38,7 @@ struct CALL : instruction<assembly<"call $a">, operands<a, named_count, variable
 
 struct calls : convention<stack_pointer<"sp">, stack_alignment<8>, stack_word<4>, link_register<R, "lr">,
     arguments_in<R, "r0", "r1">, results_in<R, "r0">, callee_saved<R, "fp">,
-    unnamed_arguments_overflow, unnamed_pairs_start_even,
+    unnamed_arguments_overflow, unnamed_pairs_start_even, pairs_start_even, stack_closes_registers,
     frame_pointer<R, "fp", 8>, to_set_frame_pointer<emit<MOV, reg<"fp">, sp>>,
     to_copy<R, emit<MOV, arg<0>, arg<1>>>, to_jump<emit<J, arg<0>>>,
     to_spill<R, emit<SW, arg<0>, sp, arg<1>>>, to_reload<R, emit<LW, arg<0>, sp, arg<1>>>,
