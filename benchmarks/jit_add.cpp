@@ -10,13 +10,15 @@ struct adder : target<extends<ctisel::host_machine>,
 } // namespace
 
 int main(int argc, char** /*argv*/) {
-#ifdef FOR_SPEED
+#if defined(FOR_SPEED)
     ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick, ctisel::matcher::fast,
                 ctisel::encoder::fast>
         jit;
     static std::byte memory[64 << 10];
     ctisel::selection_cache cache(memory);
     jit.options.cache = &cache;
+#elif defined(ONLY_LEAVES)
+    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::encoder::fast> jit;
 #else
     ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick> jit;
 #endif

@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 HERE = Path(__file__).resolve().parent
 COMPILE = [os.environ.get("CXX", "g++"), "-std=c++20", "-I", str(HERE.parent / "include"), "-s",
            "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
-BUILDS = {"for size": ["-Os"], "for speed": ["-O3", "-DFOR_SPEED"]}
+BUILDS = {"for size": ["-Os"], "for leaves only": ["-Os", "-DONLY_LEAVES"],
+          "for speed": ["-O3", "-DFOR_SPEED"]}
 
 
 def instructions(program: Path, *arguments: str) -> int:
