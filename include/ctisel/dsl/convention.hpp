@@ -137,6 +137,11 @@ using opposites = detail::convention_part<detail::convention_word::opposites, 0,
 template <class Class, class... Steps>
 using to_copy = detail::recipe_word<recipe_kind::copy, Class, Steps...>;
 
+/// In a spill or a reload: it serves only the registers of `Class`. A later recipe serves the rest,
+/// perhaps through one of these.
+template <class Class>
+using only_for = detail::convention_part<detail::convention_word::only_for, 0, Class>;
+
 /// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
 template <class Class, class... Steps>
 using to_spill = detail::recipe_word<recipe_kind::spill, Class, Steps...>;
@@ -148,6 +153,18 @@ template <class Class, class... Steps>
 using to_push = detail::recipe_word<recipe_kind::push, Class, Steps...>;
 template <class Class, class... Steps>
 using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
+
+/// Optional: they save and restore all of `Class`'s callee-saved registers at once. `arg<0>` is a
+/// register list, whose bit N stands for the class's Nth register. The first lies lowest in memory.
+template <class Class, class... Steps>
+using to_push_list = detail::recipe_word<recipe_kind::push_list, Class, Steps...>;
+template <class Class, class... Steps>
+using to_pop_list = detail::recipe_word<recipe_kind::pop_list, Class, Steps...>;
+
+/// Replaces the pop of the first list and the instruction `Return` after it, if that list has the
+/// link register. `arg<0>` is the list.
+template <class Return, class... Steps>
+using to_pop_and_return = detail::recipe_word<recipe_kind::pop_and_return, Return, Steps...>;
 
 /// `arg<0>` is the label.
 template <class... Steps>

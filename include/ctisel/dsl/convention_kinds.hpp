@@ -19,6 +19,9 @@ enum class recipe_kind : std::uint8_t {
     probe_stack,
     reach_slot,
     set_frame_pointer,
+    push_list,
+    pop_list,
+    pop_and_return,
 };
 
 namespace detail {
@@ -46,6 +49,7 @@ enum class convention_word : std::uint8_t {
     unnamed_pairs_start_even,
     pairs_start_even,
     stack_closes_registers,
+    only_for,
     recipe, ///< Its value is a `recipe_kind`.
 };
 

@@ -110,6 +110,21 @@ private:
         put(tables_.registers[holder][unit]);
     }
 
+    constexpr void print_list(std::size_t position, std::size_t holder) {
+        if (position >= operands_.size()) return print_invalid();
+        std::uint64_t list = raw(operands_[position].value);
+        std::string_view separator = "";
+        for (const std::string_view name : tables_.registers[holder]) {
+            if (name.empty()) continue;
+            if ((list & 1U) != 0) {
+                put(std::exchange(separator, ", "));
+                put(name);
+            }
+            list >>= 1U;
+        }
+        if (list != 0) print_invalid();
+    }
+
     constexpr void print_form(const operand& form, std::string_view text, unsigned depth) {
         if (depth == max_form_depth || !has_operands(operands_, raw(form.value), 0))
             return print_invalid();
@@ -167,6 +182,11 @@ private:
                 at += 2;
             } else if (mark == opposite_mark) {
                 if (!is_muted) print_opposite(first + static_cast<unsigned char>(text[at]), depth);
+                at += 2;
+            } else if (mark == list_mark) {
+                if (!is_muted)
+                    print_list(first + static_cast<unsigned char>(text[at]),
+                               static_cast<unsigned char>(text[at + 1]));
                 at += 2;
             } else if (mark == repeat_mark) {
                 repeat_start = at;

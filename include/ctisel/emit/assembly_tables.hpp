@@ -18,6 +18,7 @@ namespace ctisel::inline v1::detail {
 enum assembly_mark : char {
     operand_mark = 1, ///< The operand's position follows, and then the class for its name.
     opposite_mark,    ///< The same follow, for a form whose opposite is printed.
+    list_mark,        ///< The same follow, for an immediate that is a register list.
     repeat_mark,
     repeated_operand_mark,
     repeat_end_mark,
@@ -90,8 +91,10 @@ private:
             const bool has_braces = skip('{');
             const std::size_t position = owner_.find_operand(take_name());
             const text holder = has_braces && skip(':') ? take_name() : text{};
-            out_.is_valid &= position != not_found && (!has_braces || skip('}'));
-            if (out_.is_valid) add_operand(position, holder);
+            const bool is_list = !holder.empty() && skip('*');
+            out_.is_valid &= position != not_found && (!has_braces || skip('}')) &&
+                             (!is_list || owner_.operands[position]->kind == word::imm);
+            if (out_.is_valid) add_operand(position, holder, is_list ? list_mark : operand_mark);
         }
     }
 

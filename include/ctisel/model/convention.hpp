@@ -263,7 +263,7 @@ private:
     constexpr void add_recipe(const term& syntax) {
         recipe made{static_cast<recipe_kind>(syntax.value)};
         if (is_for_a_class(made.kind)) made.register_class = class_id(*syntax.children[0]);
-        if (made.kind == recipe_kind::reach_slot) made.replaced = opcode{code(*syntax.children[0])};
+        if (replaces_instruction(made.kind)) made.replaced = opcode{code(*syntax.children[0])};
         if (const term& range = find_attribute(syntax, word::range); range.kind == word::range) {
             made.lowest = clamped(range.value);
             made.highest = clamped(range.highest);
@@ -271,7 +271,12 @@ private:
         const std::size_t first = model_.steps.size;
         for_each_attribute(syntax, [&](const term& step) {
             if (step.kind == word::emit) add_step(step);
+            if (is_convention_word(step, convention_word::only_for))
+                made.only_class = class_id(*step.children[0]);
         });
+        if (takes_list(made.kind) && made.register_class != absent && !model_.problem &&
+            target_.registers.classes[made.register_class].units.size() > 32)
+            model_.fail(tag::limit_exceeded, text_of<"32 registers in a list">);
         model_.recipes.push({made, first, model_.steps.size - first});
         model_.recipe_terms.push(&syntax);
     }

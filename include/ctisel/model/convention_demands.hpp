@@ -95,6 +95,7 @@ struct convention_demands {
 
     /// The class of the registers that a recipe takes as arguments, or `absent` if it takes none.
     constexpr std::uint8_t argument_class(const recipe& of) const {
+        if (takes_list(of.kind)) return absent;
         if (of.kind != recipe_kind::reach_slot) return of.register_class;
         for (const operand_model* operand : instruction_of(of.replaced).operands)
             if (operand->is_register())
@@ -104,6 +105,28 @@ struct convention_demands {
 
     /// The registers themselves.
     constexpr register_set arguments_of(const recipe& of) const {
+        register_set units = registers_moved_like(of);
+        if (of.only_class != absent) units &= traits(of.only_class).units;
+        for (const recipe& earlier : model.recipes) {
+            if (&earlier == &of) break;
+            if (earlier.only_class != absent && earlier.kind == of.kind &&
+                earlier.register_class == of.register_class && earlier.serves(of.lowest) &&
+                earlier.serves(of.highest))
+                units -= traits(earlier.only_class).units;
+        }
+        return units;
+    }
+
+    /// The units that `to_push_list` saves, so that no other recipe has to.
+    constexpr register_set pushed_in_lists() const {
+        register_set units;
+        for (const recipe& each : model.recipes)
+            if (each.kind == recipe_kind::push_list) units |= traits(each.register_class).units;
+        return units;
+    }
+
+    /// By all the recipes of this one's kind and class.
+    constexpr register_set registers_moved_like(const recipe& of) const {
         const std::uint8_t id = argument_class(of);
         if (id == absent) return {};
         if (of.kind == recipe_kind::copy || of.kind == recipe_kind::reach_slot)
@@ -112,7 +135,7 @@ struct convention_demands {
         for (std::size_t i = model.first_saved; i < model.sequences.size; ++i)
             if (const std::uint8_t listed = model.sequences[i].register_class;
                 !(traits(listed).units & traits(id).units).empty() && move_class(listed) == id)
-                saved |= saved_from(i);
+                saved |= saved_from(i) - pushed_in_lists();
         if (!takes_offset(of.kind)) return saved;
         return find(recipe_kind::push, id) == not_found ? allocatable(id) | saved : allocatable(id);
     }
@@ -187,13 +210,29 @@ struct convention_demands {
         if (settings.frame_pointer != absent)
             alignment = common_alignment(alignment, frame_record_depth());
         for (const recipe& each : model.recipes)
-            if (each.kind == recipe_kind::push)
+            if (each.kind == recipe_kind::push || each.kind == recipe_kind::push_list)
                 alignment = common_alignment(alignment, slot_bytes_of(traits(each.register_class)));
         return alignment;
     }
 
-    /// The offsets or sizes that recipes of this one's kind and class can be asked for.
+    constexpr std::int64_t largest_list(const recipe& of) const {
+        const std::size_t first = find_list();
+        const std::uint8_t id = of.register_class != absent || first == not_found
+                                    ? of.register_class
+                                    : model.recipes[first].register_class;
+        return id == absent ? 1 : signed_of(low_mask(raw(traits(id).units.size())));
+    }
+
+    /// The first `to_push_list`, or `not_found`.
+    constexpr std::size_t find_list() const {
+        for (std::size_t i = 0; i < model.recipes.size; ++i)
+            if (model.recipes.items[i].kind == recipe_kind::push_list) return i;
+        return not_found;
+    }
+
+    /// The offsets, sizes or lists that recipes of this one's kind and class can be asked for.
     constexpr guard_set amounts_for(const recipe& like) const {
+        if (takes_list(like.kind)) return accepting(1, largest_list(like));
         if (like.kind == recipe_kind::reach_slot)
             return accepting(0, within_reach(max_frame_bytes));
         if (takes_offset(like.kind))
@@ -218,6 +257,7 @@ struct convention_demands {
     /// Cuts some amounts into the longest runs for which the allocator takes one recipe of the
     /// kind, class and instruction of `like`. Calls `visit(run, position)`, with `not_found` for a
     /// gap. If `own` is given, it passes over any other recipe that is safe only in some places.
+    /// It always passes over any other that serves only some registers.
     template <class Visit>
     constexpr void for_each_run(const recipe& like, const guard_set& amounts, const Visit& visit,
                                 std::size_t own = not_found) const {
@@ -230,7 +270,8 @@ struct convention_demands {
                     each.replaced != like.replaced || each.highest < next ||
                     each.highest < each.lowest)
                     continue;
-                if (own != not_found && i != own && is_lossy(each)) continue;
+                if (i != own && (each.only_class != absent || (own != not_found && is_lossy(each))))
+                    continue;
                 if (each.lowest <= next) taken = i;
                 const std::int64_t end = taken == i ? each.highest : each.lowest - 1;
                 if (end < last) last = end;

@@ -15,10 +15,20 @@ inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
 
 /// The word that declares such a recipe.
 constexpr std::string_view describe(recipe_kind kind) {
-    constexpr std::string_view words[] = {
-        "to_copy",        "to_spill",      "to_reload",           "to_push",
-        "to_pop",         "to_jump",       "to_grow_stack",       "to_shrink_stack",
-        "to_probe_stack", "to_reach_slot", "to_set_frame_pointer"};
+    constexpr std::string_view words[] = {"to_copy",
+                                          "to_spill",
+                                          "to_reload",
+                                          "to_push",
+                                          "to_pop",
+                                          "to_jump",
+                                          "to_grow_stack",
+                                          "to_shrink_stack",
+                                          "to_probe_stack",
+                                          "to_reach_slot",
+                                          "to_set_frame_pointer",
+                                          "to_push_list",
+                                          "to_pop_list",
+                                          "to_pop_and_return"};
     return words[static_cast<unsigned>(kind)];
 }
 
@@ -51,13 +61,22 @@ struct recipe_operand {
 };
 
 inline constexpr unsigned recipe_kind_count =
-    static_cast<unsigned>(recipe_kind::set_frame_pointer) + 1;
+    static_cast<unsigned>(recipe_kind::pop_and_return) + 1;
 inline constexpr unsigned max_recipe_operands = 12;
 
-/// Whether a recipe's first argument is the class of the registers that it moves.
+/// Whether a recipe's first word is the class of the registers that it moves.
 constexpr bool is_for_a_class(recipe_kind kind) {
     using enum recipe_kind;
-    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
+    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop ||
+           kind == push_list || kind == pop_list;
+}
+
+/// Whether a recipe's first argument is a register list.
+constexpr bool takes_list(recipe_kind kind) { return kind >= recipe_kind::push_list; }
+
+/// Whether a recipe's first word names the instruction that it replaces.
+constexpr bool replaces_instruction(recipe_kind kind) {
+    return kind == recipe_kind::reach_slot || kind == recipe_kind::pop_and_return;
 }
 
 /// Whether a recipe's first argument is a number of bytes by which the stack pointer moves.
@@ -90,7 +109,8 @@ struct recipe_step {
 struct recipe {
     recipe_kind kind{};
     std::uint8_t register_class = absent;
-    opcode replaced{}; ///< For `reach_slot`.
+    opcode replaced{};                ///< If it `replaces_instruction`.
+    std::uint8_t only_class = absent; ///< A class that has all the registers that it serves.
     std::span<const recipe_step> steps{};
     /// The offsets or sizes that it serves.
     std::uint32_t lowest = 0;

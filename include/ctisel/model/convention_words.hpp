@@ -29,7 +29,7 @@ constexpr const term& find_convention(const term& target) {
 constexpr bool is_replacement(const term& part) {
     return is_convention_word(part, convention_word::opposites) ||
            (is_convention_word(part, convention_word::recipe) &&
-            static_cast<recipe_kind>(part.value) == recipe_kind::reach_slot);
+            replaces_instruction(static_cast<recipe_kind>(part.value)));
 }
 
 /// Whether a word is for a frame pointer, which a target that is restricted to leaf functions

@@ -1,23 +1,32 @@
 // Lays out a function's frame. From the stack pointer upwards it holds: the stack arguments and
-// results of calls, spill slots, the client's slots, spilled and then pushed callee-saved
-// registers, and the frame record if the function keeps a frame pointer.
+// results of calls, spill slots, the client's slots, callee-saved registers that are
+// spilled, pushed, and pushed in lists, and the frame record if the function keeps a frame pointer.
 #pragma once
 
 #include <cstdint>
 #include <ctisel/regalloc/function.hpp>
+#include <ctisel/regalloc/register_lists.hpp>
 
 namespace ctisel::inline v1::detail::regalloc {
 
-/// The first recipe of a kind that serves the class and the offset or size.
+template <class Machine>
+bool serves_register(const machine_view<Machine>& machine, const recipe& it, std::uint32_t unit) {
+    return !Machine::may_filter_recipes || it.only_class == absent ||
+           machine.classes[it.only_class].units.contains(unit);
+}
+
+/// The first recipe of a kind that serves the class, the offset or size, and the register.
 template <class Machine>
 inline const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind,
-                                 std::uint8_t register_class, std::uint32_t amount = 0) {
+                                 std::uint8_t register_class, std::uint32_t amount = 0,
+                                 std::uint32_t unit = 0) {
     const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
     const std::size_t first =
         is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)]
                    : machine.first_recipes[static_cast<unsigned>(kind)];
     for (const recipe& each : machine.convention.recipes.subspan(first)) {
-        if (each.kind == kind && each.register_class == register_class && each.serves(amount)) {
+        if (each.kind == kind && each.register_class == register_class && each.serves(amount) &&
+            serves_register(machine, each, unit)) {
             return &each;
         }
     }
@@ -59,6 +68,7 @@ std::uint32_t save_registers(machine_function<Machine, Base>& f,
         changed |= unit_set::of(convention.link_register);
     if (changed.empty()) return 0;
     std::uint32_t pushed = 0;
+    if constexpr (Machine::may_push_lists) pushed = save_in_lists(f, changed);
     for (const register_sequence& each : convention.saved) {
         const auto& saved_as = f.machine.classes[each.register_class];
         for (const register_unit unit : each.units) {

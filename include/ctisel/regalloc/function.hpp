@@ -89,6 +89,7 @@ struct machine_function : Base {
         : Base(described, working_memory), machine(target, described) {}
 
     unit_set written; ///< The registers that the code allocated so far writes.
+    unit_set listed;  ///< The first units of the registers that the prologue pushes in lists.
     machine_view<Machine> machine;
 
     /// These registers cost a save and a restore on their first use.

@@ -21,7 +21,7 @@ struct move_template {
 
 constexpr move_template template_for(const recipe& it) {
     using source = recipe_operand::source;
-    if (it.lowest != 0 || it.steps.size() != 1 ||
+    if (it.lowest != 0 || it.only_class != absent || it.steps.size() != 1 ||
         it.steps[0].operands.size() > move_template::most_operands)
         return {};
     const operand_kind second_kind =

@@ -136,7 +136,7 @@ public:
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
         const std::uint32_t amount = takes_size(kind) ? first : second;
-        if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount)) {
+        if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount, first)) {
             follow(*found, first, second);
         } else {
             f_.lack({kind, move_class, static_cast<register_unit>(first), amount});
@@ -153,17 +153,23 @@ public:
             if (f_.machine.convention.return_address_bytes == 0)
                 untouched = frame.record_grown_bytes;
         }
+        if constexpr (Machine::may_push_lists) push_lists();
         enter(frame.saved, frame.grown_bytes, untouched);
     }
 
-    void write_epilogue() {
+    /// `exit` is the return or the tail call that comes next. Returns whether it is still needed.
+    bool write_epilogue([[maybe_unused]] opcode exit) {
         if (frame_sink<Sink> && f_.result.frame_bytes != 0) {
             report({frame_change::epilogue_begins});
             is_after_epilogue_ = true;
             depth_ = f_.frame.incoming_offset;
         }
         leave(f_.frame.saved, f_.frame.grown_bytes);
+        if constexpr (Machine::may_push_lists) {
+            if (pop_lists(exit)) return false;
+        }
         if (f_.keeps_frame_pointer()) leave(f_.frame.record, f_.frame.record_grown_bytes);
+        return true;
     }
 
 private:
@@ -171,7 +177,7 @@ private:
 
     void follow_safe_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                           std::uint32_t second) {
-        if (find_recipe(f_.machine, kind, move_class, second) == nullptr)
+        if (find_recipe(f_.machine, kind, move_class, second, first) == nullptr)
             return follow(kind, move_class, first, second);
         // What a callee must save counts as live throughout.
         machine_state kept{(live.units | register_set(f_.machine.must_save)) -
@@ -181,7 +187,7 @@ private:
             kept.units -= register_set::of(first, f_.machine.classes[move_class].span);
         for (const recipe& each : f_.machine.convention.recipes)
             if (each.kind == kind && each.register_class == move_class && each.serves(second) &&
-                is_safe(each, f_.machine.tables, kept))
+                serves_register(f_.machine, each, first) && is_safe(each, f_.machine.tables, kept))
                 return follow(each, first, second);
         if (f_.result) f_.fail(allocation_error::unsafe_move, f_.current);
     }
@@ -211,6 +217,46 @@ private:
             report_depth(depth_ - f_.machine.classes[each.move_class].bytes);
             report({frame_change::restored, each.unit});
         }
+    }
+
+    /// Tells the sink that a list has been `saved` or `restored`.
+    void report_list(frame_change change, std::uint8_t register_class, std::uint32_t list) {
+        if constexpr (frame_sink<Sink>) {
+            const std::uint32_t bytes = slot_bytes_of(f_.machine.tables.classes[register_class]);
+            const std::uint32_t all = bytes * static_cast<std::uint32_t>(std::popcount(list));
+            const bool is_push = change == frame_change::saved;
+            report_depth(is_push ? depth_ + all : depth_ - all);
+            std::uint32_t distance = depth_ + bytes;
+            for (const register_unit unit : f_.machine.classes[register_class].units) {
+                if ((list & 1U) != 0) report({change, unit, is_push ? distance -= bytes : 0});
+                list >>= 1U;
+            }
+        }
+    }
+
+    void push_lists() {
+        for (const recipe& each : f_.machine.convention.recipes) {
+            const std::uint32_t list = list_for(f_, each);
+            if (list == 0) continue;
+            follow(each, list, 0);
+            report_list(frame_change::saved, each.register_class, list);
+        }
+    }
+
+    /// Returns whether the last pop has taken the place of `exit`.
+    bool pop_lists(opcode exit) {
+        const std::span<const recipe> recipes = f_.machine.convention.recipes;
+        for (std::size_t at = recipes.size(); at-- > 0;) {
+            const std::uint32_t list = list_for(f_, recipes[at]);
+            if (list == 0) continue;
+            if (const recipe* const returning = find_returning_pop(f_, at, exit)) {
+                follow(*returning, list, 0);
+                return true;
+            }
+            follow(recipe_kind::pop_list, recipes[at].register_class, list);
+            report_list(frame_change::restored, recipes[at].register_class, list);
+        }
+        return false;
     }
 
     void report([[maybe_unused]] const frame_event& event) {

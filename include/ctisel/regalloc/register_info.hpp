@@ -183,6 +183,8 @@ struct runtime_machine {
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
+    static constexpr bool may_push_lists = true;
+    static constexpr bool may_filter_recipes = true;
     static constexpr bool has_speed_tables = false;
     static constexpr bool may_call = true;
     static constexpr bool may_commute_ties = true;
@@ -290,6 +292,14 @@ public:
     static constexpr bool may_push =
         first_recipes_of(Convention)[static_cast<unsigned>(recipe_kind::push)] !=
         Convention.recipes.size();
+    static constexpr bool may_push_lists =
+        first_recipes_of(Convention)[static_cast<unsigned>(recipe_kind::push_list)] !=
+        Convention.recipes.size();
+    static constexpr bool may_filter_recipes = [] {
+        for (const recipe& each : Convention.recipes)
+            if (each.only_class != absent) return true;
+        return false;
+    }();
 
 private:
     template <std::size_t Count>

@@ -46,6 +46,12 @@ struct calls : convention<stack_pointer<"sp">, stack_alignment<8>, stack_word<4>
 
 struct chip : target<edition<2>, MOV, ADDI, LW, SW, XADD, J, LA, JR, TAIL, RET, CALL, calls,
                      legal<types<i32>, operations<op::read_register, op::write_register>>> {};
+
+struct PUSH : instruction<operands<imm<"list">>, assembly<"push ${list:R*}">, may_load<>, may_store<>, has_side_effects<>> {};
+struct by_lists : convention<to_push_list<R, emit<PUSH, arg<0>>>, to_pop_list<R, emit<PUSH, arg<0>>>,
+    to_pop_and_return<RET, emit<PUSH, arg<0>>>, to_spill<R, only_for<R>, emit<SW, arg<0>, sp, arg<1>>>> {};
+struct with_lists : target<PUSH, RET, SW, by_lists> {};
+static_assert(ctisel::convention_of<with_lists>.recipes.size() == 4);
 // clang-format on
 
 struct lacking : target<extends<chip>, ctisel::shared::virtual_machine_coverage<i32, i32>> {};
@@ -60,6 +66,9 @@ constexpr const ctisel::machine_tables& tables = ctisel::tables<chip>;
 static_assert(tables.pins_registers && tables[ctisel::opcode_of<chip, CALL>].is_variadic_call &&
               tables[ctisel::opcode_of<chip, JR>].is_indirect_jump);
 static_assert(describe(ctisel::recipe_kind::set_frame_pointer) == "to_set_frame_pointer");
+static_assert(describe(ctisel::recipe_kind::push_list) == "to_push_list" &&
+              describe(ctisel::recipe_kind::pop_list) == "to_pop_list" &&
+              describe(ctisel::recipe_kind::pop_and_return) == "to_pop_and_return");
 
 template <template <class...> class... Operation>
 constexpr bool are_known = ((ctisel::operation_id_of<Operation> != operation_id::unknown) && ...);

@@ -25,6 +25,7 @@ public:
             report(lack_of_spills(each.carrier, demands_.allocatable(each.carrier)));
         if (demands_.find(recipe_kind::jump) == not_found && has_branches())
             report(lack_of(recipe_kind::jump));
+        check_lists();
         check_frames();
         check_frame_pointer();
         for (const instruction_model* each : target_.members.instructions)
@@ -93,9 +94,23 @@ private:
 
     constexpr void check_saves(std::size_t position) {
         const std::uint8_t id = model_.sequences[position].register_class;
-        const register_set saved = demands_.saved_from(position) & demands_.traits(id).units;
+        const register_set saved = (demands_.saved_from(position) & demands_.traits(id).units) -
+                                   demands_.pushed_in_lists();
         if (saved.empty() || target_.members.unused_classes.contains(id)) return;
         check_saving(id, saved);
+    }
+
+    constexpr void check_lists() {
+        for (const recipe& each : model_.recipes) {
+            if (each.kind != recipe_kind::push_list) continue;
+            const register_class_traits& listed = demands_.traits(each.register_class);
+            if (demands_.find(recipe_kind::pop_list, each.register_class) == not_found)
+                report(lack_of(recipe_kind::pop_list, each.register_class, listed.units));
+            register_set saved;
+            for (std::size_t i = model_.first_saved; i < model_.sequences.size; ++i)
+                saved |= demands_.saved_from(i) & listed.units;
+            check_saved_width(listed, saved);
+        }
     }
 
     constexpr void check_saving(std::uint8_t id, register_set saved) {

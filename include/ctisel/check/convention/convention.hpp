@@ -21,7 +21,7 @@ namespace conventions {
 /// The class or the instruction that a recipe is for. It is empty for the other kinds.
 constexpr text subject_of(const convention_model& model, std::size_t position) {
     const recipe_kind kind = model.recipes[position].kind;
-    const bool has_one = is_for_a_class(kind) || kind == recipe_kind::reach_slot;
+    const bool has_one = is_for_a_class(kind) || replaces_instruction(kind);
     return has_one ? model.recipe_terms[position]->children[0]->name : text{};
 }
 
@@ -31,20 +31,24 @@ constexpr void check_words(reporter& out, const convention_model& model) {
         out.report(*model.syntax, model.blame(tag::misplaced_attribute, describe(part), place));
     };
     for_each_attribute(*model.syntax, [&](const term& part) {
-        const bool is_part =
-            part.kind == word::convention && !is_convention_word(part, convention_word::whole);
+        const bool is_part = part.kind == word::convention &&
+                             !is_convention_word(part, convention_word::whole) &&
+                             !is_convention_word(part, convention_word::only_for);
         if (!is_part && part.kind != word::waive && part.kind != word::name)
             refuse(part, text_of<"a convention">);
     });
     for (std::size_t i = 0; i < model.recipes.size; ++i) {
         const recipe_kind kind = model.recipes[i].kind;
         bool takes_subject = !subject_of(model, i).empty();
+        bool takes_filter = kind == recipe_kind::spill || kind == recipe_kind::reload;
         bool takes_range = takes_size(kind) || takes_offset(kind);
         for_each_attribute(*model.recipe_terms[i], [&](const term& part) {
             if (takes_subject) {
                 takes_subject = false;
             } else if (part.kind == word::range && takes_range) {
                 takes_range = false;
+            } else if (is_convention_word(part, convention_word::only_for) && takes_filter) {
+                takes_filter = false;
             } else if (part.kind != word::emit && part.kind != word::waive &&
                        (part.kind != word::clobbers || !is_move(kind))) {
                 refuse(part, make_text(describe(kind)));

@@ -14,6 +14,7 @@ struct misfit {
 };
 
 constexpr bool is_register_argument(recipe_kind kind, std::int64_t number) {
+    if (takes_list(kind)) return false;
     return number == 0 ? is_for_a_class(kind) || kind == recipe_kind::reach_slot
                        : kind == recipe_kind::copy;
 }

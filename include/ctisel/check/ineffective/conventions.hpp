@@ -10,7 +10,7 @@ namespace ctisel::inline v1::detail::ineffective {
 /// Whether a recipe's first word says which class or instruction it is for.
 constexpr bool has_subject(const term& recipe) {
     const auto kind = static_cast<recipe_kind>(recipe.value);
-    return is_for_a_class(kind) || kind == recipe_kind::reach_slot;
+    return is_for_a_class(kind) || replaces_instruction(kind);
 }
 
 /// The first recipe that fits is used, so one is of no use after another that fits all that it
@@ -20,6 +20,8 @@ constexpr bool hides(const term& earlier, const term& later) {
         find_attribute(earlier, word::clobbers).kind == word::clobbers ||
         (has_subject(later) && earlier.children[0]->name != later.children[0]->name))
         return false;
+    if (find_attribute(earlier, word::convention).kind == word::convention)
+        return false; // only_for
     const term& outer = find_attribute(earlier, word::range);
     const term& inner = find_attribute(later, word::range);
     return outer.kind != word::range || (inner.kind == word::range && outer.value <= inner.value &&

@@ -101,7 +101,8 @@ private:
         const operand_span operands(given.operands.data(), given.operands.size());
         const instruction_note& note = f_.notes[at];
         const std::uint32_t* const links = f_.links + note.first_link;
-        if (is_return(f_.machine[given.code].properties)) out_.write_epilogue();
+        if (is_return(f_.machine[given.code].properties) && !out_.write_epilogue(given.code))
+            return;
         out_.emit_any(given.code, operands, (note.bits & has_slot) != 0, [&](std::uint32_t i) {
             operand copy;
             rewrite(copy, operands[i], links[i]);

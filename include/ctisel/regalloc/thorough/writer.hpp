@@ -158,7 +158,7 @@ private:
             }
             if (f_.is_indirect(each)) write_edits(it.exit_edits);
             keep_alive(&live_finder::before_instructions, &each - f_.instructions.data());
-            if (is_return(each.properties)) out_.write_epilogue();
+            if (is_return(each.properties) && !out_.write_epilogue(each.code)) continue;
             if (Machine::may_move_halves && f_.machine.tables[each.code].moves_halves) {
                 move_halves(each, static_cast<std::uint32_t>(&each - f_.instructions.data()));
             } else if (!is_generic(each.code)) {

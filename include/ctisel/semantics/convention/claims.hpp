@@ -82,6 +82,7 @@ public:
 private:
     constexpr void split_by_amount(convention_claim claim) {
         const recipe& used = model_.recipes[claim.recipe];
+        if (takes_list(used.kind)) claim.amounts = demands_.amounts_for(used);
         if (!takes_size(used.kind) && !takes_offset(used.kind)) return split_by_meaning(claim);
         demands_.for_each_run(
             used, demands_.amounts_for(used),
@@ -93,7 +94,8 @@ private:
     }
 
     constexpr void split_by_meaning(convention_claim claim) {
-        bool lacks_meaning = false;
+        // No meaning can say what happens to each register of a list.
+        bool lacks_meaning = takes_list(model_.recipes[claim.recipe].kind);
         register_set named;
         for_each_emit_of(
             target_, *claim.syntax, [&](const instruction_model& emitted, const term& emit) {

@@ -25,6 +25,9 @@ public:
             return refute(text_of<"register unit of an operand">, misfit.operand, misfit.unit);
         choose_numbers();
         if (claim_.kind == claim_kind::recipe_operands) return check_without_meanings();
+        if (takes_list(kind_))
+            return static_cast<void>(
+                terms_.give_up(obstacle::no_meaning, text_of<"a register list">));
         if (stack_name_.empty() && kind_ != recipe_kind::copy && kind_ != recipe_kind::jump)
             return static_cast<void>(
                 terms_.give_up(obstacle::no_meaning, text_of<"stack_pointer">));
@@ -47,8 +50,10 @@ private:
     constexpr void choose_numbers() {
         for (const int which : {0, 1}) {
             node_id& number = numbers_[which];
-            if (which == 0 ? takes_size(kind_) : takes_offset(kind_)) {
-                const text& name = which == 0 ? text_of<"bytes"> : text_of<"offset">;
+            if (which == 0 ? takes_size(kind_) || takes_list(kind_) : takes_offset(kind_)) {
+                const text& name = which != 0          ? text_of<"offset">
+                                   : takes_size(kind_) ? text_of<"bytes">
+                                                       : text_of<"list">;
                 number = amount_ =
                     terms_.input({origin::immediate, name, 0, false, &claim_.amounts}, max_bits);
                 obligations_.assume(passes_guards(terms_, claim_.amounts, number));
@@ -153,7 +158,10 @@ private:
         const std::uint32_t bytes = class_ == absent ? 0 : slot_bytes_of(demands_.traits(class_));
         const node_id size = terms_.number(bytes, max_bits);
         switch (kind_) {
-        case copy: break;
+        case copy:
+        case push_list:
+        case pop_list:
+        case pop_and_return: break;
         case spill:
         case reload: own_slot(above(first_stack_, amount_), bytes); break;
         case push:
