@@ -26,7 +26,10 @@ struct WORD : instruction<no_effects, encoding<only_if<op::bit_and<here, lit<2>>
 struct JUMP : instruction<pattern<op::jump<to>>, encoding<relaxed<
     unit<16, field<15, 5, lit<0>>, signed_field<4, 0, distance>>,
     unit<32, signed_field<31, 16, distance>, field<15, 0, lit<0x8000>>>>>> {};
-struct chip : target<FILL, WORD, JUMP> {};
+struct ALIGN : instruction<no_effects, encoding<only_if<op::bit_and<here, lit<2>>, half<lit<padding>>>>> {};
+using address = symbol<"address", i32>;
+struct ADDRESS : instruction<operands<address>, no_effects, encoding<unit<32, field<31, 0, address>>>> {};
+struct chip : target<FILL, WORD, JUMP, ALIGN, ADDRESS> {};
 // clang-format on
 
 using code = ctisel::instruction_list<64>;
@@ -94,6 +97,25 @@ TEMPLATE_TEST_CASE("padding aligns what follows it, however the branches grow", 
     CHECK(far_jumps > 100);
 }
 
+TEST_CASE("a relocation moves past padding that was empty before a branch grew") {
+    code source;
+    const ctisel::operand far[] = {{.kind = ctisel::operand_kind::label, .id = 1}};
+    const ctisel::operand named[] = {{.kind = ctisel::operand_kind::symbol}};
+    source.begin_block(0);
+    source.emit(ctisel::opcode_of<chip, JUMP>, far);
+    source.emit(ctisel::opcode_of<chip, FILL>, {});
+    source.emit(ctisel::opcode_of<chip, ALIGN>, {});
+    source.emit(ctisel::opcode_of<chip, ADDRESS>, named);
+    for (int i = 0; i != 8; ++i) source.emit(ctisel::opcode_of<chip, FILL>, {});
+    source.begin_block(1);
+
+    std::byte bytes[64];
+    ctisel::relocation relocations[1];
+    std::byte memory[1024];
+    REQUIRE(ctisel::encode<chip>(source, bytes, relocations, ctisel::arena(memory)));
+    CHECK(relocations[0].offset == 8);
+}
+
 TEST_CASE("a sink for straight-line code pads too") {
     std::uint16_t halves[4]{};
     std::byte memory[1024];
@@ -101,7 +123,7 @@ TEST_CASE("a sink for straight-line code pads too") {
         std::as_writable_bytes(std::span(halves)), {}, ctisel::arena(memory));
     out.emit(ctisel::opcode_of<chip, FILL>, {});
     out.emit(ctisel::opcode_of<chip, WORD>, {});
-    REQUIRE(out.finish().size == sizeof halves);
+    REQUIRE(out.finish().size == 8);
     CHECK((halves[1] == padding && halves[2] == literal));
 }
 

@@ -47,6 +47,13 @@ TEST_CASE("it does not divide by a constant, even one that a variable holds") {
     }
 }
 
+TEST_CASE("a summary shows a constant divisor where there are two results") {
+    function f(signature<i32(i32)>);
+    f.ret(f.make<op::udivrem>(f.parameter(0), f.constant<i32>(10)));
+    CHECK(f.finish().summary().shares_any(
+        ctisel::detail::legalizing::suspicions_of<ctisel::host_machine>.of_contents));
+}
+
 TEST_CASE("an operation without a rule is legalised, although no summary shows it") {
     function f(signature<i32(i64)>);
     f.ret(f.make<op::zext, i32>(f.make<op::load_post_increment, i1>(f.parameter(0))));

@@ -3,13 +3,13 @@
 import re
 import unittest
 
-from project import HEADERS, HOSTED, INCLUDE, PUBLIC, RELEASED, ROOT, UMBRELLAS
+from project import HEADERS, HOSTED, INCLUDE, PUBLIC, RELEASED, RELEASED_TARGETS, ROOT, UMBRELLAS
 
 LAYERS = ["support", "dsl", "model", "check", "ir", "code", "semantics", "select", "legalize",
           "sched", "regalloc", "emit", "compile", "object", "jit", "inspect", "targets"]
 HOSTED_FOLDERS = ("ctisel/inspect/", "ctisel/semantics/interpret/", "ctisel/semantics/prove/",
                   "ctisel/object/", "ctisel/jit/")
-FORWARDERS = [name for name in RELEASED
+FORWARDERS = [name for name in RELEASED + RELEASED_TARGETS
               if (INCLUDE / name).read_text().startswith("// A path that release")]
 FREESTANDING = {"array", "bit", "concepts", "cstddef", "cstdint", "initializer_list", "limits",
                 "new", "span", "string_view", "type_traits", "utility"}

@@ -27,6 +27,8 @@ HOSTED = ["ctisel/inspect.hpp", "ctisel/semantics.hpp", "ctisel/object.hpp",
 # What the manual of release 0.1 names, or its examples include, outside the public paths.
 RELEASED = [f"ctisel/{line}" for line in
             (ROOT / "tests/project/released_paths.txt").read_text().split()]
+RELEASED_TARGETS = [f"ctisel/{line}" for line in
+                    (ROOT / "tests/project/released_target_paths.txt").read_text().split()]
 
 
 class ProjectTest(unittest.TestCase):

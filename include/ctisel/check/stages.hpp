@@ -38,7 +38,7 @@ constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
 template <class Target>
 struct scheduling_check;
 
-/// Defined by <ctisel/legalize.hpp>, likewise.
+/// Defined by <ctisel/compile.hpp> and <ctisel/legalize.hpp>, likewise.
 template <class Target>
 struct expansion_check;
 

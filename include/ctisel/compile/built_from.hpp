@@ -70,6 +70,7 @@ private:
         add_allocator<allocator::automatic, Code>(built);
         add_allocator<allocator::thorough, Code>(built);
         add_allocator<allocator::quick, Code>(built);
+        add_allocator<allocator::leaf, Code>(built);
         if constexpr (Built::template has<encoder::fast>) {
             built.encode_ = &encode<Target, encoder::fast, Code>;
         } else if constexpr (Built::template has<encoder::compact>) {

@@ -35,11 +35,14 @@ class built_target {
         sizeof...(Parts) == 0
             ? detail::is_one_of<Part, matcher::compact, allocator::automatic, encoder::compact>
             : detail::is_one_of<Part, Parts...>;
+    using lesser_allocator =
+        std::conditional_t<has<allocator::quick>, allocator::quick, allocator::leaf>;
     using usual_allocator = std::conditional_t<
         has<allocator::automatic>, allocator::automatic,
-        std::conditional_t<has<allocator::thorough>, allocator::thorough, allocator::quick>>;
+        std::conditional_t<has<allocator::thorough>, allocator::thorough, lesser_allocator>>;
     template <class Allocator>
-    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::quick>      ? 2
+    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::leaf>       ? 3
+                                             : std::is_same_v<Allocator, allocator::quick>    ? 2
                                              : std::is_same_v<Allocator, allocator::thorough> ? 1
                                                                                               : 0;
 
@@ -105,7 +108,7 @@ private:
     selection (*select_)(const Ir&, Code&, arena, const select_options&) = nullptr;
     selection (*select_cached_)(const Ir&, Code&, arena, selection_cache&,
                                 const select_options&) = nullptr;
-    allocate_function* allocators_[3]{};
+    allocate_function* allocators_[4]{};
     encoded (*encode_)(const Code&, std::span<std::byte>, std::span<relocation>, arena,
                        std::span<std::uint32_t>) = nullptr;
     bool (*print_)(const Code&, void*, void (*)(void*, std::string_view)) = nullptr;

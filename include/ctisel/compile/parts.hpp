@@ -17,13 +17,12 @@ namespace detail {
 
 template <class Part>
 concept allocator_part =
-    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
+    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick, allocator::leaf>;
 
 template <class Part>
 concept target_part =
-    allocator_part<Part> ||
-    is_one_of<Part, allocator::leaf, matcher::compact, matcher::fast, encoder::compact,
-              encoder::fast, with_printer, without_frame_events>;
+    allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
+                                      encoder::fast, with_printer, without_frame_events>;
 
 /// What `compile` makes of its parts.
 template <class... Parts>

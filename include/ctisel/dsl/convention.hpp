@@ -155,7 +155,8 @@ template <class Class, class... Steps>
 using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
 
 /// Optional: they save and restore all of `Class`'s callee-saved registers at once. `arg<0>` is a
-/// register list, whose bit N stands for the class's Nth register. The first lies lowest in memory.
+/// register list, which has a bit for each register of the class, in the order in which the target
+/// first names them. The first lies lowest in memory.
 template <class Class, class... Steps>
 using to_push_list = detail::recipe_word<recipe_kind::push_list, Class, Steps...>;
 template <class Class, class... Steps>

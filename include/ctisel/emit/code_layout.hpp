@@ -237,7 +237,10 @@ private:
         if (finished_relocations_ > relocations_.size()) return;
         std::size_t count = 0;
         for (relocation& moved : relocations_.first(finished_relocations_)) {
-            while (count < fixups.size && fixups[count].first_start < moved.offset) ++count;
+            // Padding may have been empty, and so start just where the relocation does.
+            while (count < fixups.size &&
+                   fixups[count].first_start + fixups[count].first_size <= moved.offset)
+                ++count;
             const std::uint32_t shift = shift_after(count);
             moved.offset += shift;
             moved.instruction_start += shift;

@@ -11,23 +11,26 @@ namespace ctisel::inline v1::detail {
 
 using encodings::field_span;
 
-constexpr bool mentions(const term& within, word kind) {
-    bool found = within.kind == kind;
-    for (const term* child : within.children) found = found || mentions(*child, kind);
+constexpr bool contains_term(const term& within, const auto& is_wanted) {
+    bool found = is_wanted(within);
+    for (std::size_t i = 0; i < within.children.size && !found; ++i)
+        found = contains_term(*within.children.items[i], is_wanted);
     return found;
 }
 
-constexpr bool mentions_here(const term& within) {
-    bool found = encodings::is(within, encoding_word::here);
-    for (std::size_t i = 0; i < within.children.size && !found; ++i)
-        found = mentions_here(*within.children.items[i]);
-    return found;
+constexpr bool mentions(const term& within, word kind) {
+    return contains_term(within, [kind](const term& each) { return each.kind == kind; });
+}
+
+constexpr bool mentions(const term& within, encoding_word which) {
+    return contains_term(within, [which](const term& each) { return encodings::is(each, which); });
 }
 
 /// Whether a part's size may depend on where its instruction lies, as that of padding does.
 constexpr bool is_padding(const term& part) {
-    if (encodings::is(part, encoding_word::only_if)) return mentions_here(*part.children.items[0]);
-    return encodings::is(part, encoding_word::piece_of) && mentions_here(part);
+    if (encodings::is(part, encoding_word::only_if))
+        return mentions(*part.children.items[0], encoding_word::here);
+    return encodings::is(part, encoding_word::piece_of) && mentions(part, encoding_word::here);
 }
 
 constexpr bool has_padding(const term& within) {

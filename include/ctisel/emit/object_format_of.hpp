@@ -78,7 +78,7 @@ constexpr relocation_kind with_patch(relocation_kind kind) {
     return kind;
 }
 
-/// Defined by <ctisel/legalize.hpp>.
+/// Defined by <ctisel/compile.hpp> and <ctisel/legalize.hpp>.
 template <class Target>
 struct planned_routines;
 

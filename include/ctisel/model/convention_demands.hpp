@@ -250,7 +250,7 @@ struct convention_demands {
 
     constexpr bool is_lossy(const with_elements<recipe>& of) const {
         for (std::size_t i = of.first; i != of.first + of.count; ++i)
-            if (model.steps[i].loses_registers || model.steps[i].loses_flags) return true;
+            if (model.steps[i].is_lossy()) return true;
         return false;
     }
 

@@ -104,6 +104,8 @@ struct recipe_step {
     bool loses_registers = false;
     bool loses_flags = false;
     std::span<const recipe_operand> operands{};
+
+    constexpr bool is_lossy() const { return loses_registers || loses_flags; }
 };
 
 struct recipe {

@@ -34,9 +34,6 @@ allocation allocate_any(const Machine& machine, const Code& code, const function
                     .missing = {recipe_kind::set_frame_pointer}};
     }
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
-        if (machine.moves_lossily &&
-            !are_all_safe(machine.convention, machine.tables, info.reserved))
-            return {allocation_error::unsupported_code};
         return quick::allocate(machine, code, info, out, memory);
     } else {
         return thorough::allocate(machine, code, info, out, memory);

@@ -22,7 +22,7 @@ struct machine_state {
 constexpr bool has_lossy_moves(const convention_tables& convention) {
     for (const recipe& each : convention.recipes)
         for (const recipe_step& step : each.steps)
-            if (step.loses_registers || step.loses_flags) return true;
+            if (step.is_lossy()) return true;
     return false;
 }
 
@@ -41,10 +41,10 @@ constexpr bool is_safe(const recipe& move, const machine_tables& tables,
     return true;
 }
 
-/// Whether no move can do harm, since a function reserves all that they overwrite.
+/// Whether no move can do harm anywhere in a function that holds values only in some registers.
 constexpr bool are_all_safe(const convention_tables& convention, const machine_tables& tables,
-                            register_set reserved) {
-    const machine_state everything{register_set{UINT64_MAX, UINT64_MAX} - reserved, UINT32_MAX};
+                            register_set used) {
+    const machine_state everything{used, UINT32_MAX};
     for (const recipe& each : convention.recipes)
         if (!is_safe(each, tables, everything)) return false;
     return true;

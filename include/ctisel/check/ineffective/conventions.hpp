@@ -20,8 +20,8 @@ constexpr bool hides(const term& earlier, const term& later) {
         find_attribute(earlier, word::clobbers).kind == word::clobbers ||
         (has_subject(later) && earlier.children[0]->name != later.children[0]->name))
         return false;
-    if (find_attribute(earlier, word::convention).kind == word::convention)
-        return false; // only_for
+    if (is_convention_word(find_attribute(earlier, word::convention), convention_word::only_for))
+        return false;
     const term& outer = find_attribute(earlier, word::range);
     const term& inner = find_attribute(later, word::range);
     return outer.kind != word::range || (inner.kind == word::range && outer.value <= inner.value &&

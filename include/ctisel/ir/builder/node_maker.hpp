@@ -106,6 +106,7 @@ struct node_maker : draft<Storage> {
         const type_id type = check(shape, stated, given.first(shape.operand_count), types);
         if (type == type_id::label) return 0;
         this->summary_.add(type);
+        if (shape.scales) note_factor(shape, given.front(), given.back());
         const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
         complete(shape, made, types);
         return made;

@@ -32,6 +32,18 @@ template <class Machine, class Code>
     return static_cast<bool>(f.result);
 }
 
+/// Only the thorough allocator knows what is live at each move.
+template <class Machine>
+bool check_lossy_moves(function<Machine>& f) {
+    if (!f.machine.moves_lossily) return true;
+    auto used = f.written | f.machine.must_save;
+    for (const argument_location& each : f.parameters)
+        if (each.unit != absent) used |= each.units<typename Machine::unit_set>();
+    return are_all_safe(f.machine.convention, f.machine.tables,
+                        register_set(used - f.machine.reserved)) ||
+           f.fail(allocation_error::unsupported_code, 0);
+}
+
 /// Kept apart, its room for operands is not on the stack while registers are assigned.
 template <class Machine, class Code, class Sink>
 [[gnu::noinline]] void write_function(function<Machine>& f, const Code& code, Sink& out) {
@@ -43,7 +55,7 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
                     arena& memory) {
     function<Machine> f(machine, info, memory);
     if (block_finder(f, code).run() && use_finder(f, code).run() && f.place_parameters() &&
-        assign_registers(f, code) && lay_out_frame(f)) {
+        assign_registers(f, code) && check_lossy_moves(f) && lay_out_frame(f)) {
         write_function(f, code, out);
     }
     return f.result;
