@@ -47,6 +47,7 @@ constexpr adoption_context make_context(std::index_sequence<Number...> /*expansi
     index_usable_rules(context);
     for (std::size_t i = 0; i != sizeof...(Number); ++i)
         add_adoptions(context, *adopted_expansions<Target>.items[i].attribute, *models[i]);
+    index_adoptions(context);
     return context;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <ctisel/legalize/expansion.hpp>
 #include <ctisel/legalize/offers.hpp>
+#include <utility>
 
 namespace ctisel::inline v1::detail::legalizing {
 
@@ -19,6 +20,7 @@ struct adoption {
     std::int64_t lowest;
     std::int64_t highest;
     feature_condition condition;
+    std::uint16_t next; ///< One more than the position of the next of the same operation, or zero.
 };
 
 /// A rule that may select a node of an expansion.
@@ -34,8 +36,8 @@ struct adoption_context {
     const chain_links* chains;
     type_layout layout;
     bounded_list<adoption, max_adoptions> adoptions;
-    bool is_adopted[planned_action_count];
-    bounded_list<usable_rule, max_rules + 1> rules; ///< The first one ends every list.
+    std::uint16_t first_adoption[planned_action_count]; ///< As `adoption::next`.
+    bounded_list<usable_rule, max_rules + 1> rules;     ///< The first one ends every list.
     std::uint16_t first_rule[planned_action_count][standard_type_count];
 
     /// It is `no_class` if no register holds the type.
@@ -103,12 +105,12 @@ constexpr void add_adoptions(adoption_context& context, const term& attribute,
                   range.kind == word::range,
                   range.value,
                   range.highest,
-                  condition_of(context.target->catalog, attribute)};
+                  condition_of(context.target->catalog, attribute),
+                  0};
     const std::size_t count = context.adoptions.size;
     const type_set owns = listed_types(attribute, word::types);
     const type_set operands = listed_types(attribute, word::takes) | only_type(type_id::none);
     if (!expansion.problem) {
-        context.is_adopted[static_cast<std::size_t>(expansion.what)] = true;
         for_each_source_typing(expansion, [&](type_id own, type_id operand) {
             if ((owns & only_type(own)) == 0 || (operands & only_type(operand)) == 0 ||
                 !context.layout.is_held(own) || !context.layout.is_held(operand) ||
@@ -120,6 +122,16 @@ constexpr void add_adoptions(adoption_context& context, const term& attribute,
         });
     }
     if (context.adoptions.size == count) context.adoptions.push(next);
+}
+
+constexpr void index_adoptions(adoption_context& context) {
+    for (std::size_t i = context.adoptions.size; i != 0; --i) {
+        adoption& each = context.adoptions.items[i - 1];
+        std::uint16_t& first =
+            context.first_adoption[static_cast<std::size_t>(each.expansion->what)];
+        if (each.own != type_id::none)
+            each.next = std::exchange(first, static_cast<std::uint16_t>(i));
+    }
 }
 
 } // namespace ctisel::inline v1::detail::legalizing

@@ -95,7 +95,8 @@ private:
         const node_code* code;
         const adoption& taken;
         type_binding types;
-        outcome made[max_expansion_nodes];
+        node firsts[max_expansion_nodes]; ///< The results of its nodes.
+        node seconds[max_expansion_nodes];
     };
 
     constexpr node refuse(const text& why) {
@@ -121,10 +122,13 @@ private:
     constexpr outcome expand(const adoption& taken, node a, node b, node c) {
         if (++depth_ > max_adoption_depth) return {refuse(text_of<"adoptions lead back to it">)};
         const program_header& header = taken.expansion->header;
-        frame running{
-            taken.expansion->nodes.items, taken, {taken.own, taken.operand, context_.layout}, {}};
+        frame running{taken.expansion->nodes.items,
+                      taken,
+                      {taken.own, taken.operand, context_.layout},
+                      {},
+                      {}};
         const node given[] = {a, b, c};
-        for (std::size_t i = 0; i != header.operand_count; ++i) running.made[i].first = given[i];
+        for (std::size_t i = 0; i != header.operand_count; ++i) running.firsts[i] = given[i];
         const bool wants_one = taken.expansion->second == second_operand::one;
         if ((wants_one && b != number(nodes.items[b].type, 1)) ||
             (header.guard != absent && run(running, header.guard) != number(type_id::i1, 1)))
@@ -138,11 +142,12 @@ private:
 
     constexpr node run(frame& running, std::uint8_t at) {
         if (at == absent || mistake.size != 0) return 0;
-        if (running.made[at].first == 0) {
+        if (running.firsts[at] == 0) {
             const outcome made = run_node(running, running.code[at]);
-            running.made[at] = made;
+            running.firsts[at] = made.first;
+            running.seconds[at] = made.second;
         }
-        return running.made[at].first;
+        return running.firsts[at];
     }
 
     constexpr outcome run_node(frame& running, const node_code& code) {
@@ -156,7 +161,7 @@ private:
         case action::if_wider: return {run(running, arm_for(code, running.types[type_role::own]))};
         case action::second_result:
             run(running, given[0]);
-            if (running.made[given[0]].second != 0) return {running.made[given[0]].second};
+            if (running.seconds[given[0]] != 0) return {running.seconds[given[0]]};
             [[fallthrough]];
         case action::one_at_a_time:
             return {refuse(text_of<"only the pass can repeat a shift or take a second result">)};
@@ -178,7 +183,7 @@ private:
             return refuse(text_of<"its library call needs an emit">);
         dag_node made{action::routine, type, {}, 0, &running.taken - context_.adoptions.items};
         for (std::size_t i = 0; i != running.taken.expansion->header.operand_count; ++i)
-            made.operands[i] = running.made[i].first;
+            made.operands[i] = running.firsts[i];
         if (!fits(made)) return refuse(text_of<"its emit does not suit the routine's operands">);
         return add(made);
     }
@@ -212,7 +217,7 @@ private:
                          number(type, width_of(type) - 1));
         if (const node simpler = c == 0 ? simplify(what, type, a, b) : 0; simpler != 0)
             return {simpler};
-        if (context_.is_adopted[static_cast<std::size_t>(what)] &&
+        if (context_.first_adoption[static_cast<std::size_t>(what)] != 0 &&
             !regroups(what, type, nodes.items[a].type))
             if (const std::size_t found = find_adoption(what, type, a, b); found != not_found)
                 return expand(context_.adoptions.items[found], a, b, c);
@@ -227,10 +232,12 @@ private:
         const type_id operand = is_conversion(what) ? nodes.items[a].type : type_id::none;
         const constant_range range = range_of(second);
         std::size_t found = not_found;
-        for (std::size_t i = 0; i != context_.adoptions.size; ++i) {
+        for (std::size_t next = context_.first_adoption[static_cast<std::size_t>(what)];
+             next != 0;) {
+            const std::size_t i = next - 1;
             const adoption& each = context_.adoptions.items[i];
-            if (each.expansion->what != what || each.own != own || each.operand != operand ||
-                !follows(each.condition, known_))
+            next = each.next;
+            if (each.own != own || each.operand != operand || !follows(each.condition, known_))
                 continue;
             if (!each.has_constant && found == not_found) found = i;
             if (each.has_constant && second.is_constant() && range.lowest >= each.lowest &&

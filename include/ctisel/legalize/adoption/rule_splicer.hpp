@@ -40,7 +40,9 @@ public:
         made.lowest = range.lowest;
         made.highest = range.highest;
         made.identity += 3 * value_class.name.hash;
-        return keep(make_operand_term(operands_.items[operands_.push(made)], traits_of_word(kind)));
+        return keep(make_operand_term(operands_.items[operands_.push(made)],
+                                      kind == word::in ? word_traits_of<word::in>
+                                                       : word_traits_of<word::imm>));
     }
 
 private:
