@@ -32,12 +32,16 @@ struct not_by_widening : standard<bit_not<x>, narrowed<bit_not<widened<x>>>, int
 
 template <template <class...> class Op>
 using in_each_half = standard<Op<x, y>, from_halves<Op<x_low, y_low>, Op<x_high, y_high>>>;
-/// The lower half is `Low`, and the upper one takes in a carry or a borrow.
-template <template <class...> class Op, class Low, class Carry>
-using with_carry = standard<Op<x, y>, from_halves<Low, Op<Op<x_high, y_high>, zext<Carry>>>>;
+/// The upper half takes in a carry or a borrow.
+template <template <class...> class Op, class Y, class Carry>
+using with_carry =
+    standard<Op<x, Y>, from_halves<Op<x_low, lower_half<Y>>, Op<Op<x_high, upper_half<Y>>, zext<Carry>>>>;
 
-struct add_by_halves : with_carry<add, add<x_low, y_low>, ult<add<x_low, y_low>, y_low>> {};
-struct sub_by_halves : with_carry<sub, sub<x_low, y_low>, ult<x_low, y_low>> {};
+/// A sum that carries is less than either term, and a constant term may fit in the comparison.
+struct add_constant_by_halves : with_carry<add, k, ult<add<x_low, lower_half<k>>, lower_half<k>>> {};
+
+struct add_by_halves : with_carry<add, y, ult<add<x_low, y_low>, x_low>> {};
+struct sub_by_halves : with_carry<sub, y, ult<x_low, y_low>> {};
 struct and_by_halves : in_each_half<bit_and> {};
 struct or_by_halves  : in_each_half<bit_or> {};
 struct xor_by_halves : in_each_half<bit_xor> {};
@@ -63,7 +67,7 @@ struct select_of_truth_values : standard<chosen, bit_or<bit_and<x, y>, bit_and<b
 template <class Sum, class A, class B>
 using has_sign_of_neither = is_negative<bit_and<bit_xor<Sum, A>, bit_xor<Sum, B>>>;
 
-struct uadd_overflow_by_order : standard<uadd_overflow<x, y>, add<x, y>, ult<add<x, y>, y>> {};
+struct uadd_overflow_by_order : standard<uadd_overflow<x, y>, add<x, y>, ult<add<x, y>, x>> {};
 struct usub_overflow_by_order : standard<usub_overflow<x, y>, sub<x, y>, ult<x, y>> {};
 struct sadd_overflow_by_signs : standard<sadd_overflow<x, y>, add<x, y>, has_sign_of_neither<add<x, y>, x, y>> {};
 struct ssub_overflow_by_signs : standard<ssub_overflow<x, y>, sub<x, y>, has_sign_of_neither<x, sub<x, y>, y>> {};
@@ -79,7 +83,7 @@ using arithmetic = group<
     neg_by_sub, neg_by_not, sub_by_neg, add_by_neg, not_by_xor, not_by_sub, or_by_and, and_by_or, xor_by_or,
     add_by_widening, sub_by_widening, mul_by_widening, and_by_widening, or_by_widening, xor_by_widening,
     neg_by_widening, not_by_widening,
-    add_by_halves, sub_by_halves, and_by_halves, or_by_halves, xor_by_halves, not_by_halves,
+    add_constant_by_halves, add_by_halves, sub_by_halves, and_by_halves, or_by_halves, xor_by_halves, not_by_halves,
     and_of_truth_values, or_of_truth_values, xor_of_truth_values, not_of_truth_value,
     select_by_mask, select_by_widening, select_by_halves, select_of_truth_values,
     uadd_overflow_by_order, usub_overflow_by_order, sadd_overflow_by_signs, ssub_overflow_by_signs,

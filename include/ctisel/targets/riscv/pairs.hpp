@@ -23,7 +23,7 @@ using adopted = group<shifts_by<range<1, 31>>, shifts_by<range<32, 32>>, shifts_
            store8_by_half, store16_by_half, store32_by_store>,
     adopts<types<i64>, takes<i32>, sext_by_halves>, adopts<takes<i64>, trunc_by_halves>,
     adopts<types<i64>, range<0, 0>, eq_by_halves, ne_by_halves, sign_by_upper_half>,
-    adopts<types<i64>, range<0, 2047>, add_by_halves, and_by_halves>,
+    adopts<types<i64>, range<0, 2047>, add_constant_by_halves, and_by_halves>,
     adopts<types<i64>, range<0xFFFFFFFF, 0xFFFFFFFF>, and_by_halves>>;
 // clang-format on
 
