@@ -48,7 +48,8 @@ struct half_moves {
     struct take : move<"HALF", dsl::assembly<"half $half, $whole, $which">, dsl::operands<half, whole, which>,
         dsl::meaning<dsl::set<half, dsl::op::trunc<dsl::op::lshr<whole, dsl::op::mul<which, half_width>>>>>> {};
     struct join : move<"JOIN", dsl::assembly<"join $whole, $low, $high">, dsl::bytes<8>, dsl::cycles<2>,
-        dsl::meaning<dsl::set<both, dsl::op::bit_or<dsl::op::zext<low>, dsl::op::shl<dsl::op::zext<high>, half_width>>>>> {};
+        dsl::meaning<dsl::set<both, dsl::op::bit_or<dsl::op::zext<low>,
+                                                    dsl::op::shl<dsl::op::zext<high>, half_width>>>>> {};
     // clang-format on
 
     /// They are in the order of `half_move`.
