@@ -23,6 +23,11 @@ from tablegen_import.options import Offsets, Options  # noqa: E402
 WREN = HERE / "wren.td"
 WREN_OPTIONS = ("--base-offset", "addr=-128..127", "--print", "mem=$1($0)", "--print", "i16imm=#$0",
                 "--reserve", "r7")
+TERN = HERE / "tern.td"
+TERN_OPTIONS = ("--address", "indexed=reg,reg", "--address", "near=-16..15,reg,0",
+                "--base-offset", "plain", "--print", "displaced=$0($1)", "--stack-pointer", "sp",
+                "--conditional", "TernBranch=TernCompare,TernChoose=TernCompare,TernFused",
+                "--condition-codes", "eq=0,ne=1,ult=2,slt=5,uge=7")
 
 
 @cache
@@ -187,11 +192,48 @@ class Imports(ProjectTest):
             total = sum(each * 3 % 0x10000 for each in data)
             self.assertEqual(run_wren(text, data), (total, [each * 3 % 0x10000 for each in data]))
 
+    def test_options_supply_addresses_and_conditions(self):
+        self.execute(sys.executable, ROOT / "tools/td2ctisel", TERN, *TERN_OPTIONS,
+                     "-o", "tern.hpp")
+        shutil.copy(HERE / "use_tern.cpp.in", self.folder / "use_tern.cpp")
+        self.compile("-I", INCLUDE, "use_tern.cpp", "-o", "use_tern")
+        self.assertEqual(self.execute("./use_tern"), (HERE / "use_tern.expected").read_text())
+
+    def test_strict_checks_raise_no_false_alarm(self):
+        twin = "def ADDF : Alu<add>;"
+        self.assertIn(twin, TERN.read_text())
+        self.execute(sys.executable, ROOT / "tools/td2ctisel", "--strict", *TERN_OPTIONS[2:],
+                     self.case(TERN.read_text().replace(twin, "")), "-o", "strict.hpp")
+        self.compile("-I", INCLUDE, "-fsyntax-only", "-xc++", "strict.hpp")
+
+    def test_what_cannot_be_carried_has_a_note(self):
+        self.assert_has(
+            imported(TERN), "the address of a frame slot in a register: frame_address",
+            "leave out an operand, and have unset bits: PEEK", "are not alike: ADDI",
+            "besides a plain load or store: load_word", "when<hooks::add_like<")
+
+    def test_wrong_addresses_and_conditions_are_refused(self):
+        for message, options in (
+                ("--address mem is not a ComplexPattern", {"addresses": {"mem": ["reg"]}}),
+                ("needs a range", {"addresses": {"near": ["imm", "reg", 0]}}),
+                ("--stack-pointer r9: no register class", {"stack_pointer": "r9"}),
+                ("--conditional Jump: no pattern matches", {"conditionals": {"Jump": None}}),
+                ("no pattern has the operands", {"conditionals": {"TernBranch": None}})):
+            with self.assertRaisesRegex(BadUsage, message):
+                imported(TERN, **options)
+        for read, text in ((command_line.read_address, "at"), (command_line.read_address, "at=0"),
+                           (command_line.read_address, "at=reg,4..1"),
+                           (command_line.read_condition_code, "lt=1"),
+                           (command_line.read_condition_code, "eq")):
+            with self.assertRaisesRegex(BadUsage, "is not like"):
+                read(text)
+
     def test_the_report_and_the_notes(self):
         self.assert_has(
             imported(WREN, reserved=["r7"]), "15 of 15 patterns are carried over and 0 are lost",
             "10 have only standard operations, 3 have other operations, and 2 wait for a hook",
-            "for 2 patterns each: write hooks::addr; supply or replace node::WrenCall - for 1",
+            "for 2 patterns each: write hooks::addr or give its --address; supply or replace "
+            "node::WrenCall - for 1",
             "encodings of variable length: NOP", "prefixes such as # or % that printOperand adds",
             "actions of class CCIfByVal: CC_Wren", 'reserved<"r7">', 'piece_of<in<"at", mem>, "1">',
             'using CC_Wren = group<arguments_in<GPR, "r0", "r1", "r2">, stack_word<2>>;',
@@ -261,8 +303,9 @@ class Imports(ProjectTest):
         self.assert_has(imported(HERE / "cases/overlapping_registers.td"), "P12 of ANYPAIR",
                         'registers<"f0", "f1", "d1_low", "d1_high">', "joins<DPR_halves>",
                         'clobbers<reg<"r1">, reg<"r2">, reg<"sp">>')
-        self.assert_has(imported(HERE / "cases/past_the_limits.td"), "limit of 64", "limit of 16",
-                        "limit of 128 units", "which share a nonterminal", 'reg<"c127">')
+        self.assert_has(imported(HERE / "cases/past_the_limits.td"), "limit of 128", "limit of 48",
+                        "limit of 255 units", "past the first 127 units",
+                        "which share a nonterminal", 'reg<"c255">')
 
     @unittest.skipUnless(shutil.which("clang++-19"), "its limits are the tighter ones")
     def test_clang_can_evaluate_the_checks(self):

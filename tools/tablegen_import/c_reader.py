@@ -1,6 +1,7 @@
 """Runs a predicate or a transform on a symbolic constant, and so obtains it as an expression."""
 
 import re
+import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,9 @@ CONDITION_CODES = """SETFALSE SETOEQ SETOGT SETOGE SETOLT SETOLE SETONE SETO SET
     SETUGE SETULT SETULE SETUNE SETTRUE SETFALSE2 SETEQ SETGT SETGE SETLT SETLE SETNE""".split()
 CONSTANTS = {"false": boolean(0), "true": boolean(1), "INT32_MIN": Integer(-1 << 31),
              "INT32_MAX": Integer((1 << 31) - 1),
+             "ISD::UNINDEXED": Integer(0),
+             **{f"ISD::{name}LOAD": Integer(number)
+                for number, name in enumerate(("NON_EXT", "EXT", "SEXT", "ZEXT"))},
              **{f"ISD::{name}": Integer(number) for number, name in enumerate(CONDITION_CODES)}}
 
 
@@ -40,19 +44,39 @@ class IntegerType:
     bits: int
 
 
-Object = Integer | Constant | IntegerType | None  # None is a node that is not a constant.
+@dataclass(frozen=True)
+class Getters:
+    """An object whose methods take no arguments. `ask` gives None for one that is not known."""
+
+    ask: Callable[[str], Integer | IntegerType | None] = lambda _: None
+
+
+# What a load or a store that neither extends, truncates nor changes its address says of itself.
+PLAIN_ACCESS = Getters({
+    "getExtensionType": Integer(0), "getAddressingMode": Integer(0), "isIndexed": boolean(0),
+    "isUnindexed": boolean(1), "isTruncatingStore": boolean(0)}.get)
+
+Object = Integer | Constant | IntegerType | Getters | None  # None is any other node.
 Scope = dict[str, Object]
 
 
-def read_predicate(code: str, node: Constant | None, takes_apint: bool = False) -> Expression:
+def holds_for_plain_access(code: str) -> bool:
+    try:
+        return read_predicate(code, PLAIN_ACCESS) == 1
+    except Unreadable:
+        return False
+
+
+def read_predicate(code: str, node: Constant | Getters | None, subtarget: Getters = Getters(),
+                   type_of_imm: str = "int64_t") -> Expression:
     """A test of `hasOneUse` is taken to hold, since it only says when folding pays."""
-    scope: Scope = {"N": node}
-    if node:
-        scope["Imm"] = node if takes_apint else Integer(node.value, 64)
+    scope: Scope = {"N": node, "Subtarget": subtarget}
+    if isinstance(node, Constant) and type_of_imm:
+        scope["Imm"] = node if type_of_imm == "APInt" else Integer(node.value, 64)
     return run(parse_body(code), scope, lambda result: truth(integer(result).value), choose_test)
 
 
-def read_transform(code: str, node: Constant) -> Constant:
+def read_transform(code: str, node: Constant, subtarget: Getters = Getters()) -> Constant:
     widths = set()
 
     def finish(result: Object) -> Expression:
@@ -61,7 +85,8 @@ def read_transform(code: str, node: Constant) -> Constant:
         widths.add(result.width)
         return result.value
 
-    value = run(parse_body(code), {"N": node}, finish, lambda *parts: apply("select", *parts))
+    value = run(parse_body(code), {"N": node, "Subtarget": subtarget}, finish,
+                lambda *parts: apply("select", *parts))
     return Constant(value, widths.pop() if len(widths) == 1 else None)
 
 
@@ -161,7 +186,7 @@ def new_constant(value: Object, bits: int) -> Constant:
 def call(node: Node, scope: Scope) -> Object:
     """Many targets define `getImm` and `getI32Imm`, all with the same meaning."""
     match node.text, node.children:
-        case "cast", [Node("name", "ConstantSDNode" | "ConstantFPSDNode"), value]:
+        case "cast", [Node("name", kind), value] if kind.endswith("SDNode"):
             return evaluate(value, scope)
         case "getImm", [model, value] if isinstance(like := evaluate(model, scope), Constant):
             return new_constant(evaluate(value, scope), like.bits)
@@ -178,7 +203,10 @@ def method(node: Node, scope: Scope) -> Object:
             return new_constant(evaluate(value, scope), wanted.bits)
         case "hasOneUse", [Node("name", "N")]:
             return boolean(1)
-    if not isinstance(subject := evaluate(node.children[0], scope), Constant):
+    subject = evaluate(node.children[0], scope)
+    if isinstance(subject, Getters) and len(node.children) == 1 and subject.ask(node.text):
+        return subject.ask(node.text)
+    if not isinstance(subject, Constant):
         raise Unreadable
     match node.text, node.children[1:]:
         case "getSExtValue", []:
@@ -191,4 +219,14 @@ def method(node: Node, scope: Scope) -> Object:
             return IntegerType(subject.bits)
         case "isExactlyValue", [Node("unary", "+", (Node("number", "0.0"),)) | Node(_, "0.0")]:
             return boolean(apply("eq", subject.value, 0))
+        case "isExactlyValue", [value]:
+            return boolean(apply("eq", subject.value, float_bits(value, subject.bits)))
     raise Unreadable
+
+
+def float_bits(literal: Node, width: int) -> int:
+    text = literal.text + "".join(each.text for each in literal.children)
+    if not re.fullmatch(r"[-+]?\d{1,4}\.\d*", text) or width not in (32, 64):
+        raise Unreadable
+    packed = struct.pack("<f" if width == 32 else "<d", float(text))
+    return int.from_bytes(packed, "little", signed=True)

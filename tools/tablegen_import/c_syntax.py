@@ -12,6 +12,7 @@ COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
 # Only after these does `<` open a list of arguments.
 TEMPLATE = re.compile(r"is(Shifted)?U?Int|SignExtend(32|64)|(static_|dyn_)?cast")
 TYPE_WORD = re.compile(r"const|auto|bool|signed|unsigned|char|short|int|long|u?int(8|16|32|64)_t")
+OBJECT_TYPE = re.compile(r"\w+SDNode|ISD::(LoadExtType|MemIndexedMode)")
 LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %")
 PRECEDENCE = {symbol: level for level, row in enumerate(LEVELS) for symbol in row.split()}
 
@@ -83,6 +84,8 @@ class Parser:
                 pass
             return Node("block")
         declared = self._type()
+        if OBJECT_TYPE.fullmatch(self._peek()):
+            declared = self._next() and "auto"
         self._take("*")
         name = self._next()
         if not declared or not self._take("="):

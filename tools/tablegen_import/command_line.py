@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from . import VERSION, cpp, tblgen
+from .comparisons import CODE_NAMES
 from .errors import BadInput, BadUsage
-from .options import Offsets, Options
+from .options import AddressPart, Offsets, Options
 from .target import translate
 from .text import one_line
+
+NUMBER = r"-?\d{1,18}"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -39,6 +42,16 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--base-offset", action="append", default=[],
                         metavar="PATTERN[=LOW..HIGH[/STEP]]",
                         help="this ComplexPattern is a register plus a constant")
+    parser.add_argument("--address", action="append", default=[], metavar="PATTERN=PART,...",
+                        help="this ComplexPattern is the sum of its parts, each of which is reg, "
+                        "imm or LOW..HIGH[/STEP]; a part that is a number is not added")
+    parser.add_argument("--stack-pointer", metavar="REGISTER",
+                        help="reserve it, and let frame slots be addresses that are based on it")
+    parser.add_argument("--conditional", action="append", default=[], metavar="NODE[=COMPARE]",
+                        help="this node branches or selects on a condition, with the flags that "
+                        "COMPARE sets or else on its own first two operands")
+    parser.add_argument("--condition-codes", action="append", default=[], metavar="eq=N,...",
+                        help="the numbers of the conditions (default: those of ISD::CondCode)")
     parser.add_argument("--print", action="append", default=[], metavar="OPERAND=TEXT",
                         help="how to print an operand; $0, $1, ... are it or its parts")
     parser.add_argument("--reserve", action="append", default=[], metavar="A,B",
@@ -52,11 +65,38 @@ def comma_separated(values: list[str]) -> list[str]:
     return [each for value in values for each in value.split(",") if each]
 
 
+def read_part(text: str) -> AddressPart | None:
+    if text in ("reg", "imm"):
+        return "reg" if text == "reg" else "imm"
+    found = re.fullmatch(rf"({NUMBER})(?:\.\.({NUMBER})(?:/([1-9]\d{{0,2}}))?)?", text)
+    if not found or (found[2] and int(found[1]) > int(found[2])):
+        return None
+    return Offsets(int(found[1]), int(found[2]), int(found[3] or 1)) if found[2] else int(found[1])
+
+
 def read_offsets(text: str) -> tuple[str, Offsets | None]:
-    found = re.fullmatch(r"(\w+)(?:=(-?\d{1,18})\.\.(-?\d{1,18})(?:/([1-9]\d{0,2}))?)?", text)
-    if not found or (found[2] and int(found[2]) > int(found[3])):
-        raise BadUsage(f"--base-offset {text} is not like addr, addr=-128..127 or addr=0..60/4")
-    return found[1], Offsets(int(found[2]), int(found[3]), int(found[4] or 1)) if found[2] else None
+    name, has_range, rest = text.partition("=")
+    if name and isinstance(offsets := read_part(rest), Offsets):
+        return name, offsets
+    if name and not has_range:
+        return name, None
+    raise BadUsage(f"--base-offset {text} is not like addr, addr=-128..127 or addr=0..60/4")
+
+
+def read_address(text: str) -> tuple[str, list[AddressPart]]:
+    name, _, rest = text.partition("=")
+    parts = [read_part(each) for each in rest.split(",")]
+    if not name or None in parts or all(isinstance(each, int) for each in parts):
+        raise BadUsage(f"--address {text} is not like addr=reg,reg or addr=reg,-128..127,0")
+    return name, [each for each in parts if each is not None]
+
+
+def read_condition_code(text: str) -> tuple[str, int]:
+    name, _, number = text.partition("=")
+    if name not in CODE_NAMES or not re.fullmatch(NUMBER, number):
+        raise BadUsage(f"--condition-codes {text} is not like eq=0; the conditions are "
+                       + ", ".join(CODE_NAMES))
+    return name, int(number)
 
 
 def read_syntax(text: str) -> tuple[str, str]:
@@ -73,6 +113,10 @@ def read_options(given: argparse.Namespace) -> Options:
         features={re.sub(r"^[-+]", "", each): not each.startswith("-")
                   for each in comma_separated(given.features)},
         base_offsets=dict(map(read_offsets, given.base_offset)),
+        addresses=dict(map(read_address, given.address)), stack_pointer=given.stack_pointer,
+        conditionals={node: compare or None for node, _, compare
+                      in (each.partition("=") for each in comma_separated(given.conditional))},
+        condition_codes=dict(map(read_condition_code, comma_separated(given.condition_codes))),
         syntaxes=dict(map(read_syntax, given.print)), reserved=comma_separated(given.reserve))
 
 

@@ -1,9 +1,9 @@
 """LLVM's comparisons give integers, and its branches and selects test integers. In ctisel both go
 through an `i1`."""
 
-from .records import Record
+from .records import Record, Records
 from .standard_operations import FLOAT_COMPARISONS, INTEGER_COMPARISONS
-from .trees import Tree
+from .trees import Tree, substitute
 from .type_hints import TypeHints
 from .value_types import is_float, is_integer, is_vector
 
@@ -13,6 +13,8 @@ TESTS: dict[str, tuple[str, list[int], list[int]]] = {
     "brcond": ("branch", [0], [1]), "select": ("select", [0], [1, 2]),
     "brcc": ("branch", [1, 2, 0], [3]), "selectcc": ("select", [0, 1, 4], [2, 3]),
     "setcc": ("zext", [0, 1, 2], [])}
+# LLVM's name for each of ctisel's comparisons.
+CODE_NAMES = {name: code for code, name in (INTEGER_COMPARISONS | FLOAT_COMPARISONS).items()}
 
 
 def is_word(value_type: Record | None) -> bool:
@@ -49,3 +51,11 @@ def standard_test(tree: Tree, hints: TypeHints) -> tuple[str, str, list[Tree], l
         parts = condition.children
     comparison = comparison_of(parts, hints)
     return (name, comparison, parts[:2], rest) if comparison else None
+
+
+def tested_tree(records: Records, comparison: str, sides: list[Tree], others: list[Tree]) -> Tree:
+    """LLVM's branch to a label, select among two values, or else plain comparison."""
+    code = Tree(records.by_name[CODE_NAMES[comparison]])
+    node, children = (("brcc", [code, *sides, *others]) if len(others) == 1 else
+                      ("selectcc" if others else "setcc", [*sides, *others, code]))
+    return substitute(Tree(records.by_name[node], children=children), {})

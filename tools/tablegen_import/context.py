@@ -2,16 +2,18 @@
 
 import re
 
+from .c_integers import Integer, boolean
+from .c_reader import Getters, IntegerType
 from .cpp import Term, term
 from .features import Features
 from .header import Header
 from .hooks import Hooks
 from .operations import Operations
-from .options import Options
+from .options import AddressPart, Options
 from .records import Record, Records
 from .registers import Registers
 from .subset import Subset
-from .value_types import ValueTypes
+from .value_types import ValueTypes, is_integer
 
 
 class Context:
@@ -24,18 +26,31 @@ class Context:
         self.types = ValueTypes(records, subset, subset.mode, header, options.pointer)
         self.types_of_other_modes = [ValueTypes(records, subset, mode, header, None)
                                      for mode in subset.modes if mode is not subset.mode]
-        self.registers = Registers(records, subset, header, self.types, options.reserved)
+        self.registers = Registers(records, subset, header, self.types, options)
         self.operations = Operations(header, self.types)
         self.hooks = Hooks(header)
         self.forms: dict[str, None] = {}
         self.nonterminals: dict[object, Record] = {}  # For each shape of a compound operand.
         self.matched_types: dict[Record, list[Record]] = {}  # For each compound operand.
+        self.address_parts: dict[Record, tuple[AddressPart, ...]] = {}  # Likewise.
+        self.later_twins: set[Record] = set()
+        self.subtarget = Getters(self._ask_subtarget)
         self.fragments: dict[str, str] = {}  # The text of each.
 
-    def conditions(self, record: Record) -> list[Term]:
-        """An instruction's or a Pat's Predicates and AddedComplexity."""
-        attributes = self.features.conditions(record)
-        if added := record.number("AddedComplexity"):
+    def _ask_subtarget(self, getter: str) -> Integer | IntegerType | None:
+        """By LLVM's custom, `getXLenVT` gives the ValueType `XLenVT`, and `getXLen` its width."""
+        name = getter.removeprefix("get")
+        named = self.records.by_name.get(name.removesuffix("VT") + "VT")
+        if named and named.is_a("ValueType") and is_integer(resolved := self.types.resolve(named)):
+            bits = resolved.number("Size")
+            return IntegerType(bits) if name.endswith("VT") else Integer(bits, 32, False)
+        answer = self.subset.answer(getter)
+        return None if answer is None else boolean(int(answer))
+
+    def conditions(self, record: Record, *others: Record) -> list[Term]:
+        """The Predicates of instructions or Pats, and the first one's AddedComplexity."""
+        attributes = self.features.conditions([record, *others])
+        if added := record.number("AddedComplexity") - (record in self.later_twins):
             attributes.append(term("priority", max(-127, min(added, 127))))
             if abs(added) > 127:
                 self.header.omit(record, "AddedComplexity beyond 127")

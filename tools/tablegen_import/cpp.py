@@ -31,18 +31,18 @@ C_FUNCTIONS = {"abs", "div", "exit", "main", "time"}
 
 # A header uses these words.
 WORDS = set("""
-    any_bits any_float any_pointer arg arguments_in assembly boost bytes callee_saved clobbers
-    commutative compute conditional_terminator ctisel default_class description early_clobber
-    edition either emit enables encoding f32 f64 feature field fixed fixed_string flag form forms
+    any_bits any_float any_pointer arg arguments_in assembly boost bytes callee_saved checked
+    clobbers commutative compute conditional_terminator ctisel default_class description
+    early_clobber edition either emit enables encoding f32 f64 feature field fixed fixed_string flag form forms
     fragment group guess_flags has_side_effects holds hooks meaning i1 i16 i32 i64 i8 if_written imm
     implicit_uses implies in instruction instructions integer integer_type intrinsic float_type
     is_bitcast is_call is_return joins keeps_width label label_type lacks legal_types lit may_load
     may_store memory_level multiple_of name narrows needs no_value node nonterminal numbered one_of
     op operands operation out parts_of pattern piece piece_of pointer_type priority pseudo range reg
-    register_class registers reserved results results_in rule rules sched self set signed_bits slice
-    slot some_type stack_word std symbol tablegen takes target temp terminator tied_to type_among
-    type_kind type_variable typed unit unsigned_bits value_type variable_operands variadic
-    vector_type waive when where widens yield
+    register_class registers removes reserved results results_in rule rules sched self set
+    signed_bits slice slot some_type stack_word std symbol tablegen takes target temp terminator
+    tied_to type_among type_kind type_variable typed unencoded unit unsigned_bits value_type
+    variable_operands variadic vector_type waive when where widens yield
 """.split())
 
 

@@ -57,6 +57,9 @@ BINARY: dict[str, Callable[[int, int], int]] = {
     "lshr": lambda a, b: (a & mask(64)) >> b % 64, "eq": operator.eq, "ne": operator.ne,
     **{f"s{name}": compare for name, compare in ORDERS.items()},
     **{f"u{name}": on_unsigned(compare) for name, compare in ORDERS.items()}}
+MIRRORED = {"eq": "eq", "slt": "sgt", "sle": "sge", "ult": "ugt", "ule": "uge", "flt": "fgt",
+            "fle": "fge"}
+MIRRORED |= {mirrored: name for name, mirrored in MIRRORED.items()}
 OPPOSITES = {"eq": "ne", "slt": "sge", "sle": "sgt", "ult": "uge", "ule": "ugt"}
 OPPOSITES |= {opposite: name for name, opposite in OPPOSITES.items()}
 

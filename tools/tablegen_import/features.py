@@ -10,7 +10,7 @@ from .predicates import Atom, Clause, implied_by, sole_literal
 from .records import Record, mentioned
 from .subset import Subset
 
-MAX_FEATURES = 64  # The library's limit.
+MAX_FEATURES = 128  # The library's limit.
 
 
 class Features:
@@ -88,12 +88,17 @@ class Features:
                               lambda name: cpp.alias(name, feature))
         return feature
 
-    def conditions(self, record: Record) -> list[Term]:
-        literals = [each for each in dict.fromkeys(self._literals(record)) if each[0] in self._kept]
-        for predicate in record.records("Predicates") if literals else []:
-            self.of_predicate(predicate)
+    def conditions(self, records: list[Record]) -> list[Term]:
+        literals = dict.fromkeys(each for record in records for each in self._literals(record)
+                                 if each[0] in self._kept)
+        for record in records if literals else []:
+            for predicate in record.records("Predicates"):
+                self.of_predicate(predicate)
         return [term(word, *listed) for word, wanted in (("needs", True), ("lacks", False))
                 if (listed := [self._spell(atom) for atom, value in literals if value == wanted])]
+
+    def restricts(self, record: Record) -> bool:
+        return bool(self._literals(record))
 
     def can_hold(self, records: Iterable[Record]) -> bool:
         """A rule needs what the instructions that it emits need."""

@@ -1,16 +1,15 @@
 """Turns predicates on constants into guards, which the library can check."""
 
-from .c_reader import Constant, read_predicate
+from .c_reader import Constant, Getters, read_predicate
 from .cpp import Term, term
 from .errors import Unreadable
-from .expressions import MAX_DEPTH, Apply, Expression, Leaf, depth, mask, members, spell_expression
+from .expressions import (MAX_DEPTH, MIRRORED, Apply, Expression, Leaf, depth, mask, members,
+                          spell_expression)
 from .records import Record
-from .trees import built_in_tests, code_of
+from .trees import Tree, built_in_tests, code_of, type_of_imm
 
 SELF = Leaf("self")
 LOWEST, HIGHEST = -1 << 63, mask(63)
-MIRRORED = {"slt": "sgt", "sle": "sge", "sgt": "slt", "sge": "sle", "ult": "ugt", "ule": "uge",
-            "ugt": "ult", "uge": "ule", "eq": "eq"}
 
 
 def interval(test: Expression, width: int) -> tuple[int, int] | None:
@@ -69,16 +68,29 @@ def spell_guards(test: Expression, width: int) -> list[Term]:
         spell_range(lowest, highest), *guards]
 
 
-def read_guards(fragment: Record, is_constant: bool, width: int | None) -> list[Term] | None:
+def read_guards(fragment: Record, is_constant: bool, width: int | None,
+                subtarget: Getters) -> list[Term] | None:
     """What a fragment's predicate asks of a node. None if it takes a hook."""
     if set(built_in_tests(fragment)) - {"HasOneUse"}:
         return None
     try:
         test = read_predicate(code_of(fragment) or "return true;",
                               Constant(SELF, width) if is_constant else None,
-                              bool(fragment.get("IsAPInt") or fragment.get("IsAPFloat")))
+                              subtarget, type_of_imm(fragment))
         if test == 0 or max(map(depth, members("all", test))) > MAX_DEPTH:
             return None
         return spell_guards(test, width or 64)
     except Unreadable:
         return None
+
+
+def takes_constant(leaf: Tree, value: int, subtarget: Getters) -> bool:
+    """Whether a leaf is sure to match a small constant."""
+    if isinstance(leaf.head, int):
+        return leaf.head == value
+    try:
+        return leaf.operator in ("imm", "timm") and all(
+            read_predicate(code_of(each), Constant(value, 64), subtarget, type_of_imm(each))
+            for each in leaf.tests)
+    except Unreadable:
+        return False

@@ -1,6 +1,7 @@
 """The header being written: its sections, its names, and the list of what it leaves out."""
 
 import enum
+import itertools
 import re
 import textwrap
 from collections.abc import Callable
@@ -32,7 +33,7 @@ class Section(enum.Enum):
 
 
 SCOPES = {Section.OPERATIONS: "node", Section.HOOKS: "hooks"}
-OWN_NAMES = {"description", "if_written", *SCOPES.values()}
+OWN_NAMES = {"description", "if_written", "unencoded", *SCOPES.values()}
 
 
 class Header:
@@ -63,8 +64,9 @@ class Header:
         if (section, key) not in self._names:
             scope = f"{SCOPES[section]}::" if section in SCOPES else ""
             spelled = cpp.identifier(name)
-            while scope + spelled in self._taken:
-                spelled += "_"
+            choices = itertools.chain([spelled, f"{spelled}_"],
+                                      (f"{spelled}_{n}" for n in itertools.count(2)))
+            spelled = next(each for each in choices if scope + each not in self._taken)
             self._taken.add(scope + spelled)
             self._names[section, key] = scope + spelled
             try:

@@ -1,27 +1,33 @@
 """Declares instructions and rules."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
+from . import cpp
 from .assembly import translate_assembly
+from .completion import completed
+from .conditionals import Conditionals
 from .context import Context
 from .cpp import Template, Term, quoted, term
-from .encoding import translate_encoding
+from .encoding import Encodings
 from .errors import CannotCarry
 from .fixed_registers import settle_fixed_registers
 from .header import Section
+from .idioms import simplified
 from .operands import OperandList
 from .outside_flags import outside_effects
-from .patterns import Patterns, settle_compound_types, settle_operand_kinds
+from .patterns import Patterns, settle_pointer_types, settle_operand_kinds
 from .records import Record
 from .report import Outcome
 from .statements import Sides, sides_of
+from .ties import later_twins
 from .timings import Timings
 
 EFFECTS = {"mayLoad": "may_load", "mayStore": "may_store", "hasSideEffects": "has_side_effects"}
-MARKS = {"isPseudo": "pseudo", "isBitcast": "is_bitcast", "isCommutable": "commutative",
-         "isCall": "is_call", "isReturn": "is_return"}
+MARKS = {"isPseudo": "pseudo", "isBitcast": "is_bitcast", "isCall": "is_call",
+         "isReturn": "is_return"}
 UNCARRIED = """
     hasDelaySlot usesCustomInserter hasPostISelHook isPredicable isReMaterializable isAsCheapAsAMove
     isConvertibleToThreeAddress canFoldAsLoad mayRaiseFPException isNotDuplicable isConvergent
@@ -31,7 +37,7 @@ UNCARRIED = """
     CodeSize TSFlags""".split()
 
 
-def properties(record: Record, outside: set[str] | None) -> Iterator[Term]:
+def properties(record: Record, listed: OperandList, outside: set[str] | None) -> Iterator[Term]:
     for field, word in EFFECTS.items():
         value = record.get(field)
         if value is None and outside is not None:
@@ -39,6 +45,8 @@ def properties(record: Record, outside: set[str] | None) -> Iterator[Term]:
         if value is not None:
             yield term(word) if value else term(word, "false")
     yield from (word for field, word in MARKS.items() if record.number(field))
+    if record.number("isCommutable") and listed.can_commute():
+        yield "commutative"
     if (record.number("isTerminator") or record.number("isBranch")) and not record.get("isReturn"):
         yield "terminator" if record.number("isBarrier") else "conditional_terminator"
     if record.number("Size") > 0:
@@ -57,11 +65,19 @@ class Instructions:
         self._texts = {each: self._assembly(each) for each in self._lists}
         self._sides = {each.record: each for each in self._read_patterns()}
         self._outside = outside_effects(context.records, self._lists, self._sides)
-        settle_operand_kinds(list(self._sides.values()), self._lists)
-        settle_compound_types(list(self._sides.values()), self._lists, context)
-        settle_fixed_registers(list(self._sides.values()), self._lists, context)
+        patterns = list(self._sides.values())
+        if not context.options.strict:  # Which reports them.
+            context.later_twins = later_twins(patterns)
+        settle_operand_kinds(patterns, self._lists)
+        settle_pointer_types(patterns, self._lists, context)
+        settle_fixed_registers(patterns, self._lists, context)
+        self._patterns.settle_addresses(patterns)
+        self._encodings = Encodings(self._lists, context)
+        derived = list(Conditionals(context, patterns).derived())
+        derived += completed(patterns + [each for _, each in derived], context)
         self.declared = [self.spell(each) for each in self._lists]
         self.rules: list[str] = []
+        self._emitted: dict[str, set[str]] = {}  # What each rule emits.
         numbers = {each: n for n, each in enumerate(context.records.all("Pattern"), 1)}
         for record, pattern in self._sides.items():
             if not pattern.is_own:
@@ -69,7 +85,19 @@ class Instructions:
                 self._declare_rules(pattern, name)
             elif self._patterns.needs_rule(pattern):
                 self._declare_rules(pattern, f"{record.name}_pattern")
+        for name, pattern in derived:
+            self._declare_derived(pattern, name)
         self.rules += self._patterns.addresses.rules()
+        self._declare_unencoded()
+
+    def _declare_unencoded(self) -> None:
+        """`compile` wants an encoding for whatever may be selected."""
+        lacking = [self.spell(each) for each in self._lists if not self._encodings.has(each)]
+        if 0 < len(lacking) < len(self._lists):
+            users = [name for name, steps in self._emitted.items() if not steps.isdisjoint(lacking)]
+            self._header.add(Section.TARGET, "\n".join([
+                cpp.comment("The instructions without an encoding, and the rules that emit them."),
+                cpp.alias("unencoded", term("removes", *lacking, *users))]))
 
     def _read_patterns(self) -> Iterator[Sides]:
         subset, report = self._context.subset, self._header.report
@@ -87,7 +115,7 @@ class Instructions:
             if pattern and self._patterns.is_for_another_mode(pattern):
                 report.outside += 1
             elif pattern:
-                yield pattern
+                yield replace(pattern, matched=simplified(pattern.matched, self._context))
 
     @contextmanager
     def _counted(self, record: Record) -> Iterator[Outcome]:
@@ -109,25 +137,37 @@ class Instructions:
         while self._context.records.by_name.get(name, record) is not record:
             name += "_"
         with self._counted(record) as outcome:
-            for number, base in enumerate(self._patterns.rules(pattern, outcome)):
-                spell = partial(term, base.head, *base.arguments)
-                self.rules.append(
-                    self._header.declare(Section.RULES, name, spell, place, key=(record, number)))
+            for rule in self._patterns.rules(pattern, outcome):
+                self._add_rule(name, rule, place)
+
+    def _declare_derived(self, pattern: Sides, name: str) -> None:
+        """The report has the obstacles of the patterns that it comes from."""
+        with suppress(CannotCarry):
+            rules = self._patterns.rules(pattern, outcome := Outcome())
+            for rule in [] if outcome.obstacles else rules:
+                self._add_rule(name, rule)
+
+    def _add_rule(self, name: str, rule: Template, place: str = "") -> None:
+        self.rules.append(self._header.declare(Section.RULES, name, lambda: rule, place,
+                                               key=(name, len(self.rules))))
+        self._emitted[self.rules[-1]] = set(re.findall(r"emit<(\w+)", str(rule)))
 
     def _base(self, record: Record) -> Template:
         listed = self._lists[record]
-        attributes = [*self._texts[record], *self._pattern(record), *self._encoding(record)]
+        attributes = [*self._texts[record], *self._pattern(record), *self._encodings.attributes(record)]
         for field, word, kind in (("Uses", "implicit_uses", "in"), ("Defs", "clobbers", "out")):
             implicit = [each for register in record.records(field)
                         if not listed.has_fixed(register, kind)
                         for each in self._context.registers.covered_by(register)]
             if implicit:
                 attributes.append(term(word, *dict.fromkeys(implicit)))
+        if record.number("isCommutable") and not listed.can_commute():
+            self._header.omit(record, "isCommutable, where the first two inputs are not alike")
         for field in UNCARRIED:
             if record.get(field) is not None and record.number(field):
                 self._header.omit(record, f"the field {field}")
         return term("instruction", listed.spell(), *attributes,
-                    *properties(record, self._outside.get(record)),
+                    *properties(record, listed, self._outside.get(record)),
                     *self._context.conditions(record), *self._timings.attributes(record))
 
     def _assembly(self, record: Record) -> list[Term]:
@@ -137,14 +177,6 @@ class Instructions:
             self._header.omit(record, str(obstacle))
             return []
         return [term("assembly", quoted(text))] if text else []
-
-    def _encoding(self, record: Record) -> list[Term]:
-        try:
-            encoding = translate_encoding(record, self._lists[record], self._context)
-        except CannotCarry as obstacle:
-            self._header.omit(record, str(obstacle))
-            return []
-        return [encoding] if encoding else []
 
     def _pattern(self, record: Record) -> list[Term]:
         if record not in self._sides:

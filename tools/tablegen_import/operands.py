@@ -34,6 +34,7 @@ class Operand:
     parts: list[Operand] = field(default_factory=list)  # Of a compound operand.
     defaults: list[Tree] = field(default_factory=list)
     constraints: list[Term] = field(default_factory=list)
+    field_guards: list[Term] = field(default_factory=list)  # What its encoding has room for.
     part_names: list[str | None] = field(default_factory=list)  # As its instruction has them.
     syntax: str = ""  # How it is printed, where that is known.
     fixed: Record | None = None  # The register that it stands for, in Uses or Defs.
@@ -41,7 +42,15 @@ class Operand:
     @property
     def is_pointer(self) -> bool:
         """Whether its type is iPTR, which fits any integer."""
-        return not self.register_class and str(self.record.optional("Type")) == "iPTR"
+        return is_pointer_class(self.record) or (
+            not self.register_class and str(self.record.optional("Type")) == "iPTR")
+
+
+def is_pointer_class(record: Record) -> bool:
+    """Whether it is `ptr_rc`, or an Operand of only that. C++ chooses the class."""
+    parts = record.dag("MIOperandInfo").values if record.is_a("Operand") else []
+    return record.is_a("PointerLikeRegClass") or (
+        len(parts) == 1 and isinstance(parts[0], Record) and is_pointer_class(parts[0]))
 
 
 def register_class_of(record: Record, context: Context) -> Record | None:
@@ -55,6 +64,14 @@ def register_class_of(record: Record, context: Context) -> Record | None:
 def sole_type(register_class: Record, context: Context) -> Record | None:
     held = context.registers.types_of(register_class)
     return held[0] if len(held) == 1 else None
+
+
+def for_address(operand: Operand, address: Record | None, context: Context) -> Operand:
+    """A `ptr_rc` operand, in the class for the integer that a pattern shows there."""
+    if address not in context.types.integers or not operand.register_class or (
+            address in context.registers.types_of(operand.register_class)):
+        return operand
+    return replace(operand, register_class=context.registers.holding(address), value_type=address)
 
 
 def read_operand(record: Record, name: str, is_output: bool, context: Context) -> Operand:
@@ -84,8 +101,8 @@ def read_operand(record: Record, name: str, is_output: bool, context: Context) -
         operand.kind = "label"
     elif record.text("ImmediateCode") and not trees.transform_of(record):
         width = operand.value_type.number("Size") if operand.value_type else None
-        operand.constraints += [each for each in read_guards(record, True, width) or []
-                                if not str(each).startswith("where")]
+        operand.constraints += [each for each in read_guards(record, True, width, context.subtarget)
+                                or [] if not str(each).startswith("where")]
     if not operand.syntax and record.text("PrintMethod") not in ("", "printOperand"):
         context.header.omit(record, "the PrintMethod of operands")
     elif not operand.syntax:
@@ -139,7 +156,7 @@ def shape_of(operand: Operand, context: Context) -> tuple[list[Record], object]:
     parts = [str(spell(replace(part, name=""), context)) for part in operand.parts]
     names = [part.name for part in operand.parts]
     syntax = re.sub(r"\$\{(\w+)\}", lambda found: f"${names.index(found[1])}", operand.syntax)
-    return held, (*held, syntax, *parts)
+    return held, (*held, syntax, *parts, context.address_parts.get(operand.record))
 
 
 def holder(operand: Operand, context: Context) -> str:
@@ -156,16 +173,20 @@ def holder(operand: Operand, context: Context) -> str:
                                   lambda: term("nonterminal", holds), key=shape)
 
 
+def syntax_of(compound: Operand) -> str:
+    return compound.syntax or ", ".join(f"${{{part.name}}}" for part in compound.parts)
+
+
 def form_of(operand: Operand, context: Context) -> str:
     """A compound operand has one form. Its pieces are its parts, by number."""
     produced = holder(operand, context)
 
     def base() -> Template:
         parts = [spell(part, context) for part in operand.parts]
-        printed = operand.syntax or ", ".join(f"${part.name}" for part in operand.parts)
         pieces = [term("piece", quoted(str(number)), part) for number, part in enumerate(parts)]
         is_plain = all(each.register_class or each.kind == "imm" for each in operand.parts)
-        return term("form", produced, term("operands", *parts), term("assembly", quoted(printed)),
+        return term("form", produced, term("operands", *parts),
+                    term("assembly", quoted(syntax_of(operand))),
                     *([term("encoding", *pieces)] if is_plain else []))
 
     name = context.header.declare(Section.OPERANDS, f"{produced}_form", base)
@@ -182,7 +203,7 @@ def spell(operand: Operand, context: Context) -> Term:
     elif operand.kind != "label" and operand.value_type:
         attributes.append(context.types.spell(operand.value_type))
     if operand.kind in ("imm", "out") or operand.fixed:
-        attributes += operand.constraints
+        attributes += operand.constraints or operand.field_guards
     return term(operand.kind, quoted(operand.name), *attributes)
 
 
@@ -191,6 +212,7 @@ class OperandList:
         self._instruction = instruction
         self._context = context
         self.is_variadic = False
+        self._tied: list[str] = []
         self.outputs = self._read("OutOperandList")
         self.inputs = self._read("InOperandList")
         self.by_name = {each.name: each for each in self.outputs + self.inputs}
@@ -224,6 +246,17 @@ class OperandList:
         return any(each.fixed is register and each.kind == kind
                    for each in self.outputs + self.inputs)
 
+    def free_operands(self) -> list[Operand]:
+        """Those that an encoding must tell the value of."""
+        return [each for each in self.outputs + self.inputs
+                if not each.fixed and not each.defaults and each.name not in self._tied and not (
+                    each.register_class and
+                    len(self._context.registers.members(each.register_class)) == 1)]
+
+    def can_commute(self) -> bool:
+        classes = [each.register_class for each in self.inputs[:2] if not each.fixed]
+        return len(classes) == 2 and classes[0] is classes[1] and bool(classes[0])
+
     def _constrain(self, constraint: str) -> bool:
         named = [self.by_name.get(name) for name in re.findall(r"\$(\w+)", constraint)]
         outputs = [each for each in named if each and each.kind == "out"]
@@ -232,6 +265,7 @@ class OperandList:
             outputs[0].constraints.append("early_clobber")
         elif re.fullmatch(r"\$\w+\s*=\s*\$\w+", constraint) and outputs and inputs:
             outputs[0].constraints.append(term("tied_to", quoted(inputs[0].name)))
+            self._tied += [outputs[0].name, inputs[0].name]
         else:
             return False
         return True

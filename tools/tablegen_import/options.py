@@ -1,6 +1,7 @@
 """What the user chooses about a translation."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -8,6 +9,10 @@ class Offsets:
     lowest: int
     highest: int
     step: int = 1
+
+
+# A register, a constant whose operand states its range, a constant in a range, or a fixed number.
+AddressPart = Literal["reg", "imm"] | Offsets | int
 
 
 @dataclass
@@ -20,5 +25,10 @@ class Options:
     hardware_mode: str | None = None
     # For each ComplexPattern that is a base and an offset. None leaves the range to its operand.
     base_offsets: dict[str, Offsets | None] = field(default_factory=dict)
+    addresses: dict[str, list[AddressPart]] = field(default_factory=dict)  # For any other.
+    stack_pointer: str | None = None
+    # For each node that tests a condition, the node that compares for it, if there is one.
+    conditionals: dict[str, str | None] = field(default_factory=dict)
+    condition_codes: dict[str, int] = field(default_factory=dict)  # By ctisel's comparisons.
     syntaxes: dict[str, str] = field(default_factory=dict)  # For each Operand.
     reserved: list[str] = field(default_factory=list)

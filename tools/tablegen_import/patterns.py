@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from . import operands
 from .addresses import Addresses
+from .comparisons import is_word
 from .context import Context
 from .cpp import Template, Term, quoted, term
+from .idioms import apart
 from .operands import LEAF_KINDS, Operand, OperandLists
 from .records import Record
 from .report import Outcome
@@ -40,17 +43,29 @@ def settle_operand_kinds(patterns: list[Sides], lists: OperandLists) -> None:
             operand.kind = next(iter(kinds[id(operand)]))
 
 
-def settle_compound_types(patterns: list[Sides], lists: OperandLists, context: Context) -> None:
-    """An iPTR fits any integer, so such an operand must hold each that it is matched at."""
+def settle_pointer_types(patterns: list[Sides], lists: OperandLists, context: Context) -> None:
+    """An iPTR fits any integer. So a compound operand must hold each that it is matched at, and a
+    `ptr_rc` takes its class from its instruction's own pattern."""
     for pattern in patterns:
         for leaf, operand in received(pattern.emitted, lists):
-            if operand and operand.parts and leaf.name:
+            if not (operand and leaf.name and (operand.parts or operand.is_pointer)):
+                continue
+            shown = TypeHints(context.types, pattern.matched, pattern.emitted).of_name(leaf.name)
+            if operand.parts:
                 held = context.matched_types.setdefault(
                     operand.record, [operand.value_type or context.types.pointer])
-                hints = TypeHints(context.types, pattern.matched, pattern.emitted)
-                shown = hints.of_name(leaf.name)
                 if operand.is_pointer and shown in context.types.integers and shown not in held:
                     held.append(shown)
+            elif pattern.is_own:
+                settled = operands.for_address(operand, shown, context)
+                operand.register_class, operand.value_type = (settled.register_class,
+                                                              settled.value_type)
+
+
+def is_pointer(leaf: Tree) -> bool:
+    stated = [*leaf.types, leaf.head, leaf.head.optional("Ty") if isinstance(leaf.head, Record)
+              else None]
+    return LEAF_KINDS.get(leaf.operator) == "symbol" or "iPTR" in map(str, stated)
 
 
 class Patterns:
@@ -60,6 +75,13 @@ class Patterns:
         self._lists = lists
         self._spell_instruction = spell_instruction
         self.addresses = Addresses(context)
+
+    def settle_addresses(self, patterns: list[Sides]) -> None:
+        for pattern in patterns:
+            heads = {each.name: each.record("ComplexPattern") for each in pattern.matched.walk()}
+            for leaf, operand in received(pattern.emitted, self._lists):
+                if operand and leaf.name and (head := heads.get(leaf.name)):
+                    self.addresses.settle(head, operand)
 
     def is_for_another_mode(self, pattern: Sides) -> bool:
         """As in TableGen, a pattern is for the hardware modes in which its types agree."""
@@ -80,9 +102,13 @@ class Patterns:
             return False
         return (any(each.defaults or each.fixed for each in listed.outputs + listed.inputs)
                 or 0 < result_count(pattern.matched) < len(pattern.outputs) == len(listed.outputs)
-                or self.addresses.has_applications(pattern.matched)
+                or len(variants := self._variants(pattern)) > 1 or variants[0].matched is not pattern.matched
                 or any(each.transform or is_operand(each) != bool(each.name)
                        for each in pattern.matched.walk()))
+
+    def _variants(self, pattern: Sides) -> list[Sides]:
+        return [each for source in apart(pattern.matched)
+                for each in self.addresses.variants(replace(pattern, matched=source))]
 
     def _names_flag(self, pattern: Sides) -> bool:
         named = [each.record("Register") for each in [*pattern.outputs, *pattern.matched.walk()]]
@@ -90,11 +116,14 @@ class Patterns:
 
     def _source(self, pattern: Sides, receivers: dict[str, Operand]) -> Source:
         hints = TypeHints(self._context.types, pattern.matched, pattern.emitted)
-        for leaf in pattern.matched.walk():  # A symbol is an iPTR, which its receiver may settle.
+        for leaf in pattern.matched.walk():  # Its receiver may settle an iPTR.
             taker = receivers.get(leaf.name or "")
-            if LEAF_KINDS.get(leaf.operator) == "symbol" and taker and not taker.is_pointer:
-                hints.assume(leaf, taker.value_type or self._context.types.pointer)
-        return Source(self._context, receivers, hints, self.addresses.accept)
+            if is_pointer(leaf) and leaf.asked:
+                hints.assume(leaf, self._context.types.resolve(leaf.asked[0]))
+            elif is_pointer(leaf) and taker and not taker.is_pointer:
+                if not leaf.record("ComplexPattern") or is_word(taker.value_type):
+                    hints.assume(leaf, taker.value_type or self._context.types.pointer)
+        return Source(self._context, receivers, hints, self.addresses.guards)
 
     def own(self, pattern: Sides, outcome: Outcome) -> list[Term]:
         """The attributes that give an instruction its pattern."""
@@ -127,21 +156,30 @@ class Patterns:
     def rules(self, pattern: Sides, outcome: Outcome) -> list[Template]:
         for first in pattern.outputs[:1]:
             pattern.matched.types += first.types + [*filter(None, [first.record("ValueType")])]
-        return [self._rule(each, outcome) for each in self.addresses.variants(pattern)]
+        variants = self._variants(pattern)
+        outcomes = [Outcome() for _ in variants]
+        rules = list(map(self._rule, variants, outcomes))
+        outcome.take(min(outcomes, key=lambda each: (len(each.obstacles), len(each.hooks))))
+        return rules
 
     def _rule(self, pattern: Sides, outcome: Outcome) -> Template:
         matched, emitted = pattern.matched, pattern.emitted
         in_registers = self._replace_registers(matched)
-        leaves = list(received(emitted, self._lists))
+        leaves = [each for step in pattern.steps for each in received(step, self._lists)]
         self._copy_types(leaves, matched, emitted)
         source = self._source(pattern, {leaf.name or "": operand
                                         for leaf, operand in reversed(leaves) if operand})
         translated = source.translate(matched, self._result_type(emitted))
         result = Result(self._context, self._lists, self._spell_instruction, source, in_registers)
-        spelled = result.translate(emitted, shown_type(matched, self._context.types))
+        steps = result.compare(pattern.compare, emitted) if pattern.compare else []
+        steps.append(result.translate(
+            emitted, shown_type(matched, self._context.types) or source.hints.of(matched)))
 
-        attributes = [*source.attributes, *result.attributes,
-                      *self._context.conditions(pattern.record)]
+        records = [*pattern.also_from, pattern.record]
+        attributes = [*source.attributes, *result.attributes, *self._context.conditions(*records)]
+        if pattern.is_derived:
+            attributes += ["tablegen::no_inference",
+                           term("waive", quoted("ambiguous-rules"), quoted("shadowed-rule"))]
         if result.obstacles:
             outcome.obstacles += [f"patterns {each}, which stay but never match"
                                   for each in result.obstacles]
@@ -150,7 +188,7 @@ class Patterns:
         if source.invented or result.obstacles or result.may_ignore_operands:
             attributes.append(term("waive", quoted("source-operand-dead")))
         self._assess(pattern, [translated, *attributes], outcome)
-        return term("rule", translated, spelled, *dict.fromkeys(attributes),
+        return term("rule", translated, *steps, *dict.fromkeys(attributes),
                     self._context.types.typing())
 
     def _assess(self, pattern: Sides, words: list[Term], outcome: Outcome) -> None:

@@ -110,6 +110,9 @@ class Predicates:
                 for clause in read_code(predicate.text("CondString")))
         return self._formulas[predicate]
 
+    def getter(self, name: str) -> Formula:
+        return self._meaning(f"Subtarget->{name}()")
+
     def _meaning(self, test: Atom) -> Formula:
         if test in self._paired:
             return self._paired[test]

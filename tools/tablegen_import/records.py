@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Union
 
@@ -45,6 +46,7 @@ class Record:
         self.places: list[str] = fields.get("!locs", [])
         self._fields = fields
         self._records = records
+        self._values: dict[str, Value] = {}
 
     def __str__(self) -> str:
         if self.is_anonymous and self.classes and self.places:
@@ -60,12 +62,18 @@ class Record:
     def origin(self) -> tuple[str, ...]:
         return "" if self.is_anonymous else self.name, *self.places, *self.classes
 
+    @cached_property
+    def _class_set(self) -> frozenset[str]:
+        return frozenset(self.classes)
+
     def is_a(self, *classes: str) -> bool:
-        return any(each in self.classes for each in classes)
+        return not self._class_set.isdisjoint(classes)
 
     def get(self, field: str) -> Value:
         """None if the field is unset or absent."""
-        return self._records.convert(self._fields.get(field))
+        if field not in self._values:
+            self._values[field] = self._records.convert(self._fields.get(field))
+        return self._values[field]
 
     def _wrong(self, field: str, wanted: str) -> BadInput:
         return BadInput(f"{self}: the field {field} must be {wanted}")

@@ -6,6 +6,7 @@ from . import cpp
 from .cpp import Term, quoted, term
 from .errors import BadUsage, CannotCarry
 from .header import Header, Section
+from .options import Options
 from .records import Record, Records, mentioned
 from .register_layout import Classes, RegisterLayout, lay_out_registers
 from .register_sets import Register, RegisterSets, read_register
@@ -13,13 +14,14 @@ from .subset import Subset
 from .value_types import ValueTypes
 
 # The library's limits.
-MAX_UNITS = 128
+MAX_UNITS = 255
+MAX_ALLOCATED_UNITS = 128
 MAX_CLASSES_OF_TYPE = 32
 
 
 class Registers:
     def __init__(self, records: Records, subset: Subset, header: Header, types: ValueTypes,
-                 reserved: list[str]) -> None:
+                 options: Options) -> None:
         self._header = header
         self._types = types
         self.sets = RegisterSets(records)
@@ -45,11 +47,19 @@ class Registers:
         constant = [each.name for each in records.all("Register") if each.get("isConstant")]
         self._reserved = {atom for each in self._layout.listed if each.name in constant
                           for atom in self._layout.atoms(each)}
-        for name in reserved:
-            self._reserved.update(self._layout.atoms(self._find(name)))
+        for name in options.reserved:
+            self._reserved.update(self._layout.atoms(self._find("--reserve", name)))
+        self._stack_pointer: list[Register] = []
+        if options.stack_pointer:
+            self._stack_pointer = self._layout.atoms(
+                self._find("--stack-pointer", options.stack_pointer))
+            self._reserved.update(self._stack_pointer)
         self.declared = [self._declare(each.name) for each in self.classes]
         self._declare_copy_classes()
         self._list_other_overlaps()
+        if self._layout.unit_count() > MAX_ALLOCATED_UNITS:
+            header.omit("those of reserved classes and small ones come last", "the allocation of "
+                        f"registers past the first {MAX_ALLOCATED_UNITS - 1} units")
 
     def _within_limit(self, classes: Classes, named: set[Register]) -> RegisterLayout:
         """Control registers that no instruction names give way, if there are too many units."""
@@ -69,11 +79,11 @@ class Registers:
         return lay_out_registers({name: [r for r in members if dropped.isdisjoint(layout.atoms(r))]
                                   for name, members in classes.items()})
 
-    def _find(self, name: str) -> Register:
+    def _find(self, option: str, name: str) -> Register:
         for each in (*self._layout.listed, *self._layout.aliases):
             if name in (each.name, each.spelling):
                 return each
-        raise BadUsage(f"--reserve {name}: no register class has such a register")
+        raise BadUsage(f"{option} {name}: no register class has such a register")
 
     def _choose_spellings(self) -> dict[Register, str]:
         """In ctisel one name is one register, so only parts of one whole may share it."""
@@ -190,8 +200,15 @@ class Registers:
     def overlap(self, first: Register, second: Register) -> bool:
         return not set(self._layout.atoms(first)).isdisjoint(self._layout.atoms(second))
 
+    def stack_pointer_in(self, register_class: Record) -> Register | None:
+        return next((each for each in self.members(register_class)
+                     if self._layout.atoms(each) == self._stack_pointer), None)
+
+    def spelling_of(self, register: Register) -> str:
+        return self._spellings[self._layout.listed_as(register)]
+
     def name_of(self, register: Register) -> str:
-        return quoted(self._spellings[self._layout.listed_as(register)])
+        return quoted(self.spelling_of(register))
 
     def any_of(self, register_class: Record) -> Term:
         return term("reg", self.name_of(self.members(register_class)[0]))

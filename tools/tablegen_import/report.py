@@ -13,6 +13,9 @@ class Outcome:
     hooks: list[str] = field(default_factory=list)
     operations: list[str] = field(default_factory=list)
 
+    def take(self, other: "Outcome") -> None:
+        self.obstacles, self.hooks, self.operations = other.obstacles, other.hooks, other.operations
+
 
 def ranked(groups: Iterable[list[str]]) -> list[tuple[str, int]]:
     counts = Counter(each for group in groups for each in dict.fromkeys(group))
@@ -23,6 +26,8 @@ class Report:
     def __init__(self) -> None:
         self.outcomes: list[Outcome] = []
         self.outside = 0  # Patterns for other features or hardware modes.
+        self.addresses: set[str] = set()  # Hooks that an option may make needless.
+        self.replaced: set[str] = set()  # Operations that an option has replaced.
 
     def lines(self) -> list[str]:
         carried = [each for each in self.outcomes if not each.obstacles]
@@ -34,9 +39,11 @@ class Report:
                  f"operations, and {hooked} wait for a hook."]
         if self.outside:
             lines[0] += f" {self.outside} more are for other features or hardware modes."
-        work = [(f"write {name}", count) for name, count in ranked(e.hooks for e in carried)]
+        work = [(f"write {name}{' or give its --address' * (name in self.addresses)}", count)
+                for name, count in ranked(each.hooks for each in carried)]
         work += [(f"supply or replace {name}", count)
-                 for name, count in ranked(each.operations for each in carried)]
+                 for name, count in ranked(each.operations for each in carried)
+                 if name not in self.replaced]
         work += [(f"rewrite the {reason}", count)
                  for reason, count in ranked(each.obstacles for each in self.outcomes)]
         by_count: dict[int, list[str]] = {}

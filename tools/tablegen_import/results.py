@@ -103,9 +103,20 @@ class Result:
         self._inner = source.inner
         self._widths = source.widths
         self._in_registers = in_registers
+        self._flags: Term | None = None
         self.attributes: list[Term] = []
         self.obstacles: list[str] = []  # Why the rule must not match, though its flags still count.
         self.may_ignore_operands = False
+
+    def compare(self, tree: Tree, user: Tree) -> list[Term]:
+        """A comparison is a step before its user, or an argument if that takes the flags as one."""
+        step = self._value(tree, None)
+        made, taker = (self._lists.get(each.record("Instruction") or self._context.types.other)
+                       for each in (tree, user))
+        if made and taker and any(output.fixed and taker.has_fixed(output.fixed, "in")
+                                  for output in made.outputs[:1]):
+            self._flags = step
+        return [] if self._flags else [step]
 
     def translate(self, tree: Tree, result_type: Record | None) -> Term:
         inner, stated = tree, None
@@ -176,7 +187,7 @@ class Result:
         for register in filter(None, (each.fixed for each in listed.inputs)):
             name = self._in_registers.get(register)
             arguments.append(self._named(name, None) if name else
-                             self._context.registers.physical(register))
+                             self._flags or self._context.registers.physical(register))
         return term("emit", self._spell_instruction(instruction), *arguments)
 
     def _named(self, name: str, wanted: Operand | None) -> Term:
@@ -193,7 +204,7 @@ class Result:
     def _computed(self, tree: Tree) -> Constant:
         if transformed := transform_in(tree):
             code = transformed[0].text("XFormFunction")
-            return read_transform(code, self._computed(transformed[1]))
+            return read_transform(code, self._computed(transformed[1]), self._context.subtarget)
         if isinstance(tree.head, int) and not tree.name:
             types = [self._context.types.resolve(each).number("Size") for each in tree.types]
             return Constant(tree.head, next(iter(types), None))
@@ -216,7 +227,9 @@ class Result:
         if given[0] not in self._bound:
             return self._named(operand.name, wanted)
         result = f"{transform.name}_{operand.name}"
-        self.attributes += self._context.hooks.transform(transform, given, result)
+        self.attributes += self._context.hooks.transform(
+            transform, given, result, transform.record("Opcode").name in ("imm", "timm", "fpimm")
+            and self._bound[given[0]].kind == "imm")
         return self._checked(term("temp", quoted(result)), "imm", wanted)
 
     def _checked(self, value: Term, kind: str, wanted: Operand | None) -> Term:

@@ -1,6 +1,7 @@
 """What an SDNode or an intrinsic takes, gives and does."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 from . import trees
 from .records import Record
@@ -66,7 +67,7 @@ def constrain(signature: Signature, constraint: Record) -> bool:
     if constraint.is_a("SDTCisSameAs") and isinstance(other, int) and other < len(places):
         dropped, kept = places[position], places[other]
         places[:] = [kept if each is dropped else each for each in places]
-    elif constraint.is_a("SDTCisVT") and is_overloaded(constraint.record("VT")):
+    elif constraint.is_a("SDTCisVT") and constraint.record("VT").name in OVERLOADS:
         places[position].family = OVERLOADS[constraint.record("VT").name]
     elif constraint.is_a("SDTCisVT"):
         places[position].types.append(constraint.record("VT"))
@@ -115,6 +116,7 @@ def of_intrinsic(intrinsic: Record) -> Signature:
     return signature
 
 
+@cache
 def signature_of(operator: Record, operand_count: int) -> Signature | None:
     if operator.is_a("SDNode"):
         return of_node(operator, operand_count)

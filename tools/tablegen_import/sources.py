@@ -34,19 +34,27 @@ def is_operand(tree: Tree) -> bool:
                 or tree.record(*LEAF_CLASSES) or (tree.tests and isinstance(tree.head, int)))
 
 
+def is_made_by_cpp(tree: Tree) -> bool:
+    """LLVM's C++ sees to it that the constants of such a node fit their fields."""
+    node = tree.record("SDNode", "PatFrags")
+    return bool(tree.record("Intrinsic") or (node and not node.is_llvms))
+
+
 class Source:
     """A ctisel operand states its kind and class, which TableGen leaves to the instruction that
     receives it. `receivers` gives that instruction's operand for each name."""
 
     def __init__(self, context: Context, receivers: dict[str, Operand], hints: TypeHints,
-                 needs_no_hook: Callable[[Record, Operand], bool],
+                 address_guards: Callable[[Record, Operand], list[Term] | None],
                  parameters: Sequence[str | None] = ()) -> None:
         self._context = context
         self._types = context.types
         self._receivers = receivers
-        self._hints = hints
-        self._needs_no_hook = needs_no_hook
+        self.hints = hints
+        self._address_guards = address_guards
         self._parameters = parameters
+        self._root: Tree | None = None
+        self._from_cpp: set[str | None] = set()
         self.widths: dict[str, int | None] = {}
         self.bound: dict[str, Operand] = {}
         self.inner: dict[str, list[str]] = {}  # The operands below each named inner node.
@@ -57,14 +65,19 @@ class Source:
         leaves = [each for each in tree.walk() if is_operand(each)]
         for leaf in leaves:
             self._prepare(leaf)
+        self._root = tree
+        self._from_cpp = {child.name for each in tree.walk() if is_made_by_cpp(each)
+                          for child in each.children}
         for leaf in sorted(leaves, key=lambda each: not self._class_of(each)):
             if leaf.name and leaf.name not in self.bound and leaf.name not in self._parameters:
                 self.bound[leaf.name] = self._bind(leaf, leaf.name, expected)
-                self.widths[leaf.name] = self._hints.width_of(leaf)
+                self.widths[leaf.name] = self.hints.width_of(leaf)
         return self._translate(tree, expected)
 
     def _class_of(self, leaf: Tree) -> Record | None:
         record = leaf.record(*LEAF_CLASSES)
+        if record and record.is_a("PointerLikeRegClass") and is_word(self.hints.of(leaf)):
+            return self._context.registers.holding(self.hints.of(leaf))
         return operands.register_class_of(record, self._context) if record else None
 
     def _prepare(self, leaf: Tree) -> None:
@@ -81,7 +94,7 @@ class Source:
 
     def _settled(self, tree: Tree, types: list[Record]) -> list[Record]:
         """An iPTR is whatever integer the pattern shows there, or else the default pointer."""
-        shown = self._hints.of(tree)
+        shown = self.hints.of(tree)
         settled = (shown if each.name == "iPTR" and is_word(shown) else self._types.concrete(each)
                    for each in types)
         return list(dict.fromkeys(filter(None, settled)))
@@ -90,13 +103,15 @@ class Source:
         receiver, own_class = self._receivers.get(name), self._class_of(leaf)
         if own_class:
             return Operand(name, "in", own_class, own_class)
+        if receiver and receiver.is_pointer and receiver.register_class:
+            receiver = operands.for_address(receiver, self.hints.of(leaf), self._context)
         if receiver:
-            return replace(receiver, name=name, constraints=[],
+            return replace(receiver, name=name, constraints=[], field_guards=[],
                            kind="in" if receiver.kind == "out" else receiver.kind)
         if leaf.operator in LEAF_KINDS or isinstance(leaf.head, int):
             return Operand(name, LEAF_KINDS.get(leaf.operator, "imm"), self._types.other)
         default = self._context.registers.holding(
-            shown_type(leaf, self._types) or self._hints.of(leaf) or expected)
+            shown_type(leaf, self._types) or self.hints.of(leaf) or expected)
         return Operand(name, "in", default, default)
 
     def _translate(self, tree: Tree, expected: Record | None) -> Term:
@@ -133,8 +148,6 @@ class Source:
 
     def _choice(self, tree: Tree, expected: Record | None) -> Term:
         choices = [each for each in tree.children if not trees.is_disabled(each)]
-        for test in [test for choice in choices for each in choice.walk() for test in each.tests]:
-            self._context.header.omit(test, "that a predicate is for only one alternative")
         return term("either", *(self._translate(each, expected) for each in choices))
 
     def _state_type(self, leaf: Tree, operand: Operand, expected: Record | None,
@@ -143,7 +156,7 @@ class Source:
         asks for. Where the source shows none, the operand says that its type is borrowed."""
         receiver = self._receivers.get(operand.name)
         taken = None if not receiver else (
-            receiver.record.record("Type") if receiver.is_pointer else receiver.value_type)
+            self._types.any_pointer if receiver.is_pointer else receiver.value_type)
         required = self._settled(leaf, [taken, *leaf.asked] if taken else leaf.asked)
         is_open = not stated and not self._class_of(leaf) and operand.kind != "label"
         if is_open and LEAF_KINDS.get(leaf.operator) in ("symbol", "slot"):  # An iPTR.
@@ -174,13 +187,19 @@ class Source:
             attributes.append(operands.holder(operand, self._context))
         attributes += self._state_type(leaf, operand, expected, stated)
         complex_pattern = leaf.record("ComplexPattern")
-        if complex_pattern and not self._needs_no_hook(complex_pattern, operand):
+        guards = self._address_guards(complex_pattern, operand) if complex_pattern else []
+        if complex_pattern and guards is None:
             tests.append(complex_pattern)
             if operand.parts:
                 self._context.header.omit(f"{complex_pattern} for {operand.record}",
                                           "ComplexPatterns to rewrite as rules that emit a form")
+                self.attributes.append(term("waive", quoted("unproduced-nonterminal")))
         if operand.kind == "imm":
-            attributes += self._guards(leaf, tests)
+            attributes += self._guards(leaf, tests) + (guards or [])
+            is_trusted = leaf.name in self._from_cpp or leaf.operator in LEAF_KINDS and (
+                leaf.operator != "imm")
+            if (tests or is_trusted and not leaf.tests) and operand.name in self._receivers:
+                attributes += self._receivers[operand.name].field_guards
         spelled = term(operand.kind, quoted(operand.name), *attributes)
         wanted = LEAF_KINDS.get(leaf.operator, operand.kind)
         node = leaf.record("SDNode")
@@ -188,6 +207,8 @@ class Source:
             return term(self._context.operations.kind_of_symbol(node), spelled)
         if wanted == operand.kind or not isinstance(leaf.head, Record):
             return spelled
+        if wanted == "slot" and operand.kind == "in" and leaf is self._root:
+            raise CannotCarry("patterns that put the address of a frame slot in a register")
         if operand.kind == "imm" and wanted in ("symbol", "slot"):
             return term(self._context.operations.wrapper(leaf.head), spelled)
         self._context.header.omit(f"{leaf.head}:${leaf.name} in {operand.record}",
@@ -205,24 +226,26 @@ class Source:
         return guards + leaf.guards
 
     def _read(self, test: Record, is_constant: bool, width: int | None = None) -> list[Term] | None:
-        guards = read_guards(test, is_constant, width)
+        guards = read_guards(test, is_constant, width, self._context.subtarget)
         if guards is not None and (test.get("HasOneUse") or "hasOneUse" in trees.code_of(test)):
             self._context.header.omit(test, "tests of hasOneUse, since the selector itself decides "
                                       "what to fold")
         return guards
 
     def _through_truth(self, tree: Tree, stated: list[Record]) -> Term | None:
-        if not (found := standard_test(tree, self._hints)):
+        inner = tree.children[0] if tree.operator == "zext" and tree.children else tree
+        is_widened = inner.operator == "setcc" and not inner.name and not inner.tests
+        if not (found := standard_test(inner if is_widened else tree, self.hints)):
             return None
         name, comparison, sides, others = found
-        compared = [self._translate(each, self._hints.of(each)) for each in sides]
+        compared = [self._translate(each, self.hints.of(each)) for each in sides]
         if len(sides) == 1:
             compared.append(self._types.integer(0))
-        given = [self._translate(each, self._hints.of(each)) for each in others]
+        given = [self._translate(each, self.hints.of(each)) for each in others]
         if name == "zext":
             self._context.header.omit("each setcc is taken to give 0 or 1",
                                       "the contents of booleans, which are in C++")
-            stated[:] = stated or filter(None, [self._hints.of(tree)])
+            stated[:] = stated or filter(None, [self.hints.of(tree)])
         return term(f"op::{name}", *([self._types.spell(stated.pop(0))] if stated else []),
                     term(f"op::{comparison}", *compared), *given)
 
@@ -242,7 +265,7 @@ class Source:
             self._settle_pointers(tree, expected)
             shown = shown_types(tree, expected, self._types)
             if len(shown) == count + 1:
-                shown = [each or self._hints.of(place)
+                shown = [each or self.hints.of(place)
                          for each, place in zip(shown, [tree, *tree.children])]
             if tree.operator == "bitconvert" and shown and shown[0] and shown[0] is shown[1]:
                 return self._translate(tree.children[0], shown[0])  # As TableGen does.
@@ -260,9 +283,9 @@ class Source:
         if not signature or not signature.relations or self._parameters or not any(
                 map(is_vector, self._types.legal)):
             return
-        stated[:] = stated or filter(None, [self._hints.of(tree)] * signature.result_count)
+        stated[:] = stated or filter(None, [self.hints.of(tree)] * signature.result_count)
         for child in tree.children:
-            child.types = child.types or [*filter(None, [self._hints.of(child)])]
+            child.types = child.types or [*filter(None, [self.hints.of(child)])]
 
     def _settle_pointers(self, tree: Tree, expected: Record | None) -> None:
         """LLVM can leave an address as iPTR. Here one that shows no type needs a cast."""
@@ -275,7 +298,7 @@ class Source:
         for child, place, known in zip(tree.children, signature.places[first:], shown[first:]):
             if place.family == "pointer_type" and not known:
                 receiver = self._receivers.get(child.name or "")
-                child.types = [self._hints.of(child) or receiver and receiver.value_type
+                child.types = [self.hints.of(child) or receiver and receiver.value_type
                                or self._types.pointer]
 
     def _fragment(self, fragment: Record) -> str:
@@ -285,7 +308,7 @@ class Source:
             if trees.refined_node(fragment):  # Only a use with the wrong operand count gets here.
                 choices = [Tree(fragment, children=[Tree(None, name) for name in names])]
             opened = [trees.inline(each) for each in choices if not trees.is_disabled(each)]
-            bodies = [Source(self._context, {}, TypeHints(self._types, each), self._needs_no_hook,
+            bodies = [Source(self._context, {}, TypeHints(self._types, each), self._address_guards,
                              names).translate(each) for each in opened]
             self._context.fragments[cpp.identifier(fragment.name)] = " ".join(map(str, bodies))
             return term("fragment", *bodies)

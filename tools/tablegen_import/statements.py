@@ -15,10 +15,23 @@ class Sides:
     matched: Tree
     emitted: Tree
     outputs: list[Tree] = field(default_factory=list)  # What an instruction's own pattern sets.
+    is_derived: bool = False  # TableGen does not have it. Only such a pattern has the next two.
+    also_from: tuple[Record, ...] = ()  # The other patterns that it is made of.
+    compare: Tree | None = None  # It is emitted first, and sets the flags.
 
     @property
     def is_own(self) -> bool:
-        return self.record.is_a("Instruction")
+        return self.record.is_a("Instruction") and not self.is_derived
+
+    @property
+    def steps(self) -> list[Tree]:
+        return [*([self.compare] if self.compare else []), self.emitted]
+
+
+def renamed(tree: Tree, taken: set[str | None]) -> Tree:
+    """A copy that can be put together with a pattern that has these names."""
+    return replace(tree, name=f"{tree.name}_" if tree.name and tree.name in taken else tree.name,
+                   children=[renamed(child, taken) for child in tree.children])
 
 
 def own_sides(instruction: Record, lists: OperandLists) -> Sides | None:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from .errors import BadUsage
 from .options import Options
-from .predicates import FALSE, Atom, Formula, Predicates, assuming, implied_by, sole_literal
+from .predicates import (FALSE, TRUE, Atom, Formula, Predicates, assuming, implied_by,
+                         sole_literal)
 from .records import Record, Records, mentioned
 
 # The fields through which an instruction or a pattern leads to register classes and registers.
@@ -34,6 +35,7 @@ class Subset:
         self._predicates = Predicates(records)
         self._features = {each.text("Name"): each for each in records.all("SubtargetFeature")}
         self._known: dict[Atom, bool] = {}
+        self._formulas: dict[Record, Formula] = {}
         self.is_whole = not options.processor and not options.features
         self.processors = records.all("Processor")
         if options.processor:
@@ -60,7 +62,14 @@ class Subset:
 
     def formula(self, predicate: Record) -> Formula:
         """What is left to decide at run time."""
-        return assuming(self._predicates.formula(predicate), self._known)
+        if predicate not in self._formulas:
+            self._formulas[predicate] = assuming(self._predicates.formula(predicate), self._known)
+        return self._formulas[predicate]
+
+    def answer(self, getter: str) -> bool | None:
+        """What a method of the subtarget gives, if the subset decides that."""
+        return {TRUE: True, FALSE: False}.get(
+            assuming(self._predicates.getter(getter), self._known))
 
     def admits(self, record: Record) -> bool:
         """A Pat needs what the instructions that it emits need."""

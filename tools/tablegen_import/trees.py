@@ -88,6 +88,13 @@ def code_of(fragment: Record) -> str:
     return (fragment.text("PredicateCode") + fragment.text("ImmediateCode")).strip()
 
 
+def type_of_imm(fragment: Record) -> str:
+    """What `Imm` is in the fragment's code: an `int64_t`, an `APInt`, or nothing."""
+    if not fragment.text("ImmediateCode"):
+        return ""
+    return "APInt" if fragment.get("IsAPInt") or fragment.get("IsAPFloat") else "int64_t"
+
+
 def built_in_tests(fragment: Record) -> list[str]:
     return [test for test in BUILT_IN_TESTS if fragment.get(test) is not None]
 
@@ -126,6 +133,14 @@ def substitute(body: Tree, arguments: dict[str | None, Tree]) -> Tree:
         given = substitute(arguments[body.name], {})
         return replace(given, types=given.types + body.types)
     return replace(body, children=[substitute(child, arguments) for child in body.children])
+
+
+def rewritten(tree: Tree, old: Tree, new: Tree) -> Tree:
+    """A copy, in which `new` stands for `old` or for its name."""
+    if tree is old or (old.name and tree.name == old.name and not (old.children or tree.children)):
+        return replace(substitute(new, {}), types=new.types + tree.types,
+                       transform=tree.transform or new.transform)
+    return replace(tree, children=[rewritten(child, old, new) for child in tree.children])
 
 
 def open_fragment(use: Tree, fragment: Record) -> Tree:

@@ -25,19 +25,25 @@ RELATIONS: dict[str, Relation] = {
     "SDTCisVec": lambda a, b: a is b and is_vector(a)}
 
 
+def is_narrower(first: Record, second: Record) -> bool:
+    return first.number("Size") < second.number("Size")
+
+
 class TypeHints:
     def __init__(self, types: ValueTypes, matched: Tree, emitted: Tree | None = None) -> None:
         self._types = types
         self._parents: dict[object, object] = {}
         self._allowed: dict[object, set[Record]] = {}
         self._kinds: list[tuple[object, str]] = []
-        self._narrower: list[tuple[object, object]] = []
         self._relations: list[tuple[Relation, object, object]] = []
         self._add(matched)
         if emitted and (instruction := emitted.record("Instruction")):
             for output in instruction.dag("OutOperandList").values[:1]:
                 if result_count(matched):
                     self._restrict(matched.place, self._of_leaf(output))
+        self._propagate()
+
+    def _propagate(self) -> None:
         for holds, first, second in self._relations * len(self._relations):
             pairs = [(a, b) for b in self._types_at(second)
                      for a in self._types_at(first, b.optional("ElementType")) if holds(a, b)]
@@ -103,7 +109,7 @@ class TypeHints:
         results = [tree.place, *(object() for _ in signature.places)][:signature.result_count]
         places = results + [child.place for child in tree.children]
         for place, variable in zip(places, signature.places):
-            self._unify(place, variable)
+            self._unify(place, (tree.place, variable))
             self._kinds.append((place, variable.family))
             for each in variable.types:
                 self._restrict(place, self._only(each))
@@ -112,8 +118,8 @@ class TypeHints:
                             if constraint.classes[1] in RELATIONS]
         if "widens" in signature.attributes or "narrows" in signature.attributes:
             first, second = places[:2]
-            self._narrower.append(
-                (second, first) if "widens" in signature.attributes else (first, second))
+            pair = (second, first) if "widens" in signature.attributes else (first, second)
+            self._relations.append((is_narrower, *pair))
 
     def _types_at(self, place: object, element: Record | None = None) -> set[Record]:
         """A type that nothing restricts is a legal one, or else some vector's element."""
@@ -152,6 +158,5 @@ class TypeHints:
                 self._restrict(place, self._of_leaf(output))
             for stated in each.types:
                 self._restrict(place, self._only(stated))
-        pairs = [(self._sole(narrow), self._sole(wide)) for narrow, wide in self._narrower]
-        return all(map(self._types_at, self._allowed)) and all(
-            low.number("Size") < high.number("Size") for low, high in pairs if low and high)
+        self._propagate()
+        return all(map(self._types_at, self._allowed))

@@ -7,7 +7,7 @@ from .header import Header, Section
 from .records import Record, Records
 from .subset import Subset
 
-MAX_TYPES_OF_CLASS = 16  # The library's limit.
+MAX_OWN_TYPES = 48  # The library's limit.
 
 STANDARD = {name: name for name in ("i1", "i8", "i16", "i32", "i64", "f32", "f64")}
 STANDARD["OtherVT"] = "label_type"
@@ -52,7 +52,10 @@ class ValueTypes:
                  pointer: str | None) -> None:
         self._header = header
         self._mode = mode
-        self._used = {in_mode(each, mode) for each in subset.used}
+        own = {in_mode(t, mode) for each in subset.classes for t in each.records("RegTypes")}
+        named = {in_mode(each, mode) for each in subset.used if each.is_a("ValueType")}
+        is_crowded = sum(each.name not in STANDARD for each in own | named) >= MAX_OWN_TYPES
+        self._dropped = own - named if is_crowded else set()
         held = [t for each in subset.classes for t in self.held_by(each)]
         self.legal = [each for each in dict.fromkeys(held) if each.name != "iPTR"]
         self.integers = [each for each in self.legal if is_integer(each) and not is_vector(each)]
@@ -62,15 +65,16 @@ class ValueTypes:
         if chosen is None or not is_integer(chosen):
             raise BadUsage(f"--pointer {pointer} is not an integer type, such as i32")
         self.pointer = chosen
+        self.any_pointer = records.by_name["iPTR"]
         self.other = records.by_name["OtherVT"]
 
     def held_by(self, register_class: Record) -> list[Record]:
         held = [in_mode(each, self._mode) for each in register_class.records("RegTypes")]
-        if len(held) <= MAX_TYPES_OF_CLASS:
-            return held
-        self._header.omit(register_class, f"types past the limit of {MAX_TYPES_OF_CLASS} in a "
-                          "class, which no pattern names")
-        return [each for each in held if each in self._used] or held[:1]
+        kept = [each for each in held if each not in self._dropped or each.name in STANDARD]
+        if kept != held:
+            self._header.omit(register_class, f"types past the limit of {MAX_OWN_TYPES}, which no "
+                              "pattern names")
+        return kept or held[:1]
 
     def resolve(self, value_type: Record) -> Record:
         value_type = in_mode(value_type, self._mode)

@@ -66,6 +66,7 @@ constexpr bool says_the_same(const finding& a, const finding& b) {
 struct reporter {
     const target_model& target;
     finding_list found{};
+    keyed_list<tag, 16> waived_tags{};
 
     /// Reports a mistake that leaves the model unusable, and so cannot be waived.
     constexpr void report_unwaivable(const finding& mistake) {
@@ -83,6 +84,15 @@ struct reporter {
     /// Notes that a check has found no mistake, but has not shown that there is none.
     constexpr void report_doubt(const term& syntax, const doubt& open) {
         if (!is_waived(syntax, open.check)) found.doubts.push(open);
+    }
+
+    /// The search for a tag is long, and many declarations waive the same few.
+    constexpr tag waived_tag(const text& name) {
+        const std::size_t known = waived_tags.find(name.hash);
+        if (known != not_found) return waived_tags[known];
+        const tag named = tag_named(name.view());
+        waived_tags.add(name.hash, named);
+        return named;
     }
 
 private:

@@ -65,33 +65,63 @@ constexpr void reject(register_file& file, const class_model& value_class, text 
     file.fail(value_class.blame(tag::invalid_register_class, need, name));
 }
 
-/// Picks the next class to number. Parents go before their parts, and large classes before
-/// small ones that list the same names. So a register takes its number from the class that
-/// lists all of its kind.
-constexpr std::size_t pick_class(const target_catalog& catalog, const bool* placed,
-                                 bool reserved_last) {
-    std::size_t best = not_found;
-    std::size_t best_score = 0;
-    for (std::size_t id = 0; id < catalog.classes.size; ++id) {
-        const class_model& value_class = *catalog.classes[id];
-        if (placed[id]) continue;
-        if (value_class.relation != word::foreign) {
-            if (placed[catalog.number_of(*value_class.parent)]) return id;
-            continue;
-        }
-        std::size_t score = value_class.registers.size + 1;
-        for (const class_model* other : catalog.classes)
-            if (other->relation != word::foreign && other->parent->name == value_class.name)
-                score |= 0x10000U;
-        if (reserved_last && value_class.reserved.size < value_class.registers.size)
-            score |= 0x20000U;
-        if (score > best_score) {
-            best = id;
-            best_score = score;
+/// The order in which classes are numbered. Parents go before their parts, and large classes before
+/// small ones that list the same names. So a register takes its number from the class that lists
+/// all of its kind.
+class class_order {
+public:
+    constexpr explicit class_order(const target_catalog& catalog) : catalog_(catalog) {
+        for (std::size_t id = 0; id < catalog.classes.size; ++id) {
+            const class_model& value_class = *catalog.classes[id];
+            ranks_[id] |= value_class.registers.size + 1;
+            if (value_class.relation != word::foreign)
+                ranks_[catalog.number_of(*value_class.parent)] |= is_parent;
         }
     }
-    return best;
-}
+
+    /// A class that lists the parts or the pairs of a reserved one must wait for it.
+    constexpr void put_reserved_last() {
+        keyed_list<bool, 1024> derived{};
+        for (const class_model* each : catalog_.classes)
+            if (each->relation != word::foreign && is_reserved(*each))
+                for (const term* name : each->registers) derived.add(name->name.hash, true);
+        for (std::size_t id = 0; id < catalog_.classes.size; ++id) {
+            bool is_late = is_reserved(*catalog_.classes[id]);
+            if ((ranks_[id] & is_parent) == 0)
+                for (const term* name : catalog_.classes[id]->registers)
+                    is_late |= derived.find(name->name.hash) != not_found;
+            if (!is_late) ranks_[id] |= is_early;
+        }
+    }
+
+    /// It is `not_found` after the last.
+    constexpr std::size_t next() {
+        std::size_t best = not_found;
+        for (std::size_t id = 0; id < catalog_.classes.size; ++id) {
+            if (ranks_[id] == 0) continue;
+            const class_model& value_class = *catalog_.classes.items[id];
+            if (value_class.relation == word::foreign) {
+                if (best == not_found || ranks_[id] > ranks_[best]) best = id;
+            } else if (ranks_[catalog_.number_of(*value_class.parent)] == 0) {
+                best = id;
+                break;
+            }
+        }
+        if (best != not_found) ranks_[best] = 0;
+        return best;
+    }
+
+private:
+    static constexpr std::size_t is_parent = 0x10000;
+    static constexpr std::size_t is_early = 0x20000;
+
+    static constexpr bool is_reserved(const class_model& value_class) {
+        return value_class.reserved.size >= value_class.registers.size;
+    }
+
+    const target_catalog& catalog_;
+    std::size_t ranks_[max_classes]{}; ///< It is zero once the class has its numbers.
+};
 
 constexpr register_model describe_register(register_file& file, const class_model& value_class,
                                            std::size_t position) {
@@ -144,13 +174,10 @@ constexpr register_file make_register_file(const target_catalog& catalog,
     file.name = catalog.name;
     file.where = catalog.where;
     if (catalog.problem) return file;
-    bool placed[max_classes]{};
-    while (!file.problem) {
-        const std::size_t next = pick_class(catalog, placed, reserved_last);
-        if (next == not_found) break;
-        placed[next] = true;
-        place_class(file, *catalog.classes[next], next);
-    }
+    class_order order(catalog);
+    if (reserved_last) order.put_reserved_last();
+    for (std::size_t id = order.next(); id != not_found && !file.problem; id = order.next())
+        place_class(file, *catalog.classes[id], id);
     if (file.is_crowded() && !reserved_last) return make_register_file(catalog, true);
     if (file.is_crowded()) file.reserved = register_set::of(shared_unit);
     for (const class_model* value_class : catalog.classes) {

@@ -161,7 +161,7 @@ struct word_reporter {
 
     constexpr void check_waiver(const term& waiver) const {
         for (const term* waived : waiver.children)
-            if (!can_waive(owner, tag_named(waived->name.view())))
+            if (!can_waive(owner, out.waived_tag(waived->name)))
                 report_in(text_of<"its waive">, waived->name,
                           text_of<"that check cannot be waived there">);
     }
