@@ -118,7 +118,8 @@ class Addresses:
     def _sums(self, sides: Sides, found: Tree, parts: list[AddressPart]) -> Iterator[Sides]:
         by_name = self._context.records.by_name
         for present in presences(parts):
-            terms, emitted = [], sides.emitted
+            terms: list[Tree] = []
+            emitted = sides.emitted
             for part, child, is_present in zip(parts, found.children, present):
                 if part == "imm" and not child.tests:
                     raise BadUsage(f"{self._option(found.operator)} needs a range, as in -128..127")

@@ -64,8 +64,8 @@ class Conditionals:
         """New patterns, each with a name."""
         for node, comparer in self._context.options.conditionals.items():
             tests = [*filter(None, map(read_conditional, self._patterns_of(node)))]
-            compares = self._patterns_of(comparer) if comparer else []
-            found = [each for compare in compares or [None] for each in self._for(tests, compare)]
+            compares: list[Sides | None] = [*self._patterns_of(comparer)] if comparer else [None]
+            found = [each for compare in compares for each in self._for(tests, compare)]
             if not found:
                 raise BadUsage(f"--conditional {node}: no pattern has the operands of a branch, a "
                                "comparison or a select, with one of the --condition-codes")

@@ -15,14 +15,18 @@ struct {name} {{
     }}
 }};"""
 
-TRANSFORM = """template <fixed_string Operand, fixed_string... Others>
+TRANSFORM = """template <{parameters}>
 struct {name} {{
     static constexpr bool is_written = false;
-    constexpr std::int64_t operator()(const auto& captures) const {{
+    constexpr std::int64_t operator()(const auto& {captures}) const {{
 {guide}
         return {value};
     }}
 }};"""
+OF_CONSTANT = {"parameters": "fixed_string Operand, fixed_string... Others", "captures": "captures",
+               "value": "captures[ctisel::key<Operand>]"}
+OF_NODE = {"parameters": "fixed_string... Operands", "captures": "/*captures*/", "value": "0"}
+OF_NUMBER = OF_NODE | {"parameters": "std::int64_t Number", "value": "Number"}
 
 IF_WRITTEN = """template <class Transform>
 struct if_written {
@@ -41,10 +45,11 @@ class Hooks:
     def __init__(self, header: Header) -> None:
         self._header = header
 
-    def _declare(self, record: Record, shape: str, guide: str, value: str = "") -> str:
+    def _declare(self, record: Record, shape: str, guide: str, **blanks: str) -> str:
         self._header.omit(record, "C++ code, to be rewritten in the hook of the same name")
         return self._header.once(Section.HOOKS, record.name, lambda name: shape.format(
-            name=name, value=value, guide=cpp.comment(guide or record.name, " " * 8)))
+            name=name, guide=cpp.comment(guide or record.name, " " * 8), **blanks),
+            key=(record, *blanks.values()))
 
     def guard(self, record: Record, operands: Sequence[str]) -> Term:
         """For a fragment's predicate or a ComplexPattern, and the operands that it is about."""
@@ -59,14 +64,13 @@ class Hooks:
             self._header.report.addresses.add(hook.head)
         return term("when", hook, *signatures.effects(record))
 
-    def transform(self, record: Record, operands: Sequence[str], result: str,
+    def transform(self, record: Record, given: Sequence[str] | int, result: str,
                   is_of_constant: bool) -> list[Term]:
-        """For a transform of one operand, or of a node that has these."""
-        name = self._declare(record, TRANSFORM, record.text("XFormFunction"),
-                             "captures[ctisel::key<Operand>]" if is_of_constant else
-                             "static_cast<void>(captures), 0")
+        """For a transform of a number, of one operand, or of a node that has these."""
+        blanks = OF_NUMBER if isinstance(given, int) else OF_CONSTANT if is_of_constant else OF_NODE
+        name = self._declare(record, TRANSFORM, record.text("XFormFunction"), **blanks)
         self._header.once(Section.HOOKS, "if_written", lambda _: IF_WRITTEN)
-        hook = term(name, *map(quoted, operands))
+        hook = term(name, given) if isinstance(given, int) else term(name, *map(quoted, given))
         return [term("when", term("hooks::if_written", hook)),
                 term("compute", quoted(result), hook)]
 

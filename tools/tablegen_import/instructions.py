@@ -94,7 +94,7 @@ class Instructions:
         """`compile` wants an encoding for whatever may be selected."""
         lacking = [self.spell(each) for each in self._lists if not self._encodings.has(each)]
         if 0 < len(lacking) < len(self._lists):
-            users = [name for name, steps in self._emitted.items() if not steps.isdisjoint(lacking)]
+            users = [name for name, steps in self._emitted.items() if steps.intersection(lacking)]
             self._header.add(Section.TARGET, "\n".join([
                 cpp.comment("The instructions without an encoding, and the rules that emit them."),
                 cpp.alias("unencoded", term("removes", *lacking, *users))]))

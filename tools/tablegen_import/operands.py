@@ -50,7 +50,8 @@ def is_pointer_class(record: Record) -> bool:
     """Whether it is `ptr_rc`, or an Operand of only that. C++ chooses the class."""
     parts = record.dag("MIOperandInfo").values if record.is_a("Operand") else []
     return record.is_a("PointerLikeRegClass") or (
-        len(parts) == 1 and isinstance(parts[0], Record) and is_pointer_class(parts[0]))
+        len(parts) == 1 and isinstance(parts[0], Record) and
+        parts[0].is_a("PointerLikeRegClass"))
 
 
 def register_class_of(record: Record, context: Context) -> Record | None:
@@ -81,7 +82,7 @@ def read_operand(record: Record, name: str, is_output: bool, context: Context) -
         operand.parts = [read_operand(part, part_name or f"part{position}", False, context)
                          for position, (part, part_name)
                          in enumerate(record.dag("MIOperandInfo").arguments)
-                         if isinstance(part, Record)]
+                         if isinstance(part, Record) and part is not record]
     if record.is_a("OperandWithDefaultOps"):
         operand.defaults = [trees.parse(each) for each in record.dag("DefaultOps").values]
         for part, default in zip(operand.parts, operand.defaults):

@@ -102,7 +102,7 @@ class Patterns:
             return False
         return (any(each.defaults or each.fixed for each in listed.outputs + listed.inputs)
                 or 0 < result_count(pattern.matched) < len(pattern.outputs) == len(listed.outputs)
-                or len(variants := self._variants(pattern)) > 1 or variants[0].matched is not pattern.matched
+                or self._variants(pattern)[0].matched is not pattern.matched
                 or any(each.transform or is_operand(each) != bool(each.name)
                        for each in pattern.matched.walk()))
 

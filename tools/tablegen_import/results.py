@@ -221,15 +221,18 @@ class Result:
             if depth(value := self._computed(tree).value) <= MAX_DEPTH:
                 self.may_ignore_operands |= isinstance(value, int)
                 return self._checked(spell_expression(value), "imm", wanted)
-        if operand.children or operand.transform or not operand.name:
+        hooks, name = self._context.hooks, operand.name
+        result = f"{transform.name}_{name or operand.head}"
+        if isinstance(operand.head, int) and not name:
+            self.attributes += hooks.transform(transform, operand.head, result, True)
+        elif name and not operand.children and not operand.transform:
+            given = self._inner.get(name) or [name]
+            if given[0] not in self._bound:
+                return self._named(name, wanted)
+            is_of_constant = given == [name] and self._bound[name].kind == "imm"
+            self.attributes += hooks.transform(transform, given, result, is_of_constant)
+        else:
             return self._stand_in("that transform something other than an operand", wanted)
-        given = self._inner.get(operand.name) or [operand.name]
-        if given[0] not in self._bound:
-            return self._named(operand.name, wanted)
-        result = f"{transform.name}_{operand.name}"
-        self.attributes += self._context.hooks.transform(
-            transform, given, result, transform.record("Opcode").name in ("imm", "timm", "fpimm")
-            and self._bound[given[0]].kind == "imm")
         return self._checked(term("temp", quoted(result)), "imm", wanted)
 
     def _checked(self, value: Term, kind: str, wanted: Operand | None) -> Term:

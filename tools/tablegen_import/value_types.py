@@ -47,11 +47,21 @@ def is_vector(value_type: Record) -> bool:
     return bool(value_type.get("isVector"))
 
 
+def type_id(name: str) -> int:
+    """The library's short hash of a name, which must differ between the types of a target."""
+    hashed = 0xcbf29ce484222325
+    for byte in name.encode():
+        hashed = (hashed ^ byte) * 0x100000001b3
+    mixed = (hashed + 1) * 0xd6e8feb86659fd93 * 0x9e3779b97f4a7c15 % (1 << 64)
+    return (mixed ^ mixed >> 29) % (1 << 15)
+
+
 class ValueTypes:
     def __init__(self, records: Records, subset: Subset, mode: Record, header: Header,
                  pointer: str | None) -> None:
         self._header = header
         self._mode = mode
+        self._by_id: dict[int, Record] = {}
         own = {in_mode(t, mode) for each in subset.classes for t in each.records("RegTypes")}
         named = {in_mode(each, mode) for each in subset.used if each.is_a("ValueType")}
         is_crowded = sum(each.name not in STANDARD for each in own | named) >= MAX_OWN_TYPES
@@ -93,7 +103,10 @@ class ValueTypes:
             return STANDARD[value_type.name]
         kind = ("integer" if is_integer(value_type) else
                 "floating" if is_float(value_type) else "opaque")
-        return self._header.declare(Section.TYPES, value_type.name, lambda: term(
+        name = value_type.name
+        while self._by_id.setdefault(type_id(name), value_type) is not value_type:
+            name += "_"
+        return self._header.declare(Section.TYPES, name, lambda: term(
             "value_type", value_type.number("Size"), f"type_kind::{kind}"))
 
     def typing(self) -> str:
