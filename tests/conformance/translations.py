@@ -228,6 +228,27 @@ class Imports(ProjectTest):
             with self.assertRaisesRegex(BadUsage, "is not like"):
                 read(text)
 
+    def test_halves_are_split_and_joined(self):
+        case = self.case("""include "common.td"
+            def lo : SubRegIndex<32>;
+            def hi : SubRegIndex<32, 32>;
+            def Pairs : RegisterTuples<[lo, hi], [(add R0, R2), (add R1, R3)]>;
+            def PAIR : RegisterClass<"Toy", [i64], 64, (add Pairs)>;
+            def ZERO : Inst<(outs GPR:$d), (ins), [(set GPR:$d, 0)]>;
+            def : Pat<(i32 (trunc (srl PAIR:$a, (i64 32)))), (EXTRACT_SUBREG $a, hi)>;
+            def : Pat<(i32 (trunc PAIR:$a)), (EXTRACT_SUBREG $a, lo)>;
+            def : Pat<(i64 (zext GPR:$a)), (REG_SEQUENCE PAIR, (ZERO), hi, $a, lo)>;
+            def : Pat<(i64 (anyext GPR:$a)), (INSERT_SUBREG (i64 (IMPLICIT_DEF)), $a, lo)>;
+            def : Pat<(and PAIR:$a, 0xffffffff), (INSERT_SUBREG $a, (ZERO), hi)>;""")
+        self.assert_has(imported(case), "1 of 6 patterns", "REG_SEQUENCE (see --halves)")
+        header = target.translate(records_of(case), Options(halves=True)).text()
+        self.assert_has(
+            words(header), "6 of 6 patterns", 'yield<GPR, high<in<"a", PAIR>>>',
+            'yield<GPR, low<in<"a", PAIR>>>', 'yield<PAIR, in<"a", GPR>, emit<ZERO>>',
+            'yield<PAIR, low<in<"a", PAIR>>, emit<ZERO>>')
+        (self.folder / "halves.hpp").write_text(header)
+        self.compile("-I", INCLUDE, "-fsyntax-only", "-xc++", "halves.hpp")
+
     def test_the_report_and_the_notes(self):
         self.assert_has(
             imported(WREN, reserved=["r7"]), "15 of 15 patterns are carried over and 0 are lost",

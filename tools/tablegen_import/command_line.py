@@ -52,6 +52,9 @@ def parse_arguments() -> argparse.Namespace:
                         "COMPARE sets or else on its own first two operands")
     parser.add_argument("--condition-codes", action="append", default=[], metavar="eq=N,...",
                         help="the numbers of the conditions (default: those of ISD::CondCode)")
+    parser.add_argument("--halves", action="store_true",
+                        help="translate the patterns that split or join pairs of registers, "
+                        "which adds pseudo-instructions")
     parser.add_argument("--print", action="append", default=[], metavar="OPERAND=TEXT",
                         help="how to print an operand; $0, $1, ... are it or its parts")
     parser.add_argument("--reserve", action="append", default=[], metavar="A,B",
@@ -109,6 +112,7 @@ def read_syntax(text: str) -> tuple[str, str]:
 def read_options(given: argparse.Namespace) -> Options:
     return Options(
         namespace=given.namespace, pointer=given.pointer, strict=given.strict,
+        halves=given.halves,
         processor=given.processor, hardware_mode=given.hw_mode,
         features={re.sub(r"^[-+]", "", each): not each.startswith("-")
                   for each in comma_separated(given.features)},

@@ -14,29 +14,36 @@ from .text import one_line
 WIDTH = 100
 
 KEYWORDS = set("""
-    "div", "exit", "main", "time"} # # = = = A BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT C_FUNCTIONS
-    EDOM EOF ERANGE LITTLE_ENDIAN MACROS NULL The WEOF WORDS alignas alignof and and_eq any_bits
-    any_float any_pointer arg arguments_in asm assembly assert auto bitand bitor bool boost break
-    bytes callee_saved case catch char char16_t char32_t char8_t checked class clobbers co_await
-    co_return co_yield commutative compiler compl compute concept conditional_terminator const
-    const_cast consteval constexpr constinit continue ctisel decltype default default_class define
-    delete description do double dynamic_cast early_clobber edition either else emit enables
-    encoding enum errno explicit export extern f32 f64 false feature field fixed fixed_string flag
-    float float_type for form forms fragment friend goto group guess_flags has_side_effects header
-    headers high holds hooks i1 i16 i32 i386""".split()) i64 i8 if if_written imm implicit_uses
-    implies in inline instruction instructions int integer integer_type intrinsic is_bitcast is_call
-    is_return joins keeps_width label label_type lacks legal_types linux lit long low may may_load
-    may_store meaning memory_level multiple_of mutable name namespace narrows needs new no_value
-    node noexcept nonterminal not not_eq nullptr numbered offsetof one_of op operands operation
-    operator or or or_eq out parts_of pattern piece piece_of pointer_type priority private protected
-    pseudo public range reg register register_class registers reinterpret_cast removes requires
-    reserved results results_in return rule rules sched self set set(""" set(""" short signed
-    signed_bits sizeof slice slot some_type stack_word standard static static_assert static_cast std
-    stderr stdin stdout struct switch symbol tablegen takes target temp template terminator the
-    these these. this thread_local throw tied_to true try type_among type_kind type_variable typed
-    typedef typeid typename unencoded union unit unix unsigned unsigned_bits uses using value_type
-    variable_operands variadic vector_type virtual void volatile waive wchar_t when where while
-    widens words. xor xor_eq""".split()) yield {"abs",
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
+    char32_t class compl concept const consteval constexpr constinit const_cast continue co_await
+    co_return co_yield decltype default delete do double dynamic_cast else enum explicit export
+    extern false float for friend goto if inline int long mutable namespace new noexcept not not_eq
+    nullptr operator or or_eq private protected public register reinterpret_cast requires return
+    short signed sizeof static static_assert static_cast struct switch template this thread_local
+    throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t while
+    xor xor_eq""".split())
+
+# The standard headers or the compiler may define these.
+MACROS = set("""
+    BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT EDOM EOF ERANGE LITTLE_ENDIAN NULL WEOF assert errno linux
+    offsetof stderr stdin stdout unix i386""".split())
+C_FUNCTIONS = {"abs", "div", "exit", "main", "time"}
+
+# A header uses these words.
+WORDS = set("""
+    any_bits any_float any_pointer arg arguments_in assembly boost bytes callee_saved checked
+    clobbers commutative compute conditional_terminator ctisel default_class description
+    early_clobber edition either emit enables encoding f32 f64 feature field fixed fixed_string flag
+    float_type form forms fragment group guess_flags has_side_effects high holds hooks i1 i16 i32
+    i64 i8 if_written imm implicit_uses implies in instruction instructions integer integer_type
+    intrinsic is_bitcast is_call is_return joins keeps_width label label_type lacks legal_types lit
+    low may_load may_store meaning memory_level multiple_of name narrows needs no_value node
+    nonterminal numbered one_of op operands operation out parts_of pattern piece piece_of
+    pointer_type priority pseudo range reg register_class registers removes reserved results
+    results_in rule rules sched self set signed_bits slice slot some_type stack_word std symbol
+    tablegen takes target temp terminator tied_to type_among type_kind type_variable typed unencoded
+    unit unsigned_bits value_type variable_operands variadic vector_type waive when where widens
+    yield
 """.split())
 
 

@@ -36,7 +36,7 @@ struct if_written {
 SCHEDULING_TEST = """struct {name} {{
     constexpr bool operator()(ctisel::opcode, std::span<const ctisel::operand>) const {{
 {guide}
-        return false;
+        return {value};
     }}
 }};"""
 
@@ -76,4 +76,5 @@ class Hooks:
 
     def scheduling_test(self, predicate: Record) -> Term:
         guide = predicate.text("Predicate") or str(predicate.optional("Pred"))
-        return term("sched::test", self._declare(predicate, SCHEDULING_TEST, guide))
+        value = "true" if guide.strip() in ("1", "true") else "false"
+        return term("sched::test", self._declare(predicate, SCHEDULING_TEST, guide, value=value))

@@ -154,7 +154,8 @@ class Instructions:
 
     def _base(self, record: Record) -> Template:
         listed = self._lists[record]
-        attributes = [*self._texts[record], *self._pattern(record), *self._encodings.attributes(record)]
+        attributes = [*self._texts[record], *self._pattern(record),
+                      *self._encodings.attributes(record)]
         for field, word, kind in (("Uses", "implicit_uses", "in"), ("Defs", "clobbers", "out")):
             implicit = [each for register in record.records(field)
                         if not listed.has_fixed(register, kind)

@@ -27,6 +27,8 @@ class Models:
         self._spell_instruction = spell_instruction
         self._members: dict[Record | None, list[Term]] = {}
         self._instructions_kept = dict.fromkeys(context.subset.instructions)
+        self._generic = [each.name for each in context.records.all("StandardPseudoInstruction")
+                         if each.name != "COPY"]
         models = [each for each in context.records.all("SchedMachineModel") if not each.is_llvms]
         self._unwanted: list[Record] = []
         if context.options.processor:
@@ -92,14 +94,17 @@ class Models:
             self._header.omit(override, "timings for sets or for generic instructions but COPY")
 
     def _may_match(self, pattern: str) -> bool:
-        """A pattern that matches nothing is an error, unless a subset is the reason."""
-        if self._context.subset.is_whole:
-            return True
+        """A pattern that matches nothing is an error, unless a subset is the reason, or it is for
+        a generic instruction."""
         try:
-            names = ["COPY", *(each.name for each in self._instructions_kept)]
-            return any(map(re.compile(pattern).match, names))
+            matches = re.compile(pattern).match
         except re.error:
             return True
+        is_for_generic = any(map(matches, self._generic))
+        if is_for_generic:
+            self._header.omit(pattern, "timings for sets or for generic instructions but COPY")
+        return (self._context.subset.is_whole and not is_for_generic) or any(
+            map(matches, ["COPY", *(each.name for each in self._instructions_kept)]))
 
     def _spell(self, model: Record) -> str:
         return self._header.declare(Section.MODELS, model.name, partial(self._model, model))

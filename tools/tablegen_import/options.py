@@ -26,6 +26,7 @@ class Options:
     # For each ComplexPattern that is a base and an offset. None leaves the range to its operand.
     base_offsets: dict[str, Offsets | None] = field(default_factory=dict)
     addresses: dict[str, list[AddressPart]] = field(default_factory=dict)  # For any other.
+    halves: bool = False
     stack_pointer: str | None = None
     # For each node that tests a condition, the node that compares for it, if there is one.
     conditionals: dict[str, str | None] = field(default_factory=dict)

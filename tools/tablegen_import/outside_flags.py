@@ -1,11 +1,13 @@
 """The library infers flags from patterns, and never sees those for other features or hardware
-modes. So an instruction that only such a pattern describes must state what that pattern does."""
+modes, or those past its limits. So an instruction that only such a pattern describes must state
+what that pattern does."""
 
 from contextlib import suppress
 
 from . import trees
 from .errors import CannotCarry
 from .operands import OperandLists
+from .operations import MAX_OPERANDS
 from .records import Record, Records, mentioned
 from .signatures import effects, signature_of
 from .statements import Sides, sides_of
@@ -34,9 +36,14 @@ def described_by(pattern: Record) -> Record | None:
     return steps[0] if len(steps) == 1 else None
 
 
+def fits(matched: Tree) -> bool:
+    return all(len(each.children) <= MAX_OPERANDS
+               for each in trees.inline(matched, everything=True).walk() if not each.is_choice)
+
+
 def outside_effects(records: Records, lists: OperandLists,
                     inside: dict[Record, Sides]) -> dict[Record, set[str]]:
-    described = set(map(described_by, inside))
+    described = {described_by(record) for record, sides in inside.items() if fits(sides.matched)}
     found: dict[Record, set[str]] = {}
     for record in [*lists, *records.all("Pattern")]:
         instruction = described_by(record)

@@ -16,8 +16,9 @@ class ClassPlan:
 
 
 class RegisterLayout:
-    def __init__(self, classes: Classes, unjoined: set[Register]) -> None:
-        """`unjoined` are pairs whose halves cannot be made neighbours."""
+    def __init__(self, classes: Classes, unjoined: set[Register], names_halves: bool) -> None:
+        """`unjoined` are pairs whose halves cannot be made neighbours. A rule can name the halves
+        only of a class that itself states the relation."""
         self.classes = dict(classes)
         self.listed = dict.fromkeys(each for members in classes.values() for each in members)
         self.whole: dict[Register, Register] = {}
@@ -32,7 +33,7 @@ class RegisterLayout:
         self.plans: dict[str, ClassPlan] = {}  # Parents come first.
         self._related: set[Register] = set()
         for name, members in self.classes.items():
-            self.plan(name, members)
+            self.plan(name, members, names_halves and members[0] in self.halves)
 
     def _find_wholes(self) -> set[Register]:
         """A register made of several that classes list is a pair or a tuple, and not the whole of
@@ -107,13 +108,13 @@ class RegisterLayout:
     def unit_count(self) -> int:
         return len({atom for each in self.listed for atom in self.atoms(each)})
 
-    def plan(self, name: str, members: list[Register], is_parent: bool = False) -> None:
+    def plan(self, name: str, members: list[Register], must_relate: bool = False) -> None:
         """A class need not relate registers that an earlier one has related."""
         if name in self.plans:
             return
         plan = ClassPlan(members)
         derived = [each for each in members if each in self.whole or each in self.halves]
-        if derived and (is_parent or not self._related.issuperset(derived)):
+        if derived and (must_relate or not self._related.issuperset(derived)):
             if any(each in self.whole for each in members):
                 wholes = [self.whole.get(each, each) for each in members]
                 plan = ClassPlan(members, "parts_of", self._parent(f"{name}_wholes", wholes))
@@ -127,7 +128,7 @@ class RegisterLayout:
         """A class that starts with these registers: one of the target's, or else a new one."""
         name = next((other for other, listed in self.classes.items()
                      if listed[:len(members)] == members and self._stands_alone(other)), name)
-        self.plan(name, self.classes.get(name, members), is_parent=True)
+        self.plan(name, self.classes.get(name, members), must_relate=True)
         return name
 
     def _stands_alone(self, name: str) -> bool:
@@ -146,8 +147,10 @@ class RegisterLayout:
                 and (self.atoms(low)[-1], self.atoms(high)[0]) not in neighbours}
 
 
-def lay_out_registers(classes: Classes) -> RegisterLayout:
+def lay_out_registers(classes: Classes, names_halves: bool) -> RegisterLayout:
     unjoined: set[Register] = set()
-    while (scattered := (layout := RegisterLayout(classes, unjoined)).scattered_pairs()) - unjoined:
+    while True:
+        layout = RegisterLayout(classes, unjoined, names_halves)
+        if not (scattered := layout.scattered_pairs() - unjoined):
+            return layout
         unjoined |= scattered
-    return layout

@@ -17,6 +17,7 @@ class Register:
     spelling: str
     number: int
     parts: tuple[Register, ...]  # The lowest first.
+    indices: tuple[Record, ...] = ()  # The SubRegIndex of each part.
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -31,10 +32,11 @@ def offset(index: Record) -> int:
 
 @cache
 def read_register(record: Record) -> Register:
-    indexed = zip(record.records("SubRegIndices"), record.records("SubRegs"))
-    parts = [read_register(part) for _, part in sorted(indexed, key=lambda pair: offset(pair[0]))]
-    return Register(record.name, record.text("AsmName") or record.name,
-                    record.number("HWEncoding"), tuple(parts))
+    indexed = sorted(zip(record.records("SubRegIndices"), record.records("SubRegs")),
+                     key=lambda pair: offset(pair[0]))
+    return Register(record.name, record.text("AsmName") or record.name, record.number("HWEncoding"),
+                    tuple(read_register(part) for _, part in indexed),
+                    tuple(index for index, _ in indexed))
 
 
 def numbered_name(pattern: str, number: int) -> str:
@@ -58,7 +60,8 @@ class RegisterSets:
             return self.evaluate(value.dag("SaveList"))
         if isinstance(value, Record) and value.is_a("RegisterTuples"):
             return [Register("_".join(part.name for part in parts),
-                             "_".join(part.spelling for part in parts), parts[0].number, parts)
+                             "_".join(part.spelling for part in parts), parts[0].number, parts,
+                             tuple(value.records("SubRegIndices")))
                     for parts in zip(*map(self.evaluate, value.items("SubRegs")))]
         if isinstance(value, Record) and value.is_a("Register"):
             return [read_register(value)]

@@ -11,7 +11,7 @@ from .records import Record, Records, mentioned
 from .register_layout import Classes, RegisterLayout, lay_out_registers
 from .register_sets import Register, RegisterSets, read_register
 from .subset import Subset
-from .value_types import ValueTypes
+from .value_types import ValueTypes, is_integer
 
 # The library's limits.
 MAX_UNITS = 255
@@ -24,6 +24,7 @@ class Registers:
                  options: Options) -> None:
         self._header = header
         self._types = types
+        self._names_halves = options.halves
         self.sets = RegisterSets(records)
         members = {each: self.sets.evaluate(each) for each in subset.classes}
         uses = Counter(each.optional("RegClass") or each for instruction in subset.instructions
@@ -63,7 +64,7 @@ class Registers:
 
     def _within_limit(self, classes: Classes, named: set[Register]) -> RegisterLayout:
         """Control registers that no instruction names give way, if there are too many units."""
-        layout = lay_out_registers(classes)
+        layout = lay_out_registers(classes, self._names_halves)
         needed = {atom for each in (*named, *self._allocatable, *(m[0] for m in classes.values()))
                   for atom in layout.atoms(each)}
         place = {each: position for members in classes.values()
@@ -77,7 +78,7 @@ class Registers:
                 self._header.omit(each.name, f"registers past the limit of {MAX_UNITS} units, "
                                   "which nothing allocates or names")
         return lay_out_registers({name: [r for r in members if dropped.isdisjoint(layout.atoms(r))]
-                                  for name, members in classes.items()})
+                                  for name, members in classes.items()}, self._names_halves)
 
     def _find(self, option: str, name: str) -> Register:
         for each in (*self._layout.listed, *self._layout.aliases):
@@ -119,7 +120,8 @@ class Registers:
 
         def base() -> cpp.Template:
             names = [self.name_of(each) for each in plan.members]
-            types = [*map(self._types.spell, self.values_in(own))] if own else held
+            types = ([*map(self._types.spell, self.values_in(own))] if own else
+                     held or self._types_of_halves(name))
             attributes: list[Term] = [term("holds", *types or [self._types.nothing()]),
                                       term("registers", *names)]
             if plan.relation:
@@ -131,6 +133,11 @@ class Registers:
             return term("register_class", *attributes)
 
         return self._header.declare(Section.REGISTERS, name, base)
+
+    def _types_of_halves(self, name: str) -> list[str]:
+        """A rule can take a half only if its class holds a type."""
+        holder = self._names_halves and self.class_with(*self._layout.plans[name].members)
+        return [self._types.spell(self.types_of(holder)[0])] if holder else []
 
     def _is_reserved(self, register: Register) -> bool:
         """A reserved register takes with it all that overlap it."""
@@ -166,6 +173,8 @@ class Registers:
                  for each in (first, second)]
         if atoms[0] & atoms[1]:
             return True
+        if len({len(each) for both in atoms for each in both}) != 1:
+            return False
         pair = sorted((first, second), key=self.classes.index)
         if not self._cover(f"{pair[0]}_and_{pair[1]}", [], pair):
             return False
@@ -199,6 +208,19 @@ class Registers:
 
     def overlap(self, first: Register, second: Register) -> bool:
         return not set(self._layout.atoms(first)).isdisjoint(self._layout.atoms(second))
+
+    def half_indices(self, register_class: Record | None) -> list[Record]:
+        """The SubRegIndex of the low and of the high half, if rules can name those."""
+        if not register_class or not self._names_halves:
+            return []
+        plan = self._layout.plans[register_class.name]
+        halves = plan.relation == "joins" and self.class_with(
+            *self._layout.plans[plan.parent].members)
+        if not halves or not all(is_integer(self.types_of(each)[0])
+                                 for each in (register_class, halves)):
+            return []
+        return list(next((each.indices for each in self.members(register_class)
+                          if len(each.indices) == 2), ()))
 
     def stack_pointer_in(self, register_class: Record) -> Register | None:
         return next((each for each in self.members(register_class)

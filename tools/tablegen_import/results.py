@@ -12,11 +12,15 @@ from .context import Context
 from .cpp import Term, quoted, term
 from .errors import CannotCarry, Unreadable
 from .expressions import MAX_DEPTH, Leaf, depth, spell_expression
+from .halves import halves_joined, index_of
 from .operands import LEAF_KINDS, Operand, OperandList, OperandLists
 from .records import Record
 from .register_sets import offset
 from .sources import Source
 from .trees import Tree
+
+ON_PARTS = ("EXTRACT_SUBREG", "INSERT_SUBREG", "REG_SEQUENCE")
+OTHER_SIZE = "that copy between registers of different sizes"
 
 
 def passed_through(tree: Tree) -> Tree | None:
@@ -103,6 +107,7 @@ class Result:
         self._inner = source.inner
         self._widths = source.widths
         self._in_registers = in_registers
+        self._see_halves = "" if context.options.halves else " (see --halves)"
         self._flags: Term | None = None
         self.attributes: list[Term] = []
         self.obstacles: list[str] = []  # Why the rule must not match, though its flags still count.
@@ -119,11 +124,16 @@ class Result:
         return [] if self._flags else [step]
 
     def translate(self, tree: Tree, result_type: Record | None) -> Term:
+        if joined := self._joined(tree, result_type):
+            return joined
         inner, stated = tree, None
-        while (value := passed_through(inner)) is not None:
+        while (value := passed_through(inner)) is not None and not self._half(inner):
             stated = stated or inner.children[-1].record("RegisterClass")
             inner = value
         translated = self._value(tree, None)
+        if self._half(inner):
+            holder = stated or self._context.registers.holding(result_type)
+            return term("yield", self._context.registers.spell(holder), translated)
         if inner is tree and (tree.children or not (tree.name or tree.record("Register"))):
             return translated
         stated = stated or inner.record("RegisterClass")
@@ -135,10 +145,33 @@ class Result:
         if inner.record("Register"):
             stated = stated or registers.holding(result_type)
         if stated and own and not registers.can_copy(stated, own):
-            raise CannotCarry("patterns that copy between registers of different sizes")
+            raise CannotCarry(f"patterns {OTHER_SIZE}{self._see_halves}")
         is_restated = stated and stated is not own
         return term("yield", *([registers.spell(stated)] if stated and is_restated else []),
                     translated)
+
+    def _joined(self, tree: Tree, result_type: Record | None) -> Term | None:
+        registers = self._context.registers
+        if not self._context.options.halves or not tree.children:
+            return None
+        stated = [self._context.types.resolve(t) for each in tree.walk() for t in each.types
+                  if each.operator == "IMPLICIT_DEF"]
+        whole = tree.children[0].record("RegisterClass") or registers.holding(
+            result_type or next(iter(stated), None))
+        halves = halves_joined(tree, registers.half_indices(whole),
+                               self._context.records.by_name["EXTRACT_SUBREG"])
+        if not halves:
+            return None
+        self.attributes.append("tablegen::no_inference")
+        return term("yield", registers.spell(whole), *(self._value(each, None) for each in halves))
+
+    def _half(self, tree: Tree) -> tuple[str, Tree] | None:
+        """The word that takes a half, and the pair."""
+        if tree.operator != "EXTRACT_SUBREG" or not (index := index_of(tree, 1)):
+            return None
+        pair = tree.children[0]
+        indices = self._context.registers.half_indices(self._class_of(pair))
+        return (("low", "high")[indices.index(index)], pair) if index in indices else None
 
     def _class_of(self, tree: Tree) -> Record | None:
         if isinstance(tree.head, Record) and tree.head in self._lists:
@@ -146,15 +179,19 @@ class Result:
         return self._bound[tree.name].register_class if tree.name in self._bound else None
 
     def _value(self, tree: Tree, wanted: Operand | None) -> Term:
+        if half := self._half(tree):
+            self.attributes.append("tablegen::no_inference")
+            return self._checked(term(half[0], self._value(half[1], None)), "in", wanted)
         if (value := passed_through(tree)) is not None:
             self.attributes.append("tablegen::no_inference")
             own, other = self._class_of(value), wanted.register_class if wanted else None
             if own and other and not self._context.registers.can_copy(own, other):
-                return self._stand_in("that copy between registers of different sizes", wanted)
+                return self._stand_in(OTHER_SIZE + self._see_halves, wanted)
             return self._value(value, wanted)
         if instruction := tree.record("Instruction"):
             if instruction not in self._lists:
-                raise CannotCarry(f"patterns that emit {instruction}")
+                raise CannotCarry(f"patterns that emit {instruction}" + (
+                    self._see_halves if instruction.name in ON_PARTS else ""))
             return self._checked(self._emit(tree, instruction), "in", wanted)
         if transformed := transform_in(tree):
             return self._transformed(tree, *transformed, wanted)

@@ -27,8 +27,9 @@ class Timings:
     def spell(self, record: Record) -> str:
         if record.name == "ReadDefault":
             return "sched::read_default"
-        return self._context.header.declare(Section.TIMINGS, record.name,
-                                            lambda: self._base(record))
+        code = record.text("Predicate").strip() if record.is_anonymous else ""
+        name = code if code.isalnum() else record.name  # A predicate of one word goes by that.
+        return self._context.header.declare(Section.TIMINGS, name, lambda: self._base(record))
 
     def listed(self, word: str, record: Record, field: str) -> Template:
         return term(f"sched::{word}", *map(self.spell, record.records(field)))

@@ -125,7 +125,14 @@ def stays_fragment(fragment: Record) -> bool:
     if not parameters(fragment) or (fragment.is_llvms and fragment.is_a("PatFrag")):
         return False
     return all(not each.tests and (each.children or each.is_bare or each.is_constant)
+               and not extends_a_node(each)
                for body in bodies(fragment) for each in inline(body).walk())
+
+
+def extends_a_node(tree: Tree) -> bool:
+    """Only a whole pattern shows the type of what it extends."""
+    return tree.operator in ("anyext", "sext", "zext") and any(
+        each.children for each in tree.children)
 
 
 def substitute(body: Tree, arguments: dict[str | None, Tree]) -> Tree:
