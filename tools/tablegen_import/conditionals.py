@@ -36,6 +36,10 @@ def is_constant(tree: Tree) -> bool:
         bool(tree.record("CondCode")))
 
 
+def is_load(tree: Tree) -> bool:
+    return "may_load<>" in effects_in(replace(tree, children=[Tree(None) for _ in tree.children]))
+
+
 def read_conditional(pattern: Sides) -> Conditional | None:
     """The last constant is the condition. A register that the pattern names holds the flags."""
     given = [each for each in pattern.matched.children if not each.record("Register")]
@@ -80,9 +84,8 @@ class Conditionals:
     def _accepts(self, condition: Tree, comparison: str) -> bool:
         if condition.record("CondCode"):
             return condition.operator == CODE_NAMES[comparison]
-        if (code := self._codes.get(comparison)) is None:
-            return False
-        return takes_constant(condition, code, self._context.subtarget)
+        code = self._codes.get(comparison)
+        return code is not None and takes_constant(condition, code, self._context.subtarget)
 
     def _combine(self, test: Conditional, compare: Sides | None, name: str) -> Sides | None:
         own = test.pattern
@@ -107,7 +110,6 @@ class Conditionals:
     def _suits(self, compare: Sides, user: Sides, name: str) -> bool:
         """A comparison that computes one of its sides, as a test of bits does, sets the flags for
         equality alone."""
-        computes = any(each.children and "may_load<>" not in effects_in(replace(each, children=[
-            Tree(None) for _ in each.children])) for each in compare.matched.children)
+        computes = any(each.children and not is_load(each) for each in compare.matched.children)
         return (name in ("eq", "ne") or not computes) and not compare.matched.tests and (
             self._context.features.can_hold([compare.record, user.record]))

@@ -16,9 +16,10 @@ from .errors import CannotCarry
 from .fixed_registers import settle_fixed_registers
 from .header import Section
 from .idioms import simplified
+from .operand_uses import settle_addresses, settle_operand_kinds, settle_pointer_types
 from .operands import OperandList
 from .outside_flags import outside_effects
-from .patterns import Patterns, settle_pointer_types, settle_operand_kinds
+from .patterns import Patterns
 from .records import Record
 from .report import Outcome
 from .statements import Sides, sides_of
@@ -66,13 +67,9 @@ class Instructions:
         self._sides = {each.record: each for each in self._read_patterns()}
         self._outside = outside_effects(context.records, self._lists, self._sides)
         patterns = list(self._sides.values())
-        if not context.options.strict:  # Which reports them.
-            context.later_twins = later_twins(patterns)
-        settle_operand_kinds(patterns, self._lists)
-        settle_pointer_types(patterns, self._lists, context)
-        settle_fixed_registers(patterns, self._lists, context)
-        self._patterns.settle_addresses(patterns)
+        self._settle(patterns)
         self._encodings = Encodings(self._lists, context)
+        # Translating a pattern changes its trees, so these are made first.
         derived = list(Conditionals(context, patterns).derived())
         derived += completed(patterns + [each for _, each in derived], context)
         self.declared = [self.spell(each) for each in self._lists]
@@ -89,6 +86,16 @@ class Instructions:
             self._declare_derived(pattern, name)
         self.rules += self._patterns.addresses.rules()
         self._declare_unencoded()
+
+    def _settle(self, patterns: list[Sides]) -> None:
+        """Decides what depends on all the patterns together."""
+        context = self._context
+        if not context.options.strict:  # The strict checks report them.
+            context.later_twins = later_twins(patterns)
+        settle_operand_kinds(patterns, self._lists)
+        settle_pointer_types(patterns, self._lists, context)
+        settle_fixed_registers(patterns, self._lists, context)
+        settle_addresses(patterns, self._lists, self._patterns.addresses)
 
     def _declare_unencoded(self) -> None:
         """`compile` wants an encoding for whatever may be selected."""

@@ -196,10 +196,7 @@ class Source:
                 self.attributes.append(term("waive", quoted("unproduced-nonterminal")))
         if operand.kind == "imm":
             attributes += self._guards(leaf, tests) + (guards or [])
-            is_trusted = leaf.name in self._from_cpp or leaf.operator in LEAF_KINDS and (
-                leaf.operator != "imm")
-            if (tests or is_trusted and not leaf.tests) and operand.name in self._receivers:
-                attributes += self._receivers[operand.name].field_guards
+            attributes += self._field_guards(leaf, has_hook=bool(tests))
         spelled = term(operand.kind, quoted(operand.name), *attributes)
         wanted = LEAF_KINDS.get(leaf.operator, operand.kind)
         node = leaf.record("SDNode")
@@ -214,6 +211,14 @@ class Source:
         self._context.header.omit(f"{leaf.head}:${leaf.name} in {operand.record}",
                                   "leaves given to an operand of another kind, which they now have")
         return spelled
+
+    def _field_guards(self, leaf: Tree, has_hook: bool) -> list[Term]:
+        """Where only C++ keeps a constant within its field, the pattern takes the field's range."""
+        is_from_cpp = leaf.name in self._from_cpp or (
+            leaf.operator in LEAF_KINDS and leaf.operator != "imm")
+        receiver = self._receivers.get(leaf.name or "")
+        is_unchecked = has_hook or (is_from_cpp and not leaf.tests)
+        return receiver.field_guards if receiver and is_unchecked else []
 
     def _guards(self, leaf: Tree, tests: list[Record]) -> list[Term]:
         guards: list[Term] = [term("one_of", leaf.head)] if isinstance(leaf.head, int) else []
