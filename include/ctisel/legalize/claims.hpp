@@ -182,8 +182,9 @@ constexpr bool is_waived(const expansion_claim& claim, tag kind) {
 /// The library's products and quotients are written for any even width.
 constexpr bool has_shrunk_claim(const expansion_model& model) {
     using enum operation_id;
-    const bool multiplies = is_among(
-        operation_sets::strong | operator_set::of_each({smul_high, umul_high}), model.what);
+    const auto wide_products =
+        operator_set::of_each({smul_high, umul_high, smul_overflow, umul_overflow});
+    const bool multiplies = is_among(operation_sets::strong | wide_products, model.what);
     return multiplies && model.is_standard() && model.routine.empty();
 }
 
