@@ -202,8 +202,18 @@ class Imports(ProjectTest):
     def test_strict_checks_raise_no_false_alarm(self):
         twin = "def ADDF : Alu<add>;"
         self.assertIn(twin, TERN.read_text())
-        self.execute(sys.executable, ROOT / "tools/td2ctisel", "--strict", *TERN_OPTIONS[2:],
-                     self.case(TERN.read_text().replace(twin, "")), "-o", "strict.hpp")
+        case = self.case(TERN.read_text().replace(twin, "") + """
+            def tiny : Operand<i32>, ImmLeaf<i32, [{ return isUInt<3>(Imm); }]>;
+            def splat : ComplexPattern<i32, 1, "selectSplat">;
+            def SUBI : Inst<(outs GPR:$d), (ins GPR:$a, tiny:$k), "subi $d, $a, $k",
+                            [(set GPR:$d, (sub GPR:$a, tiny:$k))]>;
+            def : Pat<(sub GPR:$a, tglobaladdr:$k), (SUBI $a, tglobaladdr:$k)>;
+            def : Pat<(sub frameindex:$slot, tiny:$k), (SUBI (i32 (to_slot $slot)), $k)>;
+            def : Pat<(xor GPR:$a, (splat (i32 imm:$k))), (SUBI $a, imm:$k)>;
+            def : Pat<(brcond GPR:$a, bb:$to), (BHS $a, (MOVI 1), bb:$to)>;
+            def : Pat<(brcond (setne GPR:$a, 0), bb:$to), (BHS $a, (MOVI 1), bb:$to)>;""")
+        self.execute(sys.executable, ROOT / "tools/td2ctisel", case, "--strict", *TERN_OPTIONS[2:],
+                     "-o", "strict.hpp")
         self.compile("-I", INCLUDE, "-fsyntax-only", "-xc++", "strict.hpp")
 
     def test_what_cannot_be_carried_has_a_note(self):

@@ -74,6 +74,7 @@ class Instructions:
         derived += completed(patterns + [each for _, each in derived], context)
         self.declared = [self.spell(each) for each in self._lists]
         self.rules: list[str] = []
+        self._known_rules: set[Template] = set()
         self._emitted: dict[str, set[str]] = {}  # What each rule emits.
         numbers = {each: n for n, each in enumerate(context.records.all("Pattern"), 1)}
         for record, pattern in self._sides.items():
@@ -155,6 +156,11 @@ class Instructions:
                 self._add_rule(name, rule)
 
     def _add_rule(self, name: str, rule: Template, place: str = "") -> None:
+        """Two patterns may become the same rule, and the choice between those does not matter."""
+        if self._context.options.strict and rule in self._known_rules:
+            rule = term(rule.head, *rule.arguments,
+                        term("waive", quoted("ambiguous-rules"), quoted("shadowed-rule")))
+        self._known_rules.add(rule)
         self.rules.append(self._header.declare(Section.RULES, name, lambda: rule, place,
                                                key=(name, len(self.rules))))
         self._emitted[self.rules[-1]] = set(re.findall(r"emit<(\w+)", str(rule)))

@@ -72,6 +72,10 @@ class Source:
             if leaf.name and leaf.name not in self.bound and leaf.name not in self._parameters:
                 self.bound[leaf.name] = self._bind(leaf, leaf.name, expected)
                 self.widths[leaf.name] = self.hints.width_of(leaf)
+        if any(not child.tests and child.name and self.bound[child.name].kind == "imm"
+               for each in tree.walk() if each.record("Intrinsic", "ComplexPattern")
+               for child in each.children if child.name in self.bound):
+            self._waive("immediate-overflow")  # A front end or a selector in C++ checks the range.
         return self._translate(tree, expected)
 
     def _class_of(self, leaf: Tree) -> Record | None:
@@ -207,10 +211,17 @@ class Source:
         if wanted == "slot" and operand.kind == "in" and leaf is self._root:
             raise CannotCarry("patterns that put the address of a frame slot in a register")
         if operand.kind == "imm" and wanted in ("symbol", "slot"):
+            self._waive("immediate-overflow")  # The number only stands for the symbol.
             return term(self._context.operations.wrapper(leaf.head), spelled)
+        self._waive("ambiguous-rules", "shadowed-rule")  # It may now be like another pattern.
         self._context.header.omit(f"{leaf.head}:${leaf.name} in {operand.record}",
                                   "leaves given to an operand of another kind, which they now have")
         return spelled
+
+    def _waive(self, *checks: str) -> None:
+        """For the strict checks that only the translation would fail."""
+        if self._context.options.strict:
+            self.attributes.append(term("waive", *map(quoted, checks)))
 
     def _field_guards(self, leaf: Tree, has_hook: bool) -> list[Term]:
         """Where only C++ keeps a constant within its field, the pattern takes the field's range."""
