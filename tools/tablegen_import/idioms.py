@@ -6,6 +6,8 @@ from dataclasses import replace
 from . import trees
 from .c_reader import holds_for_plain_access
 from .context import Context
+from .guards import read_guards
+from .records import Record
 from .trees import Tree
 
 PLAIN_ACCESSES = {"unindexedload": "load", "load": "load", "unindexedstore": "store",
@@ -29,23 +31,23 @@ def simplified(tree: Tree, context: Context) -> Tree:
     return tree
 
 
-def apart(source: Tree) -> list[Tree]:
-    """A hook is for a whole rule, so an alternative with a predicate gets a rule of its own."""
+def hooks_in(tree: Tree, context: Context) -> set[Record]:
+    return {test for each in tree.walk() for test in each.tests
+            if read_guards(test, not each.children, 64, context.subtarget) is None}
+
+
+def apart(source: Tree, context: Context) -> list[Tree]:
+    """A hook is for a whole rule, so an alternative with a hook of its own gets its own rule."""
     for choice in filter(lambda each: each.is_choice, source.walk()):
         alternatives = [each for each in choice.children if not trees.is_disabled(each)]
-        plain = [each for each in alternatives
-                 if not any(inner.tests and inner.children and not is_shared(inner, alternatives)
-                            for inner in each.walk())]
+        hooks = [hooks_in(each, context) for each in alternatives]
+        plain = [each for each, own in zip(alternatives, hooks) if all(map(own.issubset, hooks))]
         if len(plain) == len(alternatives):
             continue
         groups = [plain] * bool(plain) + [[each] for each in alternatives if each not in plain]
         chosen = [Tree(None, children=group) if len(group) > 1 else group[0] for group in groups]
-        return [variant for each in chosen for variant in apart(trees.rewritten(
-            source, choice, replace(each, name=choice.name or each.name,
-                                    tests=each.tests + choice.tests)))]
+        sources = [trees.rewritten(source, choice, replace(each, name=choice.name or each.name,
+                                                           tests=each.tests + choice.tests))
+                   for each in chosen]
+        return [variant for each in sources for variant in apart(each, context)]
     return [source]
-
-
-def is_shared(inner: Tree, alternatives: list[Tree]) -> bool:
-    """Whether every alternative has it, as each has a fragment's arguments."""
-    return all(any(other.place is inner.place for other in each.walk()) for each in alternatives)

@@ -62,7 +62,7 @@ class Patterns:
                        for each in pattern.matched.walk()))
 
     def _variants(self, pattern: Sides) -> list[Sides]:
-        return [each for source in apart(pattern.matched)
+        return [each for source in apart(pattern.matched, self._context)
                 for each in self.addresses.variants(replace(pattern, matched=source))]
 
     def _names_flag(self, pattern: Sides) -> bool:
