@@ -204,6 +204,7 @@ class Imports(ProjectTest):
         self.assertIn(twin, TERN.read_text())
         case = self.case(TERN.read_text().replace(twin, "") + """
             def tiny : Operand<i32>, ImmLeaf<i32, [{ return isUInt<3>(Imm); }]>;
+            def IDLE : Inst<(outs), (ins), "idle"> { let AddedComplexity = 5; }
             def splat : ComplexPattern<i32, 1, "selectSplat">;
             def SUBI : Inst<(outs GPR:$d), (ins GPR:$a, tiny:$k), "subi $d, $a, $k",
                             [(set GPR:$d, (sub GPR:$a, tiny:$k))]>;

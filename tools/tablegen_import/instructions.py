@@ -180,9 +180,13 @@ class Instructions:
         for field in UNCARRIED:
             if record.get(field) is not None and record.number(field):
                 self._header.omit(record, f"the field {field}")
+        conditions = self._context.conditions(record)
+        if self._context.options.strict and not any(
+                isinstance(each, Template) and each.head == "pattern" for each in attributes):
+            conditions = [each for each in conditions if not str(each).startswith("priority")]
         return term("instruction", listed.spell(), *attributes,
                     *properties(record, listed, self._outside.get(record)),
-                    *self._context.conditions(record), *self._timings.attributes(record))
+                    *conditions, *self._timings.attributes(record))
 
     def _assembly(self, record: Record) -> list[Term]:
         try:
