@@ -181,6 +181,7 @@ enum class tag : std::uint8_t {
     invalid_linking,
     invalid_expansion,
     no_expansion,
+    cannot_adopt,
 };
 
 namespace detail {
@@ -450,6 +451,9 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case no_expansion:
         static_assert(is_not<Raised, no_expansion>, "ctisel[no-expansion]: add a rule or an expansion");
         return {"no-expansion", "{0}[ {2}] needs {1}; add a rule or an expansion"};
+    case cannot_adopt:
+        static_assert(is_not<Raised, cannot_adopt>, "ctisel[cannot-adopt]: add what it needs, or write the rule");
+        return {"cannot-adopt", "{0}; add what it needs, or write the rule"};
     case invalid_expansion:
         static_assert(is_not<Raised, invalid_expansion>, "ctisel[invalid-expansion]: see docs/legalizing.md");
         return {"invalid-expansion", "{0}[ {1}]; see docs/legalizing.md"};
@@ -558,10 +562,10 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
         return {"recipe-operands",
             "a recipe's emit does not match {0}{@}; give each operand, outputs first, as docs/backend.md says"};
     case recipe_flags:
-        static_assert(is_not<Raised, recipe_flags>, "ctisel[recipe-flags]: use an instruction that keeps the flags");
+        static_assert(is_not<Raised, recipe_flags>, "ctisel[recipe-flags]: keep the flags, or list them in clobbers");
         return {"recipe-flags",
             "{0}{@} changes a flag, but a copy, spill or reload may follow a compare; "
-            "use an instruction that keeps the flags"};
+            "keep the flags, or list them in clobbers"};
     case missing_recipe:
         static_assert(is_not<Raised, missing_recipe>, "ctisel[missing-recipe]: add it");
         return {"missing-recipe", "it lacks {0}[<{1}>][ for {2}], which some function would need; add it"};
@@ -854,8 +858,10 @@ enum class word : std::uint8_t {
     operations,
     types,
     already_verified,
+    legalized_by_compile,
     guess_flags,
     edition,
+    adopts,
     tablegen,  // Which one is a `tablegen_word`.
     expansion, // Which one is an `expansion_word`.
 };
@@ -927,6 +933,7 @@ enum property : std::uint16_t {
     chooses = 1U << 12U,
     counts_named_arguments = 1U << 13U, ///< It calls a variadic function.
     jumps_to_address = 1U << 14U,       ///< Its labels only say where it may go.
+    moves_halves = 1U << 15U,           ///< The allocator turns it into copies.
 };
 
 /// Sets the properties in `Which` to the bits of `Values`.
@@ -1420,6 +1427,250 @@ template <class...> struct trap : standard_operation<id::trap> {};
 
 } // namespace ctisel::inline v1::dsl::op
 
+// ---- ctisel/dsl/instruction.hpp
+// Instructions, and the forms of their complex operands.
+
+namespace ctisel::inline v1::dsl {
+
+template <class... Attributes>
+using instruction =
+    detail::declaration<detail::list_word<detail::word::instruction, Attributes...>>;
+
+/// One way to write an operand of a nonterminal: an addressing mode, a condition code, or one of
+/// "register or memory or immediate". It takes the nonterminal, then an instruction's attributes.
+/// Its pattern or meaning is the value that the operand stands for.
+template <class... NonterminalAndAttributes>
+using form =
+    detail::declaration<detail::list_word<detail::word::form, NonterminalAndAttributes...>>;
+
+/// Outputs come first. Without this attribute, the operands are those that the pattern or the
+/// meaning names, in order of appearance.
+template <class... Operands>
+using operands = detail::list_word<detail::word::operands, Operands...>;
+
+/// The parts, joined. `$name` or `${name}` prints an operand, and `$$` a dollar sign.
+template <fixed_string... Parts>
+using assembly = detail::syntax<detail::word::assembly, detail::letters<Parts...>>;
+
+/// The text to print where more than `Behind` or `Ahead` bytes may lie between the instruction and
+/// one of its labels. It is for a branch that the encoder relaxes and an assembler does not.
+template <unsigned Behind, unsigned Ahead, fixed_string... Parts>
+using far_assembly = detail::syntax<detail::word::far_assembly, detail::letters<Parts...>,
+                                    detail::number_word<detail::word::lit, Behind>,
+                                    detail::number_word<detail::word::lit, Ahead>>;
+
+/// The text of a condition's opposite, which `$!name` prints.
+template <fixed_string... Parts>
+using opposite_assembly =
+    detail::syntax<detail::word::opposite_assembly, detail::letters<Parts...>>;
+
+/// What the instruction does, and so what it is selected for.
+template <class... Statement>
+using pattern = detail::list_word<detail::word::pattern, Statement...>;
+
+/// What the instruction does besides or instead of a pattern, without being matched. Every
+/// statement reads the state from before the instruction.
+template <class... Statements>
+using meaning = detail::list_word<detail::word::meaning, Statements...>;
+
+/// The meaning of a pseudo that stands for a sequence: each statement reads only inputs, and runs
+/// after the one before. An output that is set before an input's last read must be `early_clobber`.
+template <class... Statements>
+using in_order = detail::family_word<detail::word::meaning, 1, 0, Statements...>;
+
+/// Flags and `reg`s that are read, beyond those that the meaning shows.
+template <class... FlagsAndRegisters>
+using implicit_uses = detail::list_word<detail::word::implicit_uses, FlagsAndRegisters...>;
+
+/// Flags and `reg`s that are overwritten with an unspecified value.
+template <class... FlagsAndRegisters>
+using clobbers = detail::list_word<detail::word::clobbers, FlagsAndRegisters...>;
+
+/// The instruction may have the same bytes as the original, and as the original's other aliases.
+template <class... Original>
+using alias_of = detail::list_word<detail::word::alias_of, Original...>;
+
+/// Marks what is not a single machine instruction. Pseudos are numbered before the others.
+using pseudo = detail::list_word<detail::word::pseudo>;
+
+} // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/dsl/operands.hpp
+// Named operands. They declare an instruction's operands and are the leaves of patterns.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+constexpr std::int64_t all_ones(unsigned bits) {
+    return bits >= 63 ? INT64_MAX : (std::int64_t{1} << bits) - 1;
+}
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1::dsl {
+
+/// A value in a register class or a nonterminal: `in<"rs", GPR>`. Where the class holds several
+/// types, an attribute may pick one.
+template <fixed_string Name, class... Attributes>
+using in = detail::syntax<detail::word::in, detail::letters<Name>, Attributes...>;
+
+/// A result in a register class.
+template <fixed_string Name, class... Attributes>
+using out = detail::syntax<detail::word::out, detail::letters<Name>, Attributes...>;
+
+/// A constant that passes the guards. Constants are read sign-extended from their type's width,
+/// floats as their bits, and an `i1` as 0 or 1.
+template <fixed_string Name, class... Guards>
+using imm = detail::syntax<detail::word::imm, detail::letters<Name>, Guards...>;
+
+/// These match `op::symbol`, `op::frame_slot` and `op::label`.
+template <fixed_string Name, class... Attributes>
+using symbol = detail::syntax<detail::word::symbol, detail::letters<Name>, Attributes...>;
+template <fixed_string Name, class... Attributes>
+using slot = detail::syntax<detail::word::slot, detail::letters<Name>, Attributes...>;
+template <fixed_string Name, class... Attributes>
+using label = detail::syntax<detail::word::label, detail::letters<Name>, Attributes...>;
+
+/// Ends an operand list. The instruction receives its node's variadic results and operands.
+using variable_operands = detail::list_word<detail::word::variable_operands>;
+
+/// The output takes the same register as the named input.
+template <fixed_string Input>
+using tied_to = detail::syntax<detail::word::tied_to, detail::letters<Input>>;
+
+/// The output is written before every input has been read, so it shares a register with none.
+using early_clobber = detail::list_word<detail::word::early_clobber>;
+
+/// The operand must be in this register.
+template <fixed_string Register>
+using fixed = detail::syntax<detail::word::fixed, detail::letters<Register>>;
+
+/// Both ends are included.
+template <std::int64_t Lowest, std::int64_t Highest>
+using range = detail::syntax<detail::word::range, detail::numbers<Highest, Lowest>>;
+
+template <unsigned Bits>
+using signed_bits = range<-detail::all_ones(Bits - 1) - 1, detail::all_ones(Bits - 1)>;
+template <unsigned Bits>
+using unsigned_bits = range<0, detail::all_ones(Bits)>;
+
+template <unsigned Factor>
+using multiple_of = detail::number_word<detail::word::multiple_of, Factor>;
+
+/// A constant with exactly this value, and optionally a type or a `type_variable`, as for `imm`.
+template <auto Value, class... Type>
+using lit = detail::number_word<detail::word::lit, Value, Type...>;
+
+template <auto... Values>
+using one_of = detail::list_word<detail::word::one_of, lit<Values>...>;
+
+/// Holds if the expression is not zero. It is made of integer operations, taken at 64 bits, on
+/// `self` (inside an `imm`) or on named immediates (as an attribute of a rule).
+template <class... Expression>
+using where = detail::list_word<detail::word::where, Expression...>;
+using self = detail::list_word<detail::word::self>;
+
+} // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/dsl/patterns.hpp
+// What patterns are made of, besides operations and operands.
+
+namespace ctisel::inline v1::dsl {
+
+/// `set<rd, value>`; with several results, `set<quotient, remainder, value>`.
+template <class... OutputsThenValue>
+using set = detail::list_word<detail::word::set, OutputsThenValue...>;
+
+/// Matches any of the alternatives. Each counts as a pattern of its own.
+template <class... Alternatives>
+using either = detail::list_word<detail::word::either, Alternatives...>;
+
+/// A reusable piece of pattern, applied like an operation:
+///
+///     template <class...> struct twice : fragment<op::shl<arg<0>, lit<1>>> {};
+///
+/// Several bodies are alternatives.
+template <class... Bodies>
+using fragment = detail::declaration<detail::list_word<detail::word::fragment, Bodies...>>;
+
+template <unsigned Position>
+using arg = detail::number_word<detail::word::arg, Position>;
+
+} // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/dsl/target.hpp
+// Targets, and the groups that they are assembled from.
+
+namespace ctisel::inline v1::dsl {
+
+/// Register classes, types, operations and features need no listing: the members lead to them.
+template <class... Attributes>
+using target = detail::declaration<detail::list_word<detail::word::target, Attributes...>>;
+
+/// Instructions, forms, rules, register classes and further groups, in any mix.
+template <class... Members>
+using group = detail::list_word<detail::word::group, Members...>;
+
+/// Groups under names that say what they hold.
+template <class... Members>
+using instructions = group<Members...>;
+template <class... Members>
+using forms = group<Members...>;
+template <class... Members>
+using rules = group<Members...>;
+
+/// `family<ADD, w32, w64>` is `group<ADD<w32>, ADD<w64>>`.
+template <template <class> class Member, class... Parameters>
+using family = group<Member<Parameters>...>;
+
+/// Starts from everything in another target.
+template <class... Base>
+using extends = detail::list_word<detail::word::extends, Base...>;
+
+/// Drops inherited members. Inherited rules that emit a dropped instruction use the one of the
+/// same name that replaces it.
+template <class... Members>
+using removes = detail::list_word<detail::word::removes, Members...>;
+
+/// Declares legal every well-typed use of the `operations` on the `types`. `results` and `takes`
+/// fix the leading results' and operands' types, such as an address's:
+///
+///     legal<operations<op::load, op::store>, takes<i64>, types<i32, i64, f64>>
+///     legal<operations<op::zext>, results<i64>, takes<i32>>
+template <class... OperationsAndTypes>
+using legal = detail::list_word<detail::word::legal, OperationsAndTypes...>;
+template <template <class...> class... Operations>
+using operations = detail::list_word<detail::word::operations, Operations<>...>;
+template <class... Types>
+using types = detail::list_word<detail::word::types, Types...>;
+
+/// Keeps only what an IR with these `operations` and `types` can reach. Either may be left out.
+/// Instructions and forms among the arguments are kept too, for code that no rule emits.
+///
+///     restricted_to<operations<op::add, op::slt, op::branch, op::ret>, types<i1, i32>>
+template <class... OperationsAndTypes>
+using restricted_to = detail::list_word<detail::word::restricted_to, OperationsAndTypes...>;
+
+/// Asks for the checks that came after release 0.1, which is edition 1. The newest is 2. A target
+/// that extends this one has to ask for itself.
+template <unsigned Number>
+using edition = detail::number_word<detail::word::edition, Number>;
+
+/// Says that the target's own tests `verify` it, so `select` and `compile` need not do so in every
+/// program. A target that extends this one is checked as usual.
+using already_verified = detail::list_word<detail::word::already_verified>;
+
+/// For a target that selects every operation on `i32`. `compile` then also takes `i8` and `i16`,
+/// and reduces products and quotients by constants. A unit that only selects or verifies pays
+/// nothing.
+using legalized_by_compile = detail::list_word<detail::word::legalized_by_compile>;
+
+/// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
+using guess_flags = detail::list_word<detail::word::guess_flags>;
+
+} // namespace ctisel::inline v1::dsl
+
 // ---- ctisel/support/bits.hpp
 // Integers of any width up to 64, held in the low bits of a word.
 
@@ -1859,7 +2110,8 @@ enum summary : std::uint32_t {
 };
 
 /// The pointers are valid only for the kinds named. They are never compared, not even with null:
-/// GCC refuses that in constant evaluation once a sanitizer is on.
+/// GCC refuses that in constant evaluation once a sanitizer is on. No member has an initialiser,
+/// since GCC then stores and copies only those that a term sets.
 struct term {
     word kind;
     /// Which word of its kind it is, such as an `encoding_word`. For a property or a type variable,
@@ -1873,20 +2125,21 @@ struct term {
     list<const term*> children;
     /// Kinds that none of its attributes has, which spare most searches their walk. The two words
     /// are those of a `word_set`. They may be left zero.
-    std::uint64_t lacks_low = 0;
-    std::uint64_t lacks_high = 0;
+    std::uint64_t lacks_low;
+    std::uint64_t lacks_high;
     /// A hash of it and all below it, so that work on one term can serve for all that are equal.
     /// Only named declarations and the `structured_words` have one.
-    std::uint64_t structure = 0;
-    location where{}; ///< Of a named declaration.
+    std::uint64_t structure;
+    location where; ///< Of a named declaration.
 
-    const term* definition{};               ///< An operation's or fragment's own attributes.
-    const type_model* type{};               ///< `value_type`
-    const operation_model* operation{};     ///< `operation`
-    const class_model* value_class{};       ///< `register_class`, `nonterminal`
-    const operand_model* operand{};         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
-    const instruction_model* instruction{}; ///< `instruction`, `form`
-    list<rule_model> rules{};               ///< `rule`, `instruction`, `form`: one per alternative.
+    /// An operation's or fragment's own attributes, or the `half_moves` of a class that joins.
+    const term* definition;
+    const type_model* type;               ///< `value_type`
+    const operation_model* operation;     ///< `operation`
+    const class_model* value_class;       ///< `register_class`, `nonterminal`
+    const operand_model* operand;         ///< `in`, `out`, `imm`, `symbol`, `slot`, `label`
+    const instruction_model* instruction; ///< `instruction`, `form`
+    list<rule_model> rules;               ///< `rule`, `instruction`, `form`: one per alternative.
 
     constexpr bool may_have(const word_set& kinds) const {
         return ((kinds.low & ~lacks_low) | (kinds.high & ~lacks_high)) != 0;
@@ -2024,7 +2277,8 @@ constexpr production production_of(word kind) {
     case rule: return {"rule", matched | words({emit, yield, compute_hook, emit_hook}), expression_words};
     case target:
         return {"target", named | member | words({extends, removes, enables, disables, legal, tablegen, guess_flags,
-                                                  edition, restricted_to, linking, already_verified})};
+                                                  edition, restricted_to, linking, already_verified,
+                                                  legalized_by_compile, adopts})};
     case name: return {"name"};
     case bytes: return {"bytes"};
     case cycles: return {"cycles"};
@@ -2089,7 +2343,7 @@ constexpr production production_of(word kind) {
     case emit: return {"emit", argument | words({into}), words({instruction, form})};
     case into: return {"into", words({string})};
     case temp: return {"temp"};
-    case half: return {"low or high", {}, words({in})};
+    case half: return {"low or high", {}, words({in, temp, emit, half})};
     case yield: return {"yield", argument | a_class, argument | a_class};
     case folds_volatile: return {"folds_volatile"};
     case guard_hook: return {"when", words({property}), anything};
@@ -2108,8 +2362,12 @@ constexpr production production_of(word kind) {
     case operations: return {"operations", words({operation})};
     case types: return {"types", a_type};
     case already_verified: return {"already_verified"};
+    case legalized_by_compile: return {"legalized_by_compile"};
     case guess_flags: return {"guess_flags"};
     case edition: return {"edition"};
+    case adopts:
+        return {"adopts", words({expansion, rule, emit, types, takes, range, needs, lacks, priority, waive}), {},
+                words({expansion})};
     case tablegen: return {"a word of namespace tablegen", a_type};
     case expansion:
         return {"expansion", expression_words | words({name, waive, types, takes, where, needs, lacks}),
@@ -2181,7 +2439,7 @@ constexpr std::uint32_t own_summary(word kind) {
 inline constexpr word_set grouping_words =
     class_words | words({word::operation, word::instruction, word::form, word::rule, word::target,
                          word::removes, word::restricted_to, word::group, word::scheduling,
-                         word::convention, word::encoding, word::encoding_part});
+                         word::convention, word::encoding, word::encoding_part, word::adopts});
 
 /// The words that have a `term::structure`: those that the encoder reads in encodings and operands.
 inline constexpr word_set structured_words =
@@ -3176,7 +3434,7 @@ struct class_model : declaration_model {
     bool is_for_calls;
     bool is_for_arrivals;
     std::uint16_t effects; ///< As declared, for a nonterminal.
-    bounded_list<held_type, 16> holds;
+    bounded_list<held_type, 48> holds;
     type_set standard_types; ///< Those of `holds`.
     list<const term*> registers;
     list<const term*> numbers;
@@ -3201,6 +3459,18 @@ constexpr type_set types_held(const type_numbering& numbering, const class_model
     return types;
 }
 
+constexpr unsigned widest_bits(const class_model& value_class) {
+    unsigned bits = 0;
+    for (const held_type& held : value_class.holds)
+        if (held.type->bits > bits) bits = held.type->bits;
+    return bits;
+}
+
+/// For a class that has a relation.
+constexpr const term& parent_term_of(const class_model& value_class) {
+    return *find_attribute(*value_class.syntax, value_class.relation).children[0];
+}
+
 constexpr void check_register_counts(class_model& value_class) {
     const std::size_t count = value_class.registers.size;
     if (value_class.is_pair() != (count == 0))
@@ -3211,7 +3481,7 @@ constexpr void check_register_counts(class_model& value_class) {
     if (value_class.parent->is_pair())
         value_class.fail(
             tag::invalid_register_class,
-            text_of<"single registers (expansions can split a wider type), not the pairs of">,
+            text_of<"joins or expansions, since pairs cannot nest, in place of the pairs of">,
             value_class.parent->name);
     const std::size_t needed =
         value_class.is_pair() ? 1 : count * (value_class.relation == word::joins ? 2 : 1);
@@ -3261,7 +3531,7 @@ constexpr class_model lower_class(const term& syntax) {
     });
     value_class.standard_types = types_held(standard_numbering, value_class);
     if (value_class.holds.overflowed)
-        value_class.fail(tag::limit_exceeded, text_of<"16 types in a class">);
+        value_class.fail(tag::limit_exceeded, text_of<"48 types in a class">);
     if (value_class.is_register_class) check_register_counts(value_class);
     return value_class;
 }
@@ -3547,6 +3817,8 @@ namespace ctisel::inline v1 {
 /// The smallest piece of register that can be allocated. A register and its low parts share one
 /// unit; a register that `joins` two others covers both of theirs, which are consecutive.
 using register_unit = std::uint8_t;
+/// A `register_set` tells this many units apart. If a target has more, the last of these is
+/// reserved, and stands in sets for all the later ones too.
 inline constexpr unsigned max_register_units = 128;
 
 /// Marks an absent unit, class or operand position in the tables.
@@ -3554,6 +3826,20 @@ inline constexpr std::uint8_t absent = 0xff;
 
 using register_set = detail::bit_set<register_unit, max_register_units>;
 
+namespace detail {
+
+/// The most units that a target can have.
+inline constexpr unsigned max_numbered_units = absent;
+
+/// The units of a register, as far as a set tells them apart.
+constexpr register_set units_from(unsigned first, unsigned span) {
+    constexpr unsigned last = max_register_units - 1;
+    if (first + span <= max_register_units) return register_set::of(first, span);
+    return first < last ? register_set::of(first, max_register_units - first)
+                        : register_set::of(last);
+}
+
+} // namespace detail
 } // namespace ctisel::inline v1
 
 // ---- ctisel/model/machine.hpp
@@ -3649,6 +3935,8 @@ struct instruction_traits {
     bool has_constraints : 1 = false;  ///< A tie, a fixed operand, or an implicit register.
     bool is_variadic_call : 1 = false; ///< Its last declared operand counts the named arguments.
     bool is_indirect_jump : 1 = false; ///< It goes to the address of one of its labels.
+    /// It takes a half of a joined register, which its immediate numbers, or it joins two halves.
+    bool moves_halves : 1 = false;
     std::uint8_t output_count = 0;
     std::uint8_t operand_count = 0; ///< Declared operands, with the outputs.
     std::uint16_t first_constraint = 0;
@@ -3757,10 +4045,13 @@ struct rule_model : declaration_model {
     const term* syntax;       ///< Its attributes, or those of its instruction.
     bool is_own_pattern;      ///< It is the pattern of the instruction or form in its only step.
     std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
+    /// Its classes leave this many further integer types open, each of which gets an alternative.
+    std::uint8_t narrower_types;
     bool folds_volatile;
     bool changes_class;  ///< Some argument is a `reg`, or is in another class than its input.
     bool computes;       ///< Some argument is an expression.
     bool repeats_a_name; ///< Some capture occurs more than once.
+    bool names_halves;   ///< Some step takes a joined register apart, or joins one.
     bool has_hooks;
     bool emits_with_hook;
     std::uint16_t source_effects; ///< These come from its operations and its nonterminals.
@@ -3890,6 +4181,9 @@ constexpr void check_immediate_expression(rule_model& rule, const term& expressi
 /// These state a rule's results.
 inline constexpr word_set result_words = words({word::yield, word::emit_hook});
 
+/// The members of a joined class's `half_moves`.
+enum half_move : std::uint8_t { take_half, join_halves, number_of_low_half };
+
 class result_flattener {
 public:
     constexpr explicit result_flattener(rule_model& rule) : rule_(rule) {}
@@ -4017,10 +4311,9 @@ private:
     }
 
     constexpr argument resolve(const term& value) {
-        if (is_operand(value)) return resolve_capture(value, whole_value);
+        if (is_operand(value)) return resolve_capture(value);
         switch (value.kind) {
-        case word::half:
-            return resolve_capture(*value.children[0], value.which == 0 ? low_half : high_half);
+        case word::half: return resolve_half(*value.children[0], value.which);
         case word::reg: return {argument_kind::reg, 0, 0, &value};
         case word::emit: {
             const instruction_model& producer = *value.children.items[0]->instruction;
@@ -4039,18 +4332,71 @@ private:
         return {argument_kind::expression, 0, 0, &value};
     }
 
-    constexpr argument resolve_capture(const term& operand, half part) {
+    constexpr argument resolve_capture(const term& operand) {
         const std::size_t index = rule_.find_capture(operand.name);
         if (index == not_found) {
             rule_.fail(tag::result_operand_not_in_source, operand.name);
             return {argument_kind::expression, 0, 0, &operand};
         }
-        capture& bound = rule_.captures.items[index];
-        bound.is_used = true;
-        if (part != whole_value && !bound.operand->value_class->is_pair())
-            rule_.fail(tag::operand_class_mismatch, operand.name, bound.operand->value_class->name,
-                       text_of<"a pair">);
-        return {argument_kind::capture, static_cast<std::uint8_t>(index), part, &operand};
+        rule_.captures.items[index].is_used = true;
+        return {argument_kind::capture, static_cast<std::uint8_t>(index), whole_value, &operand};
+    }
+
+    constexpr argument resolve_half(const term& of, std::size_t which) {
+        const argument whole = resolve(of);
+        if (rule_.problem.tag != tag::none) return whole;
+        const class_model& value_class = rule_.class_of(whole);
+        if (value_class.is_pair())
+            return {whole.kind, whole.index, which == 0 ? low_half : high_half, whole.source};
+        if (value_class.relation != word::joins) {
+            rule_.fail(tag::operand_class_mismatch, of.name, value_class.name, text_of<"a pair">);
+            return whole;
+        }
+        const list<const term*> moves = class_term_of(whole).definition->children;
+        rule_.computes = true;
+        return add_half_move(*moves[take_half], whole,
+                             {argument_kind::expression, 0, 0, moves[number_of_low_half + which]});
+    }
+
+    /// For a value in a register.
+    constexpr const term& class_term_of(const argument& value) const {
+        const bool is_capture = value.kind == argument_kind::capture;
+        const operand_model& operand =
+            is_capture ? *rule_.captures[value.index].operand
+                       : *rule_.steps[value.index].instruction->operands[value.part];
+        if (is_capture && value.part != whole_value) return parent_term_of(*operand.value_class);
+        const term* found = &no_term;
+        for (const term* attribute : operand.attributes)
+            if (attribute->kind == word::register_class) found = attribute;
+        return *found;
+    }
+
+    constexpr argument add_half_move(const term& move, const argument& a, const argument& b) {
+        rule_.names_halves = rule_.changes_class = true;
+        const std::size_t index = rule_.steps.push({move.instruction, rule_.arguments.size});
+        rule_.arguments.push(a);
+        rule_.arguments.push(b);
+        return output_of(index, 0);
+    }
+
+    /// Takes the next value of a `yield` for a register of a class. If that is at most half of a
+    /// joined register, the further values fill the rest.
+    constexpr argument fill(const term& wanted, const argument& first, list<const term*> items,
+                            std::size_t& next) {
+        const class_model& whole = *wanted.value_class;
+        if (whole.relation != word::joins || rule_.problem.tag != tag::none) return first;
+        const class_model& given = rule_.class_of(first);
+        if (!given.is_register_class || given.whole == whole.whole ||
+            2 * widest_bits(given) > widest_bits(whole))
+            return first;
+        const term& halves = parent_term_of(whole);
+        const argument low = fill(halves, first, items, next);
+        if (next == items.size) return rule_.fail(tag::result_count, whole.name), low;
+        const argument high = fill(halves, resolve(*items[next++]), items, next);
+        const term& join = *wanted.definition->children[join_halves];
+        if (rule_.problem.tag == tag::none)
+            check_argument(high, *join.instruction, *join.instruction->operands[2]);
+        return add_half_move(join, low, high);
     }
 
     /// Checks only the kind of an argument. Whether two register classes can exchange values is
@@ -4103,13 +4449,19 @@ private:
 
     constexpr void add_yielded(list<const term*> items) {
         for (std::size_t i = 0; i < items.size && rule_.problem.tag == tag::none;) {
+            const term& stated = *items[i];
             const class_model* value_class =
                 items[i]->kind == word::register_class ? items[i++]->value_class : &no_class;
             const bool is_stated = value_class->is_register_class;
-            if (items.size - i < (value_class->is_pair() ? 2U : 1U))
-                return rule_.fail(tag::result_count, value_class->name);
+            if (i == items.size) return rule_.fail(tag::result_count, value_class->name);
+            const term& holder = value_class->is_pair() ? parent_term_of(*value_class) : stated;
             argument value = resolve(*items[i++]);
-            argument high = value_class->is_pair() ? resolve(*items[i++]) : value;
+            if (is_stated) value = fill(holder, value, items, i);
+            argument high = value;
+            if (value_class->is_pair()) {
+                if (i == items.size) return rule_.fail(tag::result_count, value_class->name);
+                high = fill(holder, resolve(*items[i++]), items, i);
+            }
             if (rule_.problem.tag != tag::none) return;
             for (const argument& part : {value, high}) {
                 const class_model& given = rule_.class_of(part);
@@ -4401,7 +4753,7 @@ constexpr void check_names_first(declaration_model& rule, const instruction_mode
 // the sets. Relations of width are propagated until nothing changes.
 //
 // A type is removed only if no solution can have it. So an empty set proves a contradiction, and a
-// set with several types left means that the pattern is ambiguous.
+// set with several types left means that the pattern is ambiguous, unless it serves them all.
 
 #include <bit>
 #include <cstddef>
@@ -4412,8 +4764,10 @@ namespace ctisel::inline v1::detail {
 /// The places that have a type are the nodes, and after them the further results of the root.
 class type_inference {
 public:
-    constexpr explicit type_inference(rule_model& rule)
-        : rule_(rule), has_own_types_((rule.syntax->summary & has_own_types) != 0) {}
+    /// `narrowing` counts the rule's `narrower_types`, from the widest.
+    constexpr explicit type_inference(rule_model& rule, std::size_t narrowing = 0)
+        : rule_(rule), narrowing_(narrowing),
+          has_own_types_((rule.syntax->summary & has_own_types) != 0) {}
 
     constexpr void run(const stated_types& stated) {
         if (has_own_types_) learn_types(*rule_.syntax);
@@ -4643,11 +4997,47 @@ private:
         if ((types & (types - 1)) == 0)
             return has_own_types_ ? &numbering().at(lowest_bit(types))
                                   : &standard_types[__builtin_ctzll(types)];
+        if (rule_.narrower_types == 0 && serves_narrow_types(types)) return choose(place, types);
         rule_.fail(tag::type_ambiguous, name_of(place));
         return no_type;
     }
 
+    /// One instruction serves all the integers of a register if the low bits of its result depend
+    /// only on those of its operands, and nothing is promised about the others.
+    constexpr bool serves_narrow_types(type_set types) const {
+        using enum operation_id;
+        constexpr operator_set keep_low_bits =
+            operator_set::of_each({add, sub, mul, neg, bit_and, bit_or, bit_xor, bit_not, select});
+        const auto promises = [types](const class_model& value_class) {
+            for (const held_type& held : value_class.holds)
+                if (held.upper != upper_bits::unspecified &&
+                    (standard_numbering.set_of(*held.type) & types) != 0)
+                    return true;
+            return false;
+        };
+        if ((types & ~standard_numbering.set_of_kinds(static_cast<int>(type_kind::integer))) != 0 ||
+            (rule_.syntax->summary & has_tablegen_words) != 0 || rule_.results.size != 1 ||
+            promises(*rule_.results[0].value_class))
+            return false;
+        for (const pattern_node& node : rule_.nodes)
+            if (const term& source = *node.source;
+                source.kind == word::operation &&
+                (static_cast<unsigned>(source.operation->id) >= standard_operation_count ||
+                 !keep_low_bits.contains(source.operation->id)))
+                return false;
+        return true;
+    }
+
+    constexpr const type_model* choose(std::size_t place, type_set types) {
+        rule_.narrower_types = static_cast<std::uint8_t>(std::popcount(types) - 1);
+        for (std::size_t i = 0; i != narrowing_ && !std::has_single_bit(types); ++i)
+            types -= std::bit_floor(types);
+        ruled_out_[variables_[place]] = ~std::bit_floor(types);
+        return resolve(place);
+    }
+
     rule_model& rule_;
+    std::size_t narrowing_;
     bool has_own_types_;
     bool has_width_relations_ = false;
     bounded_list<const type_model*, 48> own_types_{};
@@ -4830,6 +5220,13 @@ inline constexpr word_set pattern_attributes =
            word::where});
 inline constexpr word_set rule_attributes = pattern_attributes | words({word::bytes, word::cycles});
 
+constexpr void add_step_costs(rule_model& rule) {
+    for (std::size_t i = 0; i < rule.steps.size; ++i) {
+        rule.cost.bytes += rule.steps.items[i].instruction->cost.bytes;
+        rule.cost.cycles += rule.steps.items[i].instruction->cost.cycles;
+    }
+}
+
 constexpr void read_rule_attributes(rule_model& rule) {
     for_each_attribute(*rule.syntax, [&](const term& attribute) {
         switch (attribute.kind) {
@@ -4884,9 +5281,10 @@ constexpr void blame_class_instead(rule_model& rule) {
         if (each.operand->value_class->problem) rule.problem = each.operand->value_class->problem;
 }
 
-/// `own` is the instruction or form whose pattern this is, or else `no_instruction`.
+/// `own` is the instruction or form whose pattern this is, or else `no_instruction`. The source's
+/// `choices` make the first alternatives, and then repeat for each of the `narrower_types`.
 constexpr rule_model lower_rule(const term& syntax, const instruction_model& own,
-                                std::size_t alternative) {
+                                std::size_t alternative, std::size_t choices = 1) {
     rule_model rule{};
     rule.name = syntax.name;
     rule.where = syntax.where;
@@ -4903,7 +5301,7 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
     stated_types stated{};
     source_flattener(rule, stated)
         .add(rule.is_own_pattern ? value_of_pattern(*own.pattern) : *syntax.children.items[0],
-             outermost_scope, alternative, absent, 0);
+             outermost_scope, alternative % choices, absent, 0);
     if (rule.problem.tag != tag::none) return rule;
 
     if (rule.is_own_pattern) {
@@ -4919,15 +5317,12 @@ constexpr rule_model lower_rule(const term& syntax, const instruction_model& own
         for (const rule_result& result : rule.results)
             if (!result.value_class->is_register_class)
                 rule.fail(tag::result_count, result.value_class->name);
-    for (std::size_t i = 0; i < rule.steps.size; ++i) {
-        rule.cost.bytes += rule.steps.items[i].instruction->cost.bytes;
-        rule.cost.cycles += rule.steps.items[i].instruction->cost.cycles;
-    }
+    add_step_costs(rule);
     if (syntax.may_have(rule.is_own_pattern ? pattern_attributes : rule_attributes))
         read_rule_attributes(rule);
     if ((syntax.summary & has_conditions) != 0) check_guard_expressions(rule);
     check_rule_limits(rule);
-    if (rule.problem.tag == tag::none) type_inference(rule).run(stated);
+    if (rule.problem.tag == tag::none) type_inference(rule, alternative / choices).run(stated);
     if (rule.problem.tag == tag::none) {
         measure_shape(rule);
     } else {
@@ -5084,9 +5479,9 @@ template <class Type, class Owner>
 inline constexpr rule_model rule_model_of =
     lower_rule(named_term_of<Type>, instruction_model_of<Owner>, 0);
 
-template <class Type, class Owner, std::size_t... Alternative>
+template <class Type, class Owner, std::size_t Choices, std::size_t... Alternative>
 inline constexpr rule_model rule_models_of[] = {
-    lower_rule(named_term_of<Type>, instruction_model_of<Owner>, Alternative)...};
+    lower_rule(named_term_of<Type>, instruction_model_of<Owner>, Alternative, Choices)...};
 
 constexpr term with_rules(const term& named, const instruction_model& own, const rule_model* rules,
                           std::size_t count) {
@@ -5096,11 +5491,24 @@ constexpr term with_rules(const term& named, const instruction_model& own, const
     return lowered;
 }
 
-template <class Type, class Owner, std::size_t... Alternative>
+template <class Type, class Owner, std::size_t Choices, std::size_t... Alternative>
 constexpr term lower_alternatives(std::index_sequence<Alternative...> /*alternatives*/) {
-    return with_rules(named_term_of<Type>, instruction_model_of<Owner>,
-                      rule_models_of<Type, Owner, Alternative...>, sizeof...(Alternative));
+    constexpr const rule_model* rules = rule_models_of<Type, Owner, Choices, Alternative...>;
+    constexpr std::size_t count = Choices * (1 + std::size_t{rules->narrower_types});
+    if constexpr (count > sizeof...(Alternative)) {
+        return lower_alternatives<Type, Owner, Choices>(std::make_index_sequence<count>());
+    } else {
+        return with_rules(named_term_of<Type>, instruction_model_of<Owner>, rules, count);
+    }
 }
+
+/// Defined by `joined_registers.hpp`.
+template <class Joined>
+struct half_moves;
+
+/// Defined by <ctisel/expansions.hpp>.
+template <class Target>
+struct adopting_target;
 
 template <class Type>
 constexpr term lower_declaration() {
@@ -5112,6 +5520,8 @@ constexpr term lower_declaration() {
     } else if constexpr (kind == word::register_class || kind == word::nonterminal) {
         lowered.value_class = &class_model_of<Type>;
         lowered.summary |= lowered.value_class->effects;
+        if constexpr (class_model_of<Type>.relation == word::joins)
+            lowered.definition = &term_of<typename half_moves<Type>::all>;
     } else if constexpr (kind == word::operation) {
         lowered.operation = &operation_model_of<Type>;
         lowered.summary =
@@ -5122,6 +5532,9 @@ constexpr term lower_declaration() {
         if (lowered.children.size > 1) lowered.summary |= has_choices;
         lowered.children = {};
         lowered.lacks_low = lowered.lacks_high = 0;
+    } else if constexpr (kind == word::target) {
+        if constexpr (find_attribute(named_term_of<Type>, word::adopts).kind == word::adopts)
+            lowered = adopting_target<Type>::lower();
     }
     return lowered;
 }
@@ -5161,19 +5574,21 @@ constexpr term lower() {
         return lower_unnamed<Type>();
     } else if constexpr (constexpr declared_sort sort = sort_of(named_term_of<Type>);
                          sort.has_one_rule) {
-        if constexpr (sort.is_rule) {
-            return with_rules(named_term_of<Type>, no_instruction, &rule_model_of<Type, void>, 1);
+        using owner = std::conditional_t<sort.is_rule, void, Type>;
+        if constexpr (rule_model_of<Type, owner>.narrower_types == 0) {
+            return with_rules(named_term_of<Type>, instruction_model_of<owner>,
+                              &rule_model_of<Type, owner>, 1);
         } else {
-            return with_rules(named_term_of<Type>, instruction_model_of<Type>,
-                              &rule_model_of<Type, Type>, 1);
+            return lower_alternatives<Type, owner, 1>(std::index_sequence<0>());
         }
     } else if constexpr (sort.has_no_rule) {
         return with_rules(named_term_of<Type>,
                           instruction_model_of<std::conditional_t<sort.is_rule, void, Type>>,
                           nullptr, 0);
     } else if constexpr (sort.has_choices) {
-        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>>(
-            std::make_index_sequence<rule_count(named_term_of<Type>)>());
+        constexpr std::size_t choices = rule_count(named_term_of<Type>);
+        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>, choices>(
+            std::make_index_sequence<choices>());
     } else {
         return lower_declaration<Type>();
     }
@@ -5204,6 +5619,59 @@ template <template <class...> class Applied, class First, class... Rest>
     requires is_applicable<Applied<>>
 inline constexpr term term_of<Applied<First, Rest...>> =
     apply(term_of<Applied<>>, children_of<First, Rest...>, 1 + sizeof...(Rest));
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/model/joined_registers.hpp
+// A rule names the halves of a joined register through two pseudo-instructions, which its class
+// brings along. So everything up to the allocator treats them as ordinary steps, and the allocator
+// then turns them into copies.
+
+namespace ctisel::inline v1::detail {
+
+/// It stands for the class while that is still being lowered.
+template <class Joined>
+struct whole_class {};
+template <class Joined>
+struct half_class {};
+
+template <class Joined>
+inline constexpr term term_of<whole_class<Joined>> = [] {
+    term lowered = named_term_of<Joined>;
+    lowered.value_class = &class_model_of<Joined>;
+    return lowered;
+}();
+
+template <class Joined>
+inline constexpr term term_of<half_class<Joined>> = parent_term_of(class_model_of<Joined>);
+
+template <class Joined>
+struct half_moves {
+    using whole = dsl::in<"whole", whole_class<Joined>>;
+    using low = dsl::in<"low", half_class<Joined>>;
+    using high = dsl::in<"high", half_class<Joined>>;
+    using which = dsl::imm<"which", dsl::range<0, 1>>;
+    using half = dsl::out<"half", half_class<Joined>>;
+    /// The two copies can then go in either order.
+    using both = dsl::out<"whole", whole_class<Joined>, dsl::early_clobber>;
+    using half_width = dsl::lit<widest_bits(*class_model_of<Joined>.parent)>;
+
+    template <fixed_string Name, class... Attributes>
+    using move = dsl::instruction<dsl::name<Name, ".", spelled_name<&named_term_of<Joined>>>,
+                                  dsl::pseudo, dsl::no_effects, property_word<moves_halves>,
+                                  dsl::waive<"incomplete-model">, Attributes...>;
+
+    // clang-format off
+    struct take : move<"HALF", dsl::assembly<"half $half, $whole, $which">, dsl::operands<half, whole, which>,
+        dsl::meaning<dsl::set<half, dsl::op::trunc<dsl::op::lshr<whole, dsl::op::mul<which, half_width>>>>>> {};
+    struct join : move<"JOIN", dsl::assembly<"join $whole, $low, $high">, dsl::bytes<8>, dsl::cycles<2>,
+        dsl::meaning<dsl::set<both, dsl::op::bit_or<dsl::op::zext<low>,
+                                                    dsl::op::shl<dsl::op::zext<high>, half_width>>>>> {};
+    // clang-format on
+
+    /// They are in the order of `half_move`.
+    using all = dsl::group<take, join, dsl::lit<0>, dsl::lit<1>>;
+};
 
 } // namespace ctisel::inline v1::detail
 
@@ -5250,6 +5718,11 @@ public:
     constexpr bool is_given() const { return last_->kind == word::restricted_to; }
     constexpr const term& last() const { return *last_; }
     constexpr bool overflowed() const { return operations_.ids.overflowed; }
+
+    constexpr bool lists_narrow_integer() const {
+        return types_.is_given && (types_.allows(static_cast<std::uint64_t>(type_id::i8)) ||
+                                   types_.allows(static_cast<std::uint64_t>(type_id::i16)));
+    }
 
     constexpr bool allows(operation_id id) const {
         return operations_.allows(static_cast<std::uint64_t>(id)) || needs_no_listing(id);
@@ -5329,6 +5802,12 @@ struct target_members : declaration_model {
             if (attribute->kind == kind) return true;
         return false;
     }
+
+    /// Whether the checks and a restriction depend on the legaliser's plan.
+    constexpr bool has_plan() const {
+        return has_attribute(word::expansion) ||
+               (restriction.lists_narrow_integer() && has_attribute(word::legalized_by_compile));
+    }
 };
 
 /// The `removes` of the targets that extend the one being read.
@@ -5363,6 +5842,16 @@ constexpr void add_other_member(target_members& members, const term& member) {
     }
 }
 
+/// Nobody lists these, so they come with the rules that use them.
+constexpr void add_half_moves(target_members& members, const rule_model& rule) {
+    for (const step& each : rule.steps) {
+        bool is_new = (each.instruction->declared.values & moves_halves) != 0;
+        for (std::size_t i = 0; is_new && i != members.instructions.size; ++i)
+            is_new = members.instructions.items[i]->name != each.instruction->name;
+        if (is_new) members.instructions.push(each.instruction);
+    }
+}
+
 /// `owner` is a target or a group.
 constexpr void add_members(target_members& members, const term& owner, const removals& removed) {
     for (std::size_t i = 0; i < owner.children.size; ++i) {
@@ -5377,9 +5866,15 @@ constexpr void add_members(target_members& members, const term& owner, const rem
             }
             for (std::size_t k = 0; k < member.rules.size; ++k)
                 members.rules.push(member.rules.items + k);
+            if (member.kind == word::rule && member.rules.size != 0 &&
+                member.rules.items->names_halves)
+                add_half_moves(members, member.rules[0]);
         }
     }
 }
+
+/// The `which` of a target whose adopted rules are among its members.
+inline constexpr std::uint16_t has_adopted = 1;
 
 constexpr void gather_members(target_members& members, const term& target,
                               const removals& removed) {
@@ -5390,6 +5885,13 @@ constexpr void gather_members(target_members& members, const term& target,
             gather_members(members, *base, removes_more ? with_own : removed);
     });
     add_members(members, target, removed);
+    if (target.which == has_adopted) return;
+    // These serve while the target adopts. They stay only if it cannot, to be checked.
+    for_each_attribute(target, word::adopts, [&](const term& attribute) {
+        for_each_attribute(attribute, word::rule, [&](const term& helper) {
+            for (const rule_model& each : helper.rules) members.rules.push(&each);
+        });
+    });
 }
 
 constexpr target_members gather_members(const term& target) {
@@ -5462,7 +5964,7 @@ namespace ctisel::inline v1::detail {
 inline constexpr std::size_t max_classes = 128;
 inline constexpr std::size_t max_types = 57; ///< The nine standard ones, and 48 of a target's own.
 inline constexpr std::size_t max_operations = 8192;
-inline constexpr std::size_t max_features = 64;
+inline constexpr std::size_t max_features = 128;
 inline constexpr std::size_t max_flags = 32;
 
 /// Every target knows these, since leaves match them or the selector handles them itself.
@@ -5629,10 +6131,11 @@ constexpr target_catalog make_catalog(const target_members& members) {
         if (attribute->kind == word::convention) add_attribute(catalog, *attribute);
 
     if (catalog.classes.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 classes">);
-    if (catalog.types.overflowed) catalog.fail(tag::limit_exceeded, text_of<"57 value types">);
+    if (catalog.types.overflowed)
+        catalog.fail(tag::limit_exceeded, text_of<"48 value types besides the standard ones">);
     if (catalog.operations.overflowed)
         catalog.fail(tag::limit_exceeded, text_of<"8192 operations">);
-    if (catalog.features.overflowed) catalog.fail(tag::limit_exceeded, text_of<"64 features">);
+    if (catalog.features.overflowed) catalog.fail(tag::limit_exceeded, text_of<"128 features">);
     if (catalog.flags.overflowed) catalog.fail(tag::limit_exceeded, text_of<"32 flags">);
     return catalog;
 }
@@ -5650,10 +6153,20 @@ namespace ctisel::inline v1 {
 /// Some of one target's features: see `features_of`.
 struct feature_set {
     std::uint64_t bits = 0;
+    std::uint64_t more_bits = 0; ///< For the features after a target's first 64.
 
-    constexpr bool includes(feature_set other) const { return (other.bits & ~bits) == 0; }
+    constexpr bool empty() const { return (bits | more_bits) == 0; }
+    constexpr bool includes(feature_set other) const {
+        return ((other.bits & ~bits) | (other.more_bits & ~more_bits)) == 0;
+    }
     friend constexpr feature_set operator|(feature_set a, feature_set b) {
-        return {a.bits | b.bits};
+        return {a.bits | b.bits, a.more_bits | b.more_bits};
+    }
+    friend constexpr feature_set operator&(feature_set a, feature_set b) {
+        return {a.bits & b.bits, a.more_bits & b.more_bits};
+    }
+    friend constexpr feature_set operator-(feature_set a, feature_set b) {
+        return {a.bits & ~b.bits, a.more_bits & ~b.more_bits};
     }
     constexpr feature_set& operator|=(feature_set other) { return *this = *this | other; }
     friend constexpr bool operator==(feature_set, feature_set) = default;
@@ -5661,57 +6174,86 @@ struct feature_set {
 
 namespace detail {
 
+constexpr feature_set only_feature(std::size_t number) {
+    return number < 64 ? feature_set{std::uint64_t{1} << number, 0}
+                       : feature_set{0, std::uint64_t{1} << (number - 64)};
+}
+constexpr bool has_feature(feature_set set, std::size_t number) {
+    return (((number < 64 ? set.bits : set.more_bits) >> (number % 64)) & 1U) != 0;
+}
+constexpr bool share_feature(feature_set a, feature_set b) {
+    return ((a.bits & b.bits) | (a.more_bits & b.more_bits)) != 0;
+}
+/// The features' numbers, to count or to loop over.
+constexpr bit_set<unsigned, max_features> numbers_in(feature_set set) {
+    return {set.bits, set.more_bits};
+}
+
 /// When a rule or an instruction applies.
 struct feature_condition {
-    std::uint64_t needs;
-    std::uint64_t lacks;
+    feature_set needs;
+    feature_set lacks;
 
-    constexpr bool holds(std::uint64_t present) const {
-        return (needs & ~present) == 0 && (lacks & present) == 0;
+    constexpr bool always_holds() const {
+        return (needs.bits | needs.more_bits | lacks.bits | lacks.more_bits) == 0;
+    }
+    constexpr bool holds(feature_set present) const {
+        return present.includes(needs) && !share_feature(lacks, present);
+    }
+    /// Both must hold.
+    friend constexpr feature_condition operator&(const feature_condition& a,
+                                                 const feature_condition& b) {
+        return {a.needs | b.needs, a.lacks | b.lacks};
     }
 };
 
 struct feature_model : declaration_model {
     std::size_t count;
-    std::uint64_t implied[max_features];  ///< This is reflexive and transitive.
-    std::uint64_t excluded[max_features]; ///< As declared, in both directions.
-    std::uint64_t enabled;                ///< These are known at compile time to be present.
-    std::uint64_t disabled;               ///< These are known at compile time to be absent.
+    feature_set implied[max_features];  ///< This is reflexive and transitive.
+    feature_set excluded[max_features]; ///< As declared, in both directions.
+    feature_set enabled;                ///< These are known at compile time to be present.
+    feature_set disabled;               ///< These are known at compile time to be absent.
 
-    constexpr std::uint64_t with_implied(std::uint64_t features) const {
-        for (std::size_t i = 0; i < count; ++i)
-            if (((features >> i) & 1U) != 0) features |= implied[i];
+    constexpr feature_set all() const {
+        feature_set features;
+        for (std::size_t i = 0; i < count; ++i) features |= only_feature(i);
+        return features;
+    }
+    constexpr feature_set with_implied(feature_set features) const {
+        for (const unsigned each : numbers_in(features)) features |= implied[each];
         return features;
     }
     /// Whether no feature implies or excludes another.
     constexpr bool are_unrelated() const {
         for (std::size_t i = 0; i < count; ++i)
-            if (implied[i] != std::uint64_t{1} << i || excluded[i] != 0) return false;
+            if (implied[i] != only_feature(i) || !excluded[i].empty()) return false;
         return true;
     }
-    constexpr bool is_consistent(std::uint64_t features) const {
-        features = with_implied(features);
-        for (std::size_t i = 0; i < count; ++i)
-            if (((features >> i) & 1U) != 0 && (features & excluded[i]) != 0) return false;
+    /// The features must include all that they imply.
+    constexpr bool is_consistent(feature_set features) const {
+        for (const unsigned each : numbers_in(features))
+            if (share_feature(features, excluded[each])) return false;
         return true;
     }
     /// Whether some feature set meets the condition, whatever the target enables and disables.
-    constexpr bool admits(feature_condition condition) const {
-        return (with_implied(condition.needs) & condition.lacks) == 0 &&
-               is_consistent(condition.needs);
+    constexpr bool admits(const feature_condition& condition) const {
+        const feature_set least = with_implied(condition.needs);
+        return !share_feature(least, condition.lacks) && is_consistent(least);
     }
     /// Whether some feature set that the target allows meets the condition.
-    constexpr bool is_possible(feature_condition condition) const {
-        if ((condition.needs | condition.lacks) == 0) return true;
-        const std::uint64_t least = with_implied(condition.needs | enabled);
-        return (least & (condition.lacks | disabled)) == 0 && is_consistent(least);
+    constexpr bool is_possible(const feature_condition& condition) const {
+        return condition.always_holds() || admits(condition & feature_condition{enabled, disabled});
+    }
+    /// What is left of a condition to decide at run time.
+    constexpr feature_condition open_part(const feature_condition& condition) const {
+        return {condition.needs - enabled, condition.lacks - disabled};
     }
 };
 
-constexpr std::uint64_t mask_of(const target_catalog& catalog, list<const term*> features) {
-    std::uint64_t mask = 0;
+constexpr feature_set mask_of(const target_catalog& catalog, list<const term*> features) {
+    feature_set mask;
     for (const term* feature : features)
-        mask |= std::uint64_t{1} << catalog.features.find(feature->name.hash);
+        mask |= only_feature(catalog.features.find(feature->name.hash));
     return mask;
 }
 
@@ -5728,14 +6270,14 @@ constexpr feature_condition condition_of(const target_catalog& catalog, const te
 
 constexpr void relate_feature(feature_model& model, const target_catalog& catalog,
                               std::size_t number) {
-    model.implied[number] |= std::uint64_t{1} << number;
+    model.implied[number] |= only_feature(number);
     for (const term* attribute : catalog.features[number]->children) {
         if (attribute->kind == word::implies)
             model.implied[number] |= mask_of(catalog, attribute->children);
         if (attribute->kind != word::excludes) continue;
         model.excluded[number] |= mask_of(catalog, attribute->children);
         for (const term* other : attribute->children)
-            model.excluded[catalog.features.find(other->name.hash)] |= std::uint64_t{1} << number;
+            model.excluded[catalog.features.find(other->name.hash)] |= only_feature(number);
     }
 }
 
@@ -5749,24 +6291,23 @@ constexpr feature_model make_feature_model(const target_members& members,
     for (std::size_t i = 0; i < model.count; ++i) relate_feature(model, catalog, i);
     for (std::size_t through = 0; through < model.count; ++through)
         for (std::size_t i = 0; i < model.count; ++i)
-            if (((model.implied[i] >> through) & 1U) != 0)
-                model.implied[i] |= model.implied[through];
+            if (has_feature(model.implied[i], through)) model.implied[i] |= model.implied[through];
 
     // A later attribute overrides an earlier one, so that a target can change what it inherits.
     for (const term* attribute : members.attributes) {
         if (attribute->kind != word::enables && attribute->kind != word::disables) continue;
-        const std::uint64_t mask = mask_of(catalog, attribute->children);
+        const feature_set mask = mask_of(catalog, attribute->children);
         (attribute->kind == word::enables ? model.enabled : model.disabled) |= mask;
-        (attribute->kind == word::enables ? model.disabled : model.enabled) &= ~mask;
+        feature_set& opposite = attribute->kind == word::enables ? model.disabled : model.enabled;
+        opposite = opposite - mask;
     }
-    const std::uint64_t declared = model.enabled;
+    const feature_set declared = model.enabled;
     model.enabled = model.with_implied(declared);
-    std::uint64_t ruled_out = 0;
+    feature_set ruled_out;
     for (std::size_t i = 0; i < model.count; ++i) {
-        if (model.is_possible({std::uint64_t{1} << i, 0})) continue;
-        ruled_out |= std::uint64_t{1} << i;
-        if (((declared >> i) & 1U) != 0)
-            model.fail(tag::feature_conflict, catalog.features[i]->name);
+        if (model.is_possible({only_feature(i), {}})) continue;
+        ruled_out |= only_feature(i);
+        if (has_feature(declared, i)) model.fail(tag::feature_conflict, catalog.features[i]->name);
     }
     model.disabled = ruled_out;
     return model;
@@ -5934,6 +6475,9 @@ enum class recipe_kind : std::uint8_t {
     probe_stack,
     reach_slot,
     set_frame_pointer,
+    push_list,
+    pop_list,
+    pop_and_return,
 };
 
 namespace detail {
@@ -5959,6 +6503,9 @@ enum class convention_word : std::uint8_t {
     frame_pointer,
     unnamed_arguments_overflow,
     unnamed_pairs_start_even,
+    pairs_start_even,
+    stack_closes_registers,
+    only_for,
     recipe, ///< Its value is a `recipe_kind`.
 };
 
@@ -5980,10 +6527,20 @@ inline constexpr std::uint32_t max_frame_bytes = 1U << 24U;
 
 /// The word that declares such a recipe.
 constexpr std::string_view describe(recipe_kind kind) {
-    constexpr std::string_view words[] = {
-        "to_copy",        "to_spill",      "to_reload",           "to_push",
-        "to_pop",         "to_jump",       "to_grow_stack",       "to_shrink_stack",
-        "to_probe_stack", "to_reach_slot", "to_set_frame_pointer"};
+    constexpr std::string_view words[] = {"to_copy",
+                                          "to_spill",
+                                          "to_reload",
+                                          "to_push",
+                                          "to_pop",
+                                          "to_jump",
+                                          "to_grow_stack",
+                                          "to_shrink_stack",
+                                          "to_probe_stack",
+                                          "to_reach_slot",
+                                          "to_set_frame_pointer",
+                                          "to_push_list",
+                                          "to_pop_list",
+                                          "to_pop_and_return"};
     return words[static_cast<unsigned>(kind)];
 }
 
@@ -6016,13 +6573,22 @@ struct recipe_operand {
 };
 
 inline constexpr unsigned recipe_kind_count =
-    static_cast<unsigned>(recipe_kind::set_frame_pointer) + 1;
+    static_cast<unsigned>(recipe_kind::pop_and_return) + 1;
 inline constexpr unsigned max_recipe_operands = 12;
 
-/// Whether a recipe's first argument is the class of the registers that it moves.
+/// Whether a recipe's first word is the class of the registers that it moves.
 constexpr bool is_for_a_class(recipe_kind kind) {
     using enum recipe_kind;
-    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop;
+    return kind == copy || kind == spill || kind == reload || kind == push || kind == pop ||
+           kind == push_list || kind == pop_list;
+}
+
+/// Whether a recipe's first argument is a register list.
+constexpr bool takes_list(recipe_kind kind) { return kind >= recipe_kind::push_list; }
+
+/// Whether a recipe's first word names the instruction that it replaces.
+constexpr bool replaces_instruction(recipe_kind kind) {
+    return kind == recipe_kind::reach_slot || kind == recipe_kind::pop_and_return;
 }
 
 /// Whether a recipe's first argument is a number of bytes by which the stack pointer moves.
@@ -6036,6 +6602,8 @@ constexpr bool takes_offset(recipe_kind kind) {
     return kind == spill || kind == reload || kind == reach_slot;
 }
 
+constexpr bool is_move(recipe_kind kind) { return kind <= recipe_kind::reload; }
+
 /// Whether the allocator may put a recipe between a comparison and what reads its flags.
 constexpr bool must_keep_flags(recipe_kind kind) {
     using enum recipe_kind;
@@ -6044,13 +6612,19 @@ constexpr bool must_keep_flags(recipe_kind kind) {
 
 struct recipe_step {
     opcode code{};
+    // In a copy, spill or reload: it overwrites what may be live, and no later step restores that.
+    bool loses_registers = false;
+    bool loses_flags = false;
     std::span<const recipe_operand> operands{};
+
+    constexpr bool is_lossy() const { return loses_registers || loses_flags; }
 };
 
 struct recipe {
     recipe_kind kind{};
     std::uint8_t register_class = absent;
-    opcode replaced{}; ///< For `reach_slot`.
+    opcode replaced{};                ///< If it `replaces_instruction`.
+    std::uint8_t only_class = absent; ///< A class that has all the registers that it serves.
     std::span<const recipe_step> steps{};
     /// The offsets or sizes that it serves.
     std::uint32_t lowest = 0;
@@ -6127,9 +6701,18 @@ struct convention_tables {
     bool unnamed_pairs_start_even = false;
     register_unit frame_pointer = absent;
     std::uint8_t frame_pointer_class = absent;
+    bool pairs_start_even = false;
+    bool stack_closes_registers = false;
 };
 
 namespace detail {
+
+constexpr register_set stack_and_link(const convention_tables& convention) {
+    register_set units;
+    for (const register_unit each : {convention.stack_pointer, convention.link_register})
+        if (each != absent) units |= register_set::of(each);
+    return units;
+}
 
 /// The part of a frame record that the prologue stores, where each register takes `word_bytes`.
 constexpr std::uint32_t frame_record_bytes(const convention_tables& convention,
@@ -6172,7 +6755,7 @@ constexpr const term& find_convention(const term& target) {
 constexpr bool is_replacement(const term& part) {
     return is_convention_word(part, convention_word::opposites) ||
            (is_convention_word(part, convention_word::recipe) &&
-            static_cast<recipe_kind>(part.value) == recipe_kind::reach_slot);
+            replaces_instruction(static_cast<recipe_kind>(part.value)));
 }
 
 /// Whether a word is for a frame pointer, which a target that is restricted to leaf functions
@@ -6199,7 +6782,9 @@ constexpr bool is_for_unused_class(const term& part, const target_catalog& catal
 } // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/register_file.hpp
-// Gives every register its unit and its number in encodings.
+// Gives every register its unit and its number in encodings. Sets and allocators know only
+// `max_register_units` units. A target with more gives the later ones to its reserved classes if it
+// can. Such registers can be named, printed and encoded, but are never allocated.
 
 #include <cstddef>
 #include <cstdint>
@@ -6213,9 +6798,13 @@ struct register_model {
     std::uint16_t number;
 };
 
+inline constexpr unsigned shared_unit = max_register_units - 1;
+
 struct register_file : declaration_model {
     keyed_list<register_model, 1024> registers; ///< Found by the hash of the name.
     register_class_traits classes[max_classes];
+    /// The exact first units of each class from `shared_unit` on, counted from that.
+    register_set later_units[max_classes];
     register_set reserved;
     std::size_t unit_count;
 
@@ -6228,20 +6817,28 @@ struct register_file : declaration_model {
     }
     constexpr register_set units_of(const text& wanted) const {
         const register_model& found = named(wanted);
-        return register_set::of(found.unit, found.span);
+        return units_from(found.unit, found.span);
+    }
+    /// Whether `shared_unit` stands for several.
+    constexpr bool is_crowded() const { return unit_count > max_register_units; }
+    constexpr bool is_in_class(std::size_t id, register_unit unit) const {
+        return unit < shared_unit ? classes[id].units.contains(unit)
+                                  : later_units[id].contains(unit - shared_unit);
     }
 
     /// Whether a register of one class can be used as it is where another is wanted.
     constexpr bool serves_as(std::size_t from, std::size_t to) const {
         return classes[from].span == classes[to].span &&
-               classes[to].units.includes(classes[from].units);
+               classes[to].units.includes(classes[from].units) &&
+               (!is_crowded() || later_units[to].includes(later_units[from]));
     }
     /// Whether a generic copy can move a value between two classes: some class covers both.
     constexpr bool can_copy(std::size_t from, std::size_t to, std::size_t class_count) const {
         for (std::size_t both = 0; both < class_count; ++both)
             if (serves_as(from, both) && serves_as(to, both)) return true;
-        return classes[from].span == classes[to].span &&
-               !(classes[from].units & classes[to].units).empty();
+        register_set common = classes[from].units & classes[to].units;
+        if ((later_units[from] & later_units[to]).empty()) common -= register_set::of(shared_unit);
+        return classes[from].span == classes[to].span && !common.empty();
     }
 };
 
@@ -6249,30 +6846,63 @@ constexpr void reject(register_file& file, const class_model& value_class, text 
     file.fail(value_class.blame(tag::invalid_register_class, need, name));
 }
 
-/// Picks the next class to number. Parents go before their parts, and large classes before
-/// small ones that list the same names. So a register takes its number from the class that
-/// lists all of its kind.
-constexpr std::size_t pick_class(const target_catalog& catalog, const bool* placed) {
-    std::size_t best = not_found;
-    std::size_t best_score = 0;
-    for (std::size_t id = 0; id < catalog.classes.size; ++id) {
-        const class_model& value_class = *catalog.classes[id];
-        if (placed[id]) continue;
-        if (value_class.relation != word::foreign) {
-            if (placed[catalog.number_of(*value_class.parent)]) return id;
-            continue;
-        }
-        std::size_t score = value_class.registers.size + 1;
-        for (const class_model* other : catalog.classes)
-            if (other->relation != word::foreign && other->parent->name == value_class.name)
-                score |= 0x10000U;
-        if (score > best_score) {
-            best = id;
-            best_score = score;
+/// The order in which classes are numbered. Parents go before their parts, and large classes before
+/// small ones that list the same names. So a register takes its number from the class that lists
+/// all of its kind.
+class class_order {
+public:
+    constexpr explicit class_order(const target_catalog& catalog) : catalog_(catalog) {
+        for (std::size_t id = 0; id < catalog.classes.size; ++id) {
+            const class_model& value_class = *catalog.classes[id];
+            ranks_[id] |= value_class.registers.size + 1;
+            if (value_class.relation != word::foreign)
+                ranks_[catalog.number_of(*value_class.parent)] |= is_parent;
         }
     }
-    return best;
-}
+
+    /// A class that lists the parts or the pairs of a reserved one must wait for it.
+    constexpr void put_reserved_last() {
+        keyed_list<bool, 1024> derived{};
+        for (const class_model* each : catalog_.classes)
+            if (each->relation != word::foreign && is_reserved(*each))
+                for (const term* name : each->registers) derived.add(name->name.hash, true);
+        for (std::size_t id = 0; id < catalog_.classes.size; ++id) {
+            bool is_late = is_reserved(*catalog_.classes[id]);
+            if ((ranks_[id] & is_parent) == 0)
+                for (const term* name : catalog_.classes[id]->registers)
+                    is_late |= derived.find(name->name.hash) != not_found;
+            if (!is_late) ranks_[id] |= is_early;
+        }
+    }
+
+    /// It is `not_found` after the last.
+    constexpr std::size_t next() {
+        std::size_t best = not_found;
+        for (std::size_t id = 0; id < catalog_.classes.size; ++id) {
+            if (ranks_[id] == 0) continue;
+            const class_model& value_class = *catalog_.classes.items[id];
+            if (value_class.relation == word::foreign) {
+                if (best == not_found || ranks_[id] > ranks_[best]) best = id;
+            } else if (ranks_[catalog_.number_of(*value_class.parent)] == 0) {
+                best = id;
+                break;
+            }
+        }
+        if (best != not_found) ranks_[best] = 0;
+        return best;
+    }
+
+private:
+    static constexpr std::size_t is_parent = 0x10000;
+    static constexpr std::size_t is_early = 0x20000;
+
+    static constexpr bool is_reserved(const class_model& value_class) {
+        return value_class.reserved.size >= value_class.registers.size;
+    }
+
+    const target_catalog& catalog_;
+    std::size_t ranks_[max_classes]{}; ///< It is zero once the class has its numbers.
+};
 
 constexpr register_model describe_register(register_file& file, const class_model& value_class,
                                            std::size_t position) {
@@ -6291,16 +6921,16 @@ constexpr register_model describe_register(register_file& file, const class_mode
         return {name, low.unit, static_cast<std::uint8_t>(2 * low.span), number};
     }
     if (file.has(name)) return file.named(name);
-    if (file.unit_count == max_register_units)
-        file.fail(tag::limit_exceeded, text_of<"128 register units">);
+    if (file.unit_count == max_numbered_units)
+        file.fail(tag::limit_exceeded, text_of<"255 register units">);
     return {name, static_cast<register_unit>(file.unit_count++), 1, number};
 }
 
 constexpr void place_class(register_file& file, const class_model& value_class, std::size_t id) {
     register_class_traits& traits = file.classes[id];
-    traits.units = {0, 0}; // GCC 12 can fail to read a set that nothing has written.
-    for (const held_type& held : value_class.holds)
-        if (held.type->bits > traits.bits) traits.bits = held.type->bits;
+    traits.units =
+        file.later_units[id] = {0, 0}; // GCC 12 can fail to read a set that nothing has written.
+    traits.bits = static_cast<std::uint16_t>(widest_bits(value_class));
     for (std::size_t i = 0; i < value_class.registers.size && !file.problem; ++i) {
         register_model added = describe_register(file, value_class, i);
         if (value_class.numbers.size != 0)
@@ -6308,27 +6938,29 @@ constexpr void place_class(register_file& file, const class_model& value_class, 
         const register_model& kept = file.registers[file.registers.add(added.name.hash, added)];
         if (file.registers.overflowed)
             file.fail(tag::limit_exceeded, text_of<"1024 register names">);
-        if (kept.unit != added.unit || traits.units.contains(added.unit))
+        if (kept.unit != added.unit || file.is_in_class(id, added.unit))
             reject(file, value_class, text_of<"one place for">, added.name);
         if (i != 0 && added.span != traits.span)
             reject(file, value_class, text_of<"one size, unlike">, added.name);
-        traits.units |= register_set::of(added.unit);
+        traits.units |= register_set::of(added.unit < shared_unit ? added.unit : shared_unit);
+        if (added.unit >= shared_unit)
+            file.later_units[id] |= register_set::of(added.unit - shared_unit);
         traits.span = added.span;
     }
 }
 
-constexpr register_file make_register_file(const target_catalog& catalog) {
+constexpr register_file make_register_file(const target_catalog& catalog,
+                                           bool reserved_last = false) {
     register_file file{};
     file.name = catalog.name;
     file.where = catalog.where;
     if (catalog.problem) return file;
-    bool placed[max_classes]{};
-    while (!file.problem) {
-        const std::size_t next = pick_class(catalog, placed);
-        if (next == not_found) break;
-        placed[next] = true;
-        place_class(file, *catalog.classes[next], next);
-    }
+    class_order order(catalog);
+    if (reserved_last) order.put_reserved_last();
+    for (std::size_t id = order.next(); id != not_found && !file.problem; id = order.next())
+        place_class(file, *catalog.classes[id], id);
+    if (file.is_crowded() && !reserved_last) return make_register_file(catalog, true);
+    if (file.is_crowded()) file.reserved = register_set::of(shared_unit);
     for (const class_model* value_class : catalog.classes) {
         for (const term* name : value_class->reserved) {
             if (file.has(name->name)) {
@@ -6487,7 +7119,7 @@ private:
         const register_class_traits& traits = registers_.classes[catalog_.number_of(
             value_class.is_pair() ? *value_class.parent : value_class)];
         if (used.includes(traits.units) && traits.span == 1) return;
-        for (const register_unit unit : traits.units) used |= register_set::of(unit, traits.span);
+        for (const register_unit unit : traits.units) used |= units_from(unit, traits.span);
     }
     constexpr void use_named_registers(register_set& used, const term& within) const {
         if ((within.summary & has_machine_state) == 0) return;
@@ -6724,10 +7356,9 @@ constexpr const target_members& kept_members() {
 template <class Target>
 inline constexpr const target_members& members_of = kept_members<Target>();
 
-/// Only such a target is legalised.
 template <class Target>
 inline constexpr bool has_expansions =
-    is_well_formed<Target> && declared_members_of<Target>.has_attribute(word::expansion);
+    is_well_formed<Target> && declared_members_of<Target>.has_plan();
 
 template <class Target>
 inline constexpr instruction_order order_of = order_instructions(members_of<Target>);
@@ -6815,6 +7446,7 @@ constexpr bool says_the_same(const finding& a, const finding& b) {
 struct reporter {
     const target_model& target;
     finding_list found{};
+    keyed_list<tag, 16> waived_tags{};
 
     /// Reports a mistake that leaves the model unusable, and so cannot be waived.
     constexpr void report_unwaivable(const finding& mistake) {
@@ -6832,6 +7464,15 @@ struct reporter {
     /// Notes that a check has found no mistake, but has not shown that there is none.
     constexpr void report_doubt(const term& syntax, const doubt& open) {
         if (!is_waived(syntax, open.check)) found.doubts.push(open);
+    }
+
+    /// The search for a tag is long, and many declarations waive the same few.
+    constexpr tag waived_tag(const text& name) {
+        const std::size_t known = waived_tags.find(name.hash);
+        if (known != not_found) return waived_tags[known];
+        const tag named = tag_named(name.view());
+        waived_tags.add(name.hash, named);
+        return named;
     }
 
 private:
@@ -6959,8 +7600,8 @@ constexpr void check_register_names(reporter& out, const declaration_model& owne
 constexpr void check_register_in_class(reporter& out, const declaration_model& owner,
                                        const text& name, const class_model& value_class) {
     const register_file& file = out.target.registers;
-    if (!file.has(name) || !file.classes[out.target.catalog.number_of(value_class)].units.contains(
-                               file.named(name).unit))
+    if (!file.has(name) ||
+        !file.is_in_class(out.target.catalog.number_of(value_class), file.named(name).unit))
         out.report_unwaivable(owner.blame(tag::unknown_register, name, value_class.name));
 }
 
@@ -7756,8 +8397,7 @@ struct free_cycle_search {
                 if (link.order >= closing.order || link.cost.*objective != 0 ||
                     ((reached >> link.from) & ~(reached >> link.to) & 1U) == 0)
                     continue;
-                const feature_condition both{assumed.needs | link.condition.needs,
-                                             assumed.lacks | link.condition.lacks};
+                const feature_condition both = assumed & link.condition;
                 const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
                 if (is_choice != may_choose || (is_choice && !features.admits(both))) continue;
                 const std::size_t found =
@@ -8805,16 +9445,16 @@ constexpr guard_id guards_of(guard_graph& graph, const rule_model& rule,
 
 struct instance {
     const rule_model& rule;
-    std::uint64_t features = 0;
+    feature_set features{};
     std::int64_t values[max_pattern_nodes]{}; ///< By `variable_of`.
 
     // A filter narrows the box to where its verdict holds.
     std::int64_t box_end[max_pattern_nodes]{}; ///< This is each variable's highest value in it.
-    std::uint64_t must_lack = 0;               ///< The features that must stay absent.
+    feature_set must_lack{};                   ///< The features that must stay absent.
 
     bool is_exact = false;      ///< The filter may use guards that decide single values only.
     bool skipped_guard = false; ///< The filter had to ignore such a guard.
-    std::uint64_t missed = 0;   ///< The absent features that would have let some rule apply.
+    feature_set missed{};       ///< The absent features that would have let some rule apply.
 
     bool is_thorough = false; ///< The filter must give its reason. The next two are then valid.
     guard_graph* graph = nullptr;
@@ -8836,9 +9476,10 @@ struct instance {
     }
 
     constexpr bool has_features(const feature_condition& condition) {
-        if ((condition.lacks & features) != 0) return false;
-        missed |= condition.needs & ~features;
-        if ((condition.needs & ~features) != 0) return false;
+        if (condition.always_holds()) return true;
+        if (share_feature(condition.lacks, features)) return false;
+        missed |= condition.needs - features;
+        if (!features.includes(condition.needs)) return false;
         must_lack |= condition.lacks;
         return true;
     }
@@ -8941,14 +9582,17 @@ private:
     /// to every larger set, unless it `lacks` a feature. So only those features need to be tried as
     /// well.
     constexpr search_result try_features(feature_condition condition) {
-        at_.features = condition.needs == 0 ? 0 : features_.with_implied(condition.needs);
-        if (at_.features != 0 &&
-            ((at_.features & condition.lacks) != 0 || !features_.is_consistent(at_.features)))
-            return search_result::none;
+        at_.features = condition.needs;
+        if (!condition.needs.empty()) {
+            at_.features = features_.with_implied(condition.needs);
+            if (share_feature(at_.features, condition.lacks) ||
+                !features_.is_consistent(at_.features))
+                return search_result::none;
+        }
         work_ += work_for_instance;
         if (work_ > limit_) return search_result::unknown;
 
-        at_.must_lack = at_.missed = 0;
+        at_.must_lack = at_.missed = {};
         at_.is_exact = at_.is_thorough;
         at_.skipped_guard = false;
         if (!filter_.rejects(at_) && at_.passes_own_guards()) {
@@ -8957,8 +9601,9 @@ private:
             at_.is_exact = true;
             if (!at_.skipped_guard || !filter_.rejects(at_)) return search_result::found;
         }
-        for (std::uint64_t open = at_.must_lack & ~condition.lacks; open != 0; open &= open - 1) {
-            const std::uint64_t feature = open & (0 - open);
+        if (at_.must_lack.empty()) return search_result::none;
+        for (const unsigned open : numbers_in(at_.must_lack - condition.lacks)) {
+            const feature_set feature = only_feature(open);
             const search_result result = try_features({condition.needs | feature, condition.lacks});
             if (result != search_result::none) return result;
             condition.lacks |= feature;
@@ -9629,8 +10274,7 @@ private:
             instance at{a_};
             reject_excluded filter{match};
             const search_result own =
-                instance_search(target_.features, at, filter, work_)
-                    .run({ours.needs | theirs.needs, ours.lacks | theirs.lacks}, effort_);
+                instance_search(target_.features, at, filter, work_).run(ours & theirs, effort_);
             if (own == search_result::found) return own;
             if (own == search_result::unknown) result = own;
             if (own == search_result::unknown && effort_ == effort::thorough) break;
@@ -9874,84 +10518,6 @@ constexpr bool can_hold_value(const target_model& target, std::size_t id) {
 }
 
 } // namespace ctisel::inline v1::detail::conventions
-
-// ---- ctisel/dsl/operands.hpp
-// Named operands. They declare an instruction's operands and are the leaves of patterns.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-constexpr std::int64_t all_ones(unsigned bits) {
-    return bits >= 63 ? INT64_MAX : (std::int64_t{1} << bits) - 1;
-}
-
-} // namespace ctisel::inline v1::detail
-
-namespace ctisel::inline v1::dsl {
-
-/// A value in a register class or a nonterminal: `in<"rs", GPR>`. Where the class holds several
-/// types, an attribute may pick one.
-template <fixed_string Name, class... Attributes>
-using in = detail::syntax<detail::word::in, detail::letters<Name>, Attributes...>;
-
-/// A result in a register class.
-template <fixed_string Name, class... Attributes>
-using out = detail::syntax<detail::word::out, detail::letters<Name>, Attributes...>;
-
-/// A constant that passes the guards. Constants are read sign-extended from their type's width,
-/// floats as their bits, and an `i1` as 0 or 1.
-template <fixed_string Name, class... Guards>
-using imm = detail::syntax<detail::word::imm, detail::letters<Name>, Guards...>;
-
-/// These match `op::symbol`, `op::frame_slot` and `op::label`.
-template <fixed_string Name, class... Attributes>
-using symbol = detail::syntax<detail::word::symbol, detail::letters<Name>, Attributes...>;
-template <fixed_string Name, class... Attributes>
-using slot = detail::syntax<detail::word::slot, detail::letters<Name>, Attributes...>;
-template <fixed_string Name, class... Attributes>
-using label = detail::syntax<detail::word::label, detail::letters<Name>, Attributes...>;
-
-/// Ends an operand list. The instruction receives its node's variadic results and operands.
-using variable_operands = detail::list_word<detail::word::variable_operands>;
-
-/// The output takes the same register as the named input.
-template <fixed_string Input>
-using tied_to = detail::syntax<detail::word::tied_to, detail::letters<Input>>;
-
-/// The output is written before every input has been read, so it shares a register with none.
-using early_clobber = detail::list_word<detail::word::early_clobber>;
-
-/// The operand must be in this register.
-template <fixed_string Register>
-using fixed = detail::syntax<detail::word::fixed, detail::letters<Register>>;
-
-/// Both ends are included.
-template <std::int64_t Lowest, std::int64_t Highest>
-using range = detail::syntax<detail::word::range, detail::numbers<Highest, Lowest>>;
-
-template <unsigned Bits>
-using signed_bits = range<-detail::all_ones(Bits - 1) - 1, detail::all_ones(Bits - 1)>;
-template <unsigned Bits>
-using unsigned_bits = range<0, detail::all_ones(Bits)>;
-
-template <unsigned Factor>
-using multiple_of = detail::number_word<detail::word::multiple_of, Factor>;
-
-/// A constant with exactly this value, and optionally a type or a `type_variable`, as for `imm`.
-template <auto Value, class... Type>
-using lit = detail::number_word<detail::word::lit, Value, Type...>;
-
-template <auto... Values>
-using one_of = detail::list_word<detail::word::one_of, lit<Values>...>;
-
-/// Holds if the expression is not zero. It is made of integer operations, taken at 64 bits, on
-/// `self` (inside an `imm`) or on named immediates (as an attribute of a rule).
-template <class... Expression>
-using where = detail::list_word<detail::word::where, Expression...>;
-using self = detail::list_word<detail::word::self>;
-
-} // namespace ctisel::inline v1::dsl
 
 // ---- ctisel/check/value_search.hpp
 // Proves that an expression over guarded immediates always fits an operand, or finds values for
@@ -10931,6 +11497,7 @@ constexpr instruction_traits traits_from(const instruction_model& instruction,
             .is_variadic_call =
                 (properties & counts_named_arguments) != 0 && ends_with_immediate(instruction),
             .is_indirect_jump = (properties & jumps_to_address) != 0,
+            .moves_halves = (instruction.declared.values & moves_halves) != 0,
             .output_count = static_cast<std::uint8_t>(instruction.output_count),
             .operand_count = static_cast<std::uint8_t>(instruction.operands.size)};
 }
@@ -11141,6 +11708,31 @@ constexpr void for_each_emit_of(const target_model& target, const term& recipe_t
     });
 }
 
+/// What an `emit` of a recipe reads and writes, other than through the recipe's arguments.
+constexpr state_use named_state_of(const target_model& target, const term& emit) {
+    state_use all{};
+    if ((emit.summary & has_machine_state) == 0) return all;
+    for_each_emit(target, emit, [&](const instruction_model& emitted, const term& each) {
+        const state_use own = state_use_of(target, emitted);
+        all.reads |= own.reads;
+        all.sets |= own.writes();
+        for (std::size_t i = 1; i < each.children.size; ++i)
+            if (const term& given = *each.children.items[i]; given.kind == word::reg)
+                (i <= emitted.output_count ? all.sets : all.reads) |=
+                    state_set::of(target.registers.units_of(given.name));
+    });
+    return all;
+}
+
+/// What a move's `clobbers` list.
+constexpr state_set stated_clobbers(const target_model& target, const term& recipe_term) {
+    state_use use{};
+    if (is_move(static_cast<recipe_kind>(recipe_term.value)))
+        for_each_attribute(recipe_term, word::clobbers,
+                           [&](const term& each) { collect_state(target, use, each, use.needs); });
+    return use.clobbers;
+}
+
 class convention_lowering {
 public:
     constexpr convention_lowering(convention_model& model, const target_model& target)
@@ -11156,7 +11748,11 @@ public:
         for_each_attribute(convention, [&](const term& part) {
             if (part.kind == word::convention && !is_dropped(part)) add_part(part);
         });
+        for (std::size_t i = 0; i < model_.recipes.size; ++i)
+            if (const auto& each = model_.recipes.items[i]; must_keep_flags(each.kind))
+                find_losses(*model_.recipe_terms.items[i], each.kind, each.first);
         limit_ranges();
+        if (target_.registers.is_crowded()) check_fixed_operands();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
         require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
         require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
@@ -11209,7 +11805,21 @@ private:
     }
     constexpr register_unit unit(const term& named) {
         const auto& registers = target_.registers.registers;
-        return registers[require(registers.find(named.name.hash), named)].unit;
+        const register_model& found = registers[require(registers.find(named.name.hash), named)];
+        require_allocatable(found);
+        return found.unit;
+    }
+    constexpr void require_allocatable(const register_model& named) {
+        if (named.unit >= max_register_units)
+            model_.fail(tag::limit_exceeded, text_of<"128 register units that allocators know">,
+                        named.name);
+    }
+    /// An allocator must know each register that an operand is fixed to.
+    constexpr void check_fixed_operands() {
+        for (const instruction_model* instruction : target_.members.instructions)
+            for (const operand_model* each : instruction->operands)
+                if (target_.registers.has(each->fixed))
+                    require_allocatable(target_.registers.named(each->fixed));
     }
     /// An instruction's opcode, or a form's number.
     constexpr std::uint16_t code(const term& named) {
@@ -11253,6 +11863,8 @@ private:
         case prefers_in_place: settings.prefers_in_place = true; break;
         case unnamed_arguments_overflow: settings.unnamed_arguments_overflow = true; break;
         case unnamed_pairs_start_even: settings.unnamed_pairs_start_even = true; break;
+        case pairs_start_even: settings.pairs_start_even = true; break;
+        case stack_closes_registers: settings.stack_closes_registers = true; break;
         case frame_pointer:
             settings.frame_pointer_class = class_id(*given[0]);
             settings.frame_pointer = unit(*given[1]);
@@ -11282,31 +11894,63 @@ private:
     constexpr void add_recipe(const term& syntax) {
         recipe made{static_cast<recipe_kind>(syntax.value)};
         if (is_for_a_class(made.kind)) made.register_class = class_id(*syntax.children[0]);
-        if (made.kind == recipe_kind::reach_slot) made.replaced = opcode{code(*syntax.children[0])};
+        if (replaces_instruction(made.kind)) made.replaced = opcode{code(*syntax.children[0])};
         if (const term& range = find_attribute(syntax, word::range); range.kind == word::range) {
             made.lowest = clamped(range.value);
             made.highest = clamped(range.highest);
         }
         const std::size_t first = model_.steps.size;
         for_each_attribute(syntax, [&](const term& step) {
-            if (step.kind == word::emit) add_step(step, must_keep_flags(made.kind));
+            if (step.kind == word::emit) add_step(step);
+            if (is_convention_word(step, convention_word::only_for))
+                made.only_class = class_id(*step.children[0]);
         });
+        if (takes_list(made.kind) && made.register_class != absent && !model_.problem &&
+            target_.registers.classes[made.register_class].units.size() > 32)
+            model_.fail(tag::limit_exceeded, text_of<"32 registers in a list">);
         model_.recipes.push({made, first, model_.steps.size - first});
         model_.recipe_terms.push(&syntax);
     }
 
-    constexpr void add_step(const term& emit, bool keeps_flags) {
+    /// What a recipe reads before it writes it, it is taken to save and restore. The allocator
+    /// guards a move that loses a register or lists a flag, and any other recipe must keep the
+    /// flags.
+    constexpr void find_losses(const term& syntax, recipe_kind kind, std::size_t next_step) {
+        if ((syntax.summary & has_machine_state) == 0) return;
+        for_each_attribute(syntax, word::clobbers, [&](const term& each) {
+            for (const term* listed : each.children)
+                if (listed->kind == word::reg) unit(*listed);
+        });
+        if (model_.problem || model_.steps.overflowed) return;
+        const state_set stated = stated_clobbers(target_, syntax);
+        state_set saved =
+            state_set::of(target_.registers.reserved | stack_and_link(model_.settings));
+        state_set lost_so_far{};
+        finding changed_flag{};
+        bool loses_register = false;
+        for_each_attribute(syntax, word::emit, [&](const term& emit) {
+            const state_use use = named_state_of(target_, emit);
+            saved |= state_set{use.reads.low, use.reads.high, use.reads.flags & ~use.sets.flags} -
+                     lost_so_far;
+            const state_set lost = use.sets - (saved - stated);
+            lost_so_far |= lost;
+            recipe_step& step = model_.steps[next_step++];
+            loses_register |= step.loses_registers = is_move(kind) && (lost.low | lost.high) != 0;
+            step.loses_flags = is_move(kind) && lost.flags != 0;
+            if ((lost.flags & ~stated.flags) != 0 && !changed_flag)
+                changed_flag = model_.blame(tag::recipe_flags, emit.children[0]->name)
+                                   .with(emit.children[0]->where);
+        });
+        if (!loses_register && !model_.changed_flag) model_.changed_flag = changed_flag;
+    }
+
+    constexpr void add_step(const term& emit) {
         const term& instruction = emit.children.size != 0 ? *emit.children[0] : emit;
         const opcode emitted{code(instruction)};
         first_operand_ = model_.operands.size;
-        changes_flags_ = false;
-        const bool fits =
-            instruction.kind == word::instruction && !model_.problem && add_operands(emit);
-        finding& mistake = fits ? model_.changed_flag : model_.problem;
-        if (!mistake && (!fits || (keeps_flags && changes_flags_)))
-            mistake =
-                model_.blame(fits ? tag::recipe_flags : tag::recipe_operands, instruction.name)
-                    .with(instruction.where);
+        if (!model_.problem && (instruction.kind != word::instruction || !add_operands(emit)))
+            model_.fail(
+                model_.blame(tag::recipe_operands, instruction.name).with(instruction.where));
         model_.steps.push({{emitted}, first_operand_, model_.operands.size - first_operand_});
     }
 
@@ -11314,7 +11958,6 @@ private:
     constexpr bool add_operands(const term& emit) {
         const instruction_model& emitted = target_.own_version_of(*emit.children[0]->instruction);
         const std::size_t count = emitted.operands.size;
-        changes_flags_ |= state_use_of(target_, emitted).writes().flags != 0;
         const std::size_t first = model_.operands.size;
         for (std::size_t i = 0; i < count; ++i) model_.operands.push({});
         bool fits = emit.children.size == count + 1 &&
@@ -11353,9 +11996,7 @@ private:
 
     convention_model& model_;
     const target_model& target_;
-    // These describe the step that is being added.
-    std::size_t first_operand_ = 0;
-    bool changes_flags_ = false;
+    std::size_t first_operand_ = 0; ///< Of the step that is being added.
 };
 
 /// `convention` is `no_term` if the target has none. This is a template because Clang tries out a
@@ -11481,6 +12122,7 @@ struct convention_demands {
 
     /// The class of the registers that a recipe takes as arguments, or `absent` if it takes none.
     constexpr std::uint8_t argument_class(const recipe& of) const {
+        if (takes_list(of.kind)) return absent;
         if (of.kind != recipe_kind::reach_slot) return of.register_class;
         for (const operand_model* operand : instruction_of(of.replaced).operands)
             if (operand->is_register())
@@ -11490,6 +12132,28 @@ struct convention_demands {
 
     /// The registers themselves.
     constexpr register_set arguments_of(const recipe& of) const {
+        register_set units = registers_moved_like(of);
+        if (of.only_class != absent) units &= traits(of.only_class).units;
+        for (const recipe& earlier : model.recipes) {
+            if (&earlier == &of) break;
+            if (earlier.only_class != absent && earlier.kind == of.kind &&
+                earlier.register_class == of.register_class && earlier.serves(of.lowest) &&
+                earlier.serves(of.highest))
+                units -= traits(earlier.only_class).units;
+        }
+        return units;
+    }
+
+    /// The units that `to_push_list` saves, so that no other recipe has to.
+    constexpr register_set pushed_in_lists() const {
+        register_set units;
+        for (const recipe& each : model.recipes)
+            if (each.kind == recipe_kind::push_list) units |= traits(each.register_class).units;
+        return units;
+    }
+
+    /// By all the recipes of this one's kind and class.
+    constexpr register_set registers_moved_like(const recipe& of) const {
         const std::uint8_t id = argument_class(of);
         if (id == absent) return {};
         if (of.kind == recipe_kind::copy || of.kind == recipe_kind::reach_slot)
@@ -11498,7 +12162,7 @@ struct convention_demands {
         for (std::size_t i = model.first_saved; i < model.sequences.size; ++i)
             if (const std::uint8_t listed = model.sequences[i].register_class;
                 !(traits(listed).units & traits(id).units).empty() && move_class(listed) == id)
-                saved |= saved_from(i);
+                saved |= saved_from(i) - pushed_in_lists();
         if (!takes_offset(of.kind)) return saved;
         return find(recipe_kind::push, id) == not_found ? allocatable(id) | saved : allocatable(id);
     }
@@ -11521,11 +12185,14 @@ struct convention_demands {
         return {writes.low, writes.high};
     }
 
-    /// Those of them in which something may be live, apart from the stack pointer.
+    /// Those of them in which something may be live, apart from the stack pointer and what the
+    /// allocator guards.
     constexpr register_set overwritten_by(std::size_t position, register_set scratch_units) const {
         const recipe& used = model.recipes[position];
-        const register_set units =
-            written_by(position) - scratch_units - only(model.settings.stack_pointer);
+        const state_set guarded = stated_clobbers(target, *model.recipe_terms[position]);
+        const register_set units = written_by(position) - scratch_units -
+                                   only(model.settings.stack_pointer) -
+                                   register_set{guarded.low, guarded.high};
         if (used.kind == recipe_kind::set_frame_pointer)
             return units - only(model.settings.frame_pointer);
         if (used.kind != recipe_kind::reach_slot) return units;
@@ -11570,13 +12237,29 @@ struct convention_demands {
         if (settings.frame_pointer != absent)
             alignment = common_alignment(alignment, frame_record_depth());
         for (const recipe& each : model.recipes)
-            if (each.kind == recipe_kind::push)
+            if (each.kind == recipe_kind::push || each.kind == recipe_kind::push_list)
                 alignment = common_alignment(alignment, slot_bytes_of(traits(each.register_class)));
         return alignment;
     }
 
-    /// The offsets or sizes that recipes of this one's kind and class can be asked for.
+    constexpr std::int64_t largest_list(const recipe& of) const {
+        const std::size_t first = find_list();
+        const std::uint8_t id = of.register_class != absent || first == not_found
+                                    ? of.register_class
+                                    : model.recipes[first].register_class;
+        return id == absent ? 1 : signed_of(low_mask(raw(traits(id).units.size())));
+    }
+
+    /// The first `to_push_list`, or `not_found`.
+    constexpr std::size_t find_list() const {
+        for (std::size_t i = 0; i < model.recipes.size; ++i)
+            if (model.recipes.items[i].kind == recipe_kind::push_list) return i;
+        return not_found;
+    }
+
+    /// The offsets, sizes or lists that recipes of this one's kind and class can be asked for.
     constexpr guard_set amounts_for(const recipe& like) const {
+        if (takes_list(like.kind)) return accepting(1, largest_list(like));
         if (like.kind == recipe_kind::reach_slot)
             return accepting(0, within_reach(max_frame_bytes));
         if (takes_offset(like.kind))
@@ -11592,20 +12275,29 @@ struct convention_demands {
         return {multiple, has_steps ? guard : largest_frame(), multiple, {}};
     }
 
+    constexpr bool is_lossy(const with_elements<recipe>& of) const {
+        for (std::size_t i = of.first; i != of.first + of.count; ++i)
+            if (model.steps[i].is_lossy()) return true;
+        return false;
+    }
+
     /// Cuts some amounts into the longest runs for which the allocator takes one recipe of the
     /// kind, class and instruction of `like`. Calls `visit(run, position)`, with `not_found` for a
-    /// gap.
+    /// gap. If `own` is given, it passes over any other recipe that is safe only in some places.
+    /// It always passes over any other that serves only some registers.
     template <class Visit>
-    constexpr void for_each_run(const recipe& like, const guard_set& amounts,
-                                const Visit& visit) const {
+    constexpr void for_each_run(const recipe& like, const guard_set& amounts, const Visit& visit,
+                                std::size_t own = not_found) const {
         for (std::int64_t next = amounts.lowest; next <= amounts.highest;) {
             std::int64_t last = amounts.highest;
             std::size_t taken = not_found;
             for (std::size_t i = 0; i < model.recipes.size && taken == not_found; ++i) {
-                const recipe& each = model.recipes.items[i];
+                const auto& each = model.recipes.items[i];
                 if (each.kind != like.kind || each.register_class != like.register_class ||
                     each.replaced != like.replaced || each.highest < next ||
                     each.highest < each.lowest)
+                    continue;
+                if (i != own && (each.only_class != absent || (own != not_found && is_lossy(each))))
                     continue;
                 if (each.lowest <= next) taken = i;
                 const std::int64_t end = taken == i ? each.highest : each.lowest - 1;
@@ -11643,6 +12335,7 @@ public:
             report(lack_of_spills(each.carrier, demands_.allocatable(each.carrier)));
         if (demands_.find(recipe_kind::jump) == not_found && has_branches())
             report(lack_of(recipe_kind::jump));
+        check_lists();
         check_frames();
         check_frame_pointer();
         for (const instruction_model* each : target_.members.instructions)
@@ -11711,9 +12404,23 @@ private:
 
     constexpr void check_saves(std::size_t position) {
         const std::uint8_t id = model_.sequences[position].register_class;
-        const register_set saved = demands_.saved_from(position) & demands_.traits(id).units;
+        const register_set saved = (demands_.saved_from(position) & demands_.traits(id).units) -
+                                   demands_.pushed_in_lists();
         if (saved.empty() || target_.members.unused_classes.contains(id)) return;
         check_saving(id, saved);
+    }
+
+    constexpr void check_lists() {
+        for (const recipe& each : model_.recipes) {
+            if (each.kind != recipe_kind::push_list) continue;
+            const register_class_traits& listed = demands_.traits(each.register_class);
+            if (demands_.find(recipe_kind::pop_list, each.register_class) == not_found)
+                report(lack_of(recipe_kind::pop_list, each.register_class, listed.units));
+            register_set saved;
+            for (std::size_t i = model_.first_saved; i < model_.sequences.size; ++i)
+                saved |= demands_.saved_from(i) & listed.units;
+            check_saved_width(listed, saved);
+        }
     }
 
     constexpr void check_saving(std::uint8_t id, register_set saved) {
@@ -11823,6 +12530,7 @@ struct misfit {
 };
 
 constexpr bool is_register_argument(recipe_kind kind, std::int64_t number) {
+    if (takes_list(kind)) return false;
     return number == 0 ? is_for_a_class(kind) || kind == recipe_kind::reach_slot
                        : kind == recipe_kind::copy;
 }
@@ -11915,7 +12623,7 @@ namespace conventions {
 /// The class or the instruction that a recipe is for. It is empty for the other kinds.
 constexpr text subject_of(const convention_model& model, std::size_t position) {
     const recipe_kind kind = model.recipes[position].kind;
-    const bool has_one = is_for_a_class(kind) || kind == recipe_kind::reach_slot;
+    const bool has_one = is_for_a_class(kind) || replaces_instruction(kind);
     return has_one ? model.recipe_terms[position]->children[0]->name : text{};
 }
 
@@ -11925,21 +12633,26 @@ constexpr void check_words(reporter& out, const convention_model& model) {
         out.report(*model.syntax, model.blame(tag::misplaced_attribute, describe(part), place));
     };
     for_each_attribute(*model.syntax, [&](const term& part) {
-        const bool is_part =
-            part.kind == word::convention && !is_convention_word(part, convention_word::whole);
+        const bool is_part = part.kind == word::convention &&
+                             !is_convention_word(part, convention_word::whole) &&
+                             !is_convention_word(part, convention_word::only_for);
         if (!is_part && part.kind != word::waive && part.kind != word::name)
             refuse(part, text_of<"a convention">);
     });
     for (std::size_t i = 0; i < model.recipes.size; ++i) {
         const recipe_kind kind = model.recipes[i].kind;
         bool takes_subject = !subject_of(model, i).empty();
+        bool takes_filter = kind == recipe_kind::spill || kind == recipe_kind::reload;
         bool takes_range = takes_size(kind) || takes_offset(kind);
         for_each_attribute(*model.recipe_terms[i], [&](const term& part) {
             if (takes_subject) {
                 takes_subject = false;
             } else if (part.kind == word::range && takes_range) {
                 takes_range = false;
-            } else if (part.kind != word::emit && part.kind != word::waive) {
+            } else if (is_convention_word(part, convention_word::only_for) && takes_filter) {
+                takes_filter = false;
+            } else if (part.kind != word::emit && part.kind != word::waive &&
+                       (part.kind != word::clobbers || !is_move(kind))) {
                 refuse(part, make_text(describe(kind)));
             }
         });
@@ -12276,11 +12989,10 @@ constexpr gap_text& operator<<(gap_text& out, const signature& typed) {
 
 /// As in `with A, B`.
 constexpr void name_features(gap_text& out, const target_catalog& catalog, std::string_view lead,
-                             std::uint64_t features) {
-    if (features != 0 && out.size() != 0) out << " and ";
-    for (std::size_t i = 0; i < catalog.features.size; ++i) {
-        if (((features >> i) & 1U) == 0) continue;
-        out << lead << catalog.features[i]->name;
+                             feature_set features) {
+    if (!features.empty() && out.size() != 0) out << " and ";
+    for (const unsigned each : numbers_in(features)) {
+        out << lead << catalog.features[each]->name;
         lead = ", ";
     }
 }
@@ -12366,9 +13078,8 @@ public:
         const feature_model& features = index_.target.features;
         std::size_t work = 0;
         subsumption_check filter(index_, rule_, not_found, work);
-        result_ =
-            instance_search(features, at_, filter, work)
-                .run({features.enabled | within.needs, features.disabled | within.lacks}, spent);
+        result_ = instance_search(features, at_, filter, work)
+                      .run(within & feature_condition{features.enabled, features.disabled}, spent);
         work_ += work;
         reached_ = filter.reached_slots();
         return result_ != search_result::none;
@@ -12394,7 +13105,7 @@ public:
         coverage_gap found{{}, {}, is_undecided()};
         if (found.is_undecided) return found;
         name_features(found.circumstances, target.catalog, "with ",
-                      at_.features & ~target.features.enabled);
+                      at_.features - target.features.enabled);
         name_features(found.circumstances, target.catalog, "without ", at_.missed);
         return found;
     }
@@ -12553,8 +13264,7 @@ private:
     constexpr bool always_applies(const chain_link& link) const {
         return link.order == not_found ||
                (!target_.members.rules[link.order]->has_hooks &&
-                (link.condition.needs & ~target_.features.enabled) == 0 &&
-                (link.condition.lacks & ~target_.features.disabled) == 0);
+                target_.features.open_part(link.condition).always_holds());
     }
 
     constexpr std::uint32_t slots_of_leaves(const rule_model& rule, type_id type) const {
@@ -12801,7 +13511,7 @@ private:
     const rule_index& index_;
     const target_model& target_;
     gap_list& gaps_;
-    bool has_plan_ = target_.members.has_attribute(word::expansion);
+    bool has_plan_ = target_.members.has_plan();
     type_set held_ = has_plan_ ? types_in_registers(target_) : 0;
     position next_{};
     std::size_t work_ = 0;
@@ -12839,7 +13549,6 @@ constexpr finding_list check_coverage() {
 // ---- ctisel/check/declarations.hpp
 // Checks on one instruction's assembly and register constraints, and on one rule's features.
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -12932,13 +13641,11 @@ constexpr void check_features(reporter& out, const rule_model& rule) {
         const instruction_model& emitted = target.own_version_of(*rule.steps.items[i].instruction);
         if ((emitted.syntax->summary & has_features) == 0) continue;
         const feature_condition wanted = condition_of(target.catalog, *emitted.syntax);
-        for (std::uint64_t rest = wanted.needs | wanted.lacks; rest != 0; rest &= rest - 1) {
-            const std::uint64_t bit = rest & (0 - rest);
-            const bool is_needed = (wanted.needs & bit) != 0;
+        for (const unsigned feature : numbers_in(wanted.needs | wanted.lacks)) {
+            const bool is_needed = has_feature(wanted.needs, feature);
             feature_condition breach = condition_of(target.catalog, *rule.syntax);
-            (is_needed ? breach.lacks : breach.needs) |= bit;
+            (is_needed ? breach.lacks : breach.needs) |= only_feature(feature);
             if (!target.features.is_possible(breach)) continue;
-            const auto feature = static_cast<std::size_t>(std::countr_zero(bit));
             out.report(*rule.syntax, rule.blame(tag::missing_feature, emitted.name,
                                                 is_needed ? text_of<"needs"> : text_of<"lacks">,
                                                 target.catalog.features[feature]->name)
@@ -13090,7 +13797,7 @@ private:
         return (shift_of(*value.children[0]) + (shifts ? raw(value.children[1]->value) : 0)) % 64;
     }
 
-    using value_list = bounded_list<std::int64_t, max_register_units>;
+    using value_list = bounded_list<std::int64_t, max_numbered_units>;
 
     constexpr value_list candidates(const unknown& of, const known_bits& known) const {
         const operand_model& operand = *of.operand;
@@ -13547,7 +14254,7 @@ private:
     constexpr void check_register_bits(const operand_model& operand, std::uint64_t encoded) {
         const ranges::bit_bounds bits = ranges::bits_of(numbers_.range_of(operand));
         if (((bits.always ^ bits.ever) & ~encoded) == 0) return;
-        bounded_list<std::int64_t, max_register_units> seen{};
+        bounded_list<std::int64_t, max_numbered_units> seen{};
         for (const term* name : operand.value_class->registers) {
             const std::int64_t number = number_in_encodings(out_.target, name->name);
             for (const std::int64_t other : seen)
@@ -13809,7 +14516,7 @@ constexpr bool must_differ(const reporter& out, const instruction_model& a,
     const feature_condition y = condition_of(out.target.catalog, *b.syntax);
     return !out.is_waived(*a.syntax, tag::duplicate_encoding) &&
            !out.is_waived(*b.syntax, tag::duplicate_encoding) && original_of(a) != original_of(b) &&
-           out.target.features.is_possible({x.needs | y.needs, x.lacks | y.lacks});
+           out.target.features.is_possible(x & y);
 }
 
 template <class Target>
@@ -14188,7 +14895,7 @@ struct word_reporter {
 
     constexpr void check_waiver(const term& waiver) const {
         for (const term* waived : waiver.children)
-            if (!can_waive(owner, tag_named(waived->name.view())))
+            if (!can_waive(owner, out.waived_tag(waived->name)))
                 report_in(text_of<"its waive">, waived->name,
                           text_of<"that check cannot be waived there">);
     }
@@ -14325,14 +15032,17 @@ namespace ctisel::inline v1::detail::ineffective {
 /// Whether a recipe's first word says which class or instruction it is for.
 constexpr bool has_subject(const term& recipe) {
     const auto kind = static_cast<recipe_kind>(recipe.value);
-    return is_for_a_class(kind) || kind == recipe_kind::reach_slot;
+    return is_for_a_class(kind) || replaces_instruction(kind);
 }
 
 /// The first recipe that fits is used, so one is of no use after another that fits all that it
 /// does.
 constexpr bool hides(const term& earlier, const term& later) {
     if (earlier.value != later.value ||
+        find_attribute(earlier, word::clobbers).kind == word::clobbers ||
         (has_subject(later) && earlier.children[0]->name != later.children[0]->name))
+        return false;
+    if (is_convention_word(find_attribute(earlier, word::convention), convention_word::only_for))
         return false;
     const term& outer = find_attribute(earlier, word::range);
     const term& inner = find_attribute(later, word::range);
@@ -15047,16 +15757,16 @@ constexpr void check_removal(const word_reporter& site, const term& removed) {
 
 /// A target may change what it inherits, but not what it says itself.
 constexpr void check_fixed_features(const word_reporter& site) {
-    std::uint64_t enabled = 0;
-    std::uint64_t disabled = 0;
+    feature_set enabled;
+    feature_set disabled;
     const target_catalog& catalog = site.out.target.catalog;
     for_each_attribute(site.owner, [&](const term& attribute) {
         if (attribute.kind != word::enables && attribute.kind != word::disables) return;
         const bool enables = attribute.kind == word::enables;
-        const std::uint64_t mask = mask_of(catalog, attribute.children);
-        if (const std::uint64_t undone = mask & (enables ? disabled : enabled); undone != 0)
+        const feature_set mask = mask_of(catalog, attribute.children);
+        if (const feature_set undone = mask & (enables ? disabled : enabled); !undone.empty())
             site.report_in(enables ? text_of<"disables"> : text_of<"enables">,
-                           catalog.features[lowest_bit(undone)]->name,
+                           catalog.features[numbers_in(undone).first()]->name,
                            text_of<"a later word overrides it">);
         (enables ? enabled : disabled) |= mask;
     });
@@ -15639,8 +16349,8 @@ namespace ctisel::inline v1::detail {
 constexpr void check_listed_types(reporter& out, const term& restricted) {
     const target_members& kept = out.target.members;
     for_each_listed(restricted, word::types, [&](const term& listed) {
-        bool is_held = listed.type->id == type_id::label ||
-                       (listed.type->is_standard() && kept.has_attribute(word::expansion));
+        bool is_held =
+            listed.type->id == type_id::label || (listed.type->is_standard() && kept.has_plan());
         for (const class_model* each : out.target.catalog.classes)
             is_held |= each->is_register_class && each->find(listed.type->id) != not_found;
         if (!is_held || !kept.restriction.allows(*listed.type))
@@ -15660,8 +16370,7 @@ constexpr void check_listed_operations(reporter& out, const term& restricted) {
     for_each_listed(restricted, word::operations, [&](const term& listed) {
         const std::size_t number = catalog.number_of(listed.operation->id);
         const bool needs_rule = row_of(listed.operation->id).kind != operation_kind::pinned;
-        const bool is_planned =
-            is_expandable(row_of(listed.operation->id)) && kept.has_attribute(word::expansion);
+        const bool is_planned = is_expandable(row_of(listed.operation->id)) && kept.has_plan();
         if (!needs_no_listing(listed.operation->id) && !is_planned &&
             (number == not_found || (needs_rule && !is_matched[number])))
             out.report_unwaivable(
@@ -15706,9 +16415,21 @@ constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
 template <class Target>
 struct scheduling_check;
 
-/// Defined by <ctisel/legalize.hpp>, likewise.
+/// Defined by <ctisel/compile.hpp> and <ctisel/legalize.hpp>, likewise.
 template <class Target>
 struct expansion_check;
+
+template <class Target>
+constexpr finding_list check_expansions() {
+    if constexpr (requires { sizeof(expansion_check<Target>); }) {
+        return expansion_check<Target>::find_malformed();
+    } else {
+        reporter out{model_of<Target>};
+        out.report_unwaivable(members_of<Target>.blame(tag::no_expansion, text_of<"its plan">,
+                                                       text_of<"<ctisel/legalize.hpp>">));
+        return out.found;
+    }
+}
 
 /// The stages are in the order in which their findings become errors.
 enum class stage {
@@ -15797,7 +16518,7 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::rules) {
         found = broken_rules_of<Target>;
     } else if constexpr (Stage == stage::expansions) {
-        if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_malformed();
+        if constexpr (has_expansions<Target>) found = check_expansions<Target>();
     } else if constexpr (Stage == stage::restriction) {
         if constexpr (members_of<Target>.restriction.is_given())
             found = check_restriction(model_of<Target>);
@@ -16330,6 +17051,14 @@ using unnamed_arguments_overflow =
 using unnamed_pairs_start_even =
     detail::convention_part<detail::convention_word::unnamed_pairs_start_even, 1>;
 
+/// The same for every argument and result.
+using pairs_start_even = detail::convention_part<detail::convention_word::pairs_start_even, 1>;
+
+/// A narrow value takes the first free register, even one that a wider value skipped. With this
+/// word, none does so once a value that could have used that register has gone on the stack.
+using stack_closes_registers =
+    detail::convention_part<detail::convention_word::stack_closes_registers, 1>;
+
 /// A call leaves these alone, and may change every other register that is not reserved.
 template <class Class, fixed_string... Names>
 using callee_saved = detail::role_word<detail::convention_word::callee_saved, Class, Names...>;
@@ -16366,11 +17095,19 @@ using opposites = detail::convention_part<detail::convention_word::opposites, 0,
 // unless the convention gives them a role.
 //
 // A class without recipes borrows those of the narrowest class that has all its registers and is
-// wide enough. Copies, spills and reloads must not change flags.
+// wide enough.
+//
+// A copy, spill or reload lists in `clobbers` the flags and the unreserved registers that it
+// overwrites. It is then used only where those are dead, and a later recipe serves elsewhere.
 
 /// `arg<0>` is the destination and `arg<1>` the source.
 template <class Class, class... Steps>
 using to_copy = detail::recipe_word<recipe_kind::copy, Class, Steps...>;
+
+/// In a spill or a reload: it serves only the registers of `Class`. A later recipe serves the rest,
+/// perhaps through one of these.
+template <class Class>
+using only_for = detail::convention_part<detail::convention_word::only_for, 0, Class>;
 
 /// `arg<0>` is the register and `arg<1>` the offset from the stack pointer.
 template <class Class, class... Steps>
@@ -16383,6 +17120,19 @@ template <class Class, class... Steps>
 using to_push = detail::recipe_word<recipe_kind::push, Class, Steps...>;
 template <class Class, class... Steps>
 using to_pop = detail::recipe_word<recipe_kind::pop, Class, Steps...>;
+
+/// Optional: they save and restore all of `Class`'s callee-saved registers at once. `arg<0>` is a
+/// register list, which has a bit for each register of the class, in the order in which the target
+/// first names them. The first lies lowest in memory.
+template <class Class, class... Steps>
+using to_push_list = detail::recipe_word<recipe_kind::push_list, Class, Steps...>;
+template <class Class, class... Steps>
+using to_pop_list = detail::recipe_word<recipe_kind::pop_list, Class, Steps...>;
+
+/// Replaces the pop of the first list and the instruction `Return` after it, if that list has the
+/// link register. `arg<0>` is the list.
+template <class Return, class... Steps>
+using to_pop_and_return = detail::recipe_word<recipe_kind::pop_and_return, Return, Steps...>;
 
 /// `arg<0>` is the label.
 template <class... Steps>
@@ -16643,8 +17393,8 @@ inline constexpr register_unit unit_of =
 
 /// The features and all that they imply.
 template <class Target, class... Features>
-inline constexpr feature_set features_of{detail::feature_model_of<Target>.with_implied(
-    (std::uint64_t{0} | ... | (std::uint64_t{1} << detail::feature_number<Target, Features>)))};
+inline constexpr feature_set features_of = detail::feature_model_of<Target>.with_implied(
+    (feature_set{} | ... | detail::only_feature(detail::feature_number<Target, Features>)));
 
 } // namespace ctisel::inline v1
 
@@ -17052,100 +17802,6 @@ using disables = detail::list_word<detail::word::disables, Features...>;
 
 } // namespace ctisel::inline v1::dsl
 
-// ---- ctisel/dsl/instruction.hpp
-// Instructions, and the forms of their complex operands.
-
-namespace ctisel::inline v1::dsl {
-
-template <class... Attributes>
-using instruction =
-    detail::declaration<detail::list_word<detail::word::instruction, Attributes...>>;
-
-/// One way to write an operand of a nonterminal: an addressing mode, a condition code, or one of
-/// "register or memory or immediate". It takes the nonterminal, then an instruction's attributes.
-/// Its pattern or meaning is the value that the operand stands for.
-template <class... NonterminalAndAttributes>
-using form =
-    detail::declaration<detail::list_word<detail::word::form, NonterminalAndAttributes...>>;
-
-/// Outputs come first. Without this attribute, the operands are those that the pattern or the
-/// meaning names, in order of appearance.
-template <class... Operands>
-using operands = detail::list_word<detail::word::operands, Operands...>;
-
-/// The parts, joined. `$name` or `${name}` prints an operand, and `$$` a dollar sign.
-template <fixed_string... Parts>
-using assembly = detail::syntax<detail::word::assembly, detail::letters<Parts...>>;
-
-/// The text to print where more than `Behind` or `Ahead` bytes may lie between the instruction and
-/// one of its labels. It is for a branch that the encoder relaxes and an assembler does not.
-template <unsigned Behind, unsigned Ahead, fixed_string... Parts>
-using far_assembly = detail::syntax<detail::word::far_assembly, detail::letters<Parts...>,
-                                    detail::number_word<detail::word::lit, Behind>,
-                                    detail::number_word<detail::word::lit, Ahead>>;
-
-/// The text of a condition's opposite, which `$!name` prints.
-template <fixed_string... Parts>
-using opposite_assembly =
-    detail::syntax<detail::word::opposite_assembly, detail::letters<Parts...>>;
-
-/// What the instruction does, and so what it is selected for.
-template <class... Statement>
-using pattern = detail::list_word<detail::word::pattern, Statement...>;
-
-/// What the instruction does besides or instead of a pattern, without being matched. Every
-/// statement reads the state from before the instruction.
-template <class... Statements>
-using meaning = detail::list_word<detail::word::meaning, Statements...>;
-
-/// The meaning of a pseudo that stands for a sequence: each statement reads only inputs, and runs
-/// after the one before. An output that is set before an input's last read must be `early_clobber`.
-template <class... Statements>
-using in_order = detail::family_word<detail::word::meaning, 1, 0, Statements...>;
-
-/// Flags and `reg`s that are read, beyond those that the meaning shows.
-template <class... FlagsAndRegisters>
-using implicit_uses = detail::list_word<detail::word::implicit_uses, FlagsAndRegisters...>;
-
-/// Flags and `reg`s that are overwritten with an unspecified value.
-template <class... FlagsAndRegisters>
-using clobbers = detail::list_word<detail::word::clobbers, FlagsAndRegisters...>;
-
-/// The instruction may have the same bytes as the original, and as the original's other aliases.
-template <class... Original>
-using alias_of = detail::list_word<detail::word::alias_of, Original...>;
-
-/// Marks what is not a single machine instruction. Pseudos are numbered before the others.
-using pseudo = detail::list_word<detail::word::pseudo>;
-
-} // namespace ctisel::inline v1::dsl
-
-// ---- ctisel/dsl/patterns.hpp
-// What patterns are made of, besides operations and operands.
-
-namespace ctisel::inline v1::dsl {
-
-/// `set<rd, value>`; with several results, `set<quotient, remainder, value>`.
-template <class... OutputsThenValue>
-using set = detail::list_word<detail::word::set, OutputsThenValue...>;
-
-/// Matches any of the alternatives. Each counts as a pattern of its own.
-template <class... Alternatives>
-using either = detail::list_word<detail::word::either, Alternatives...>;
-
-/// A reusable piece of pattern, applied like an operation:
-///
-///     template <class...> struct twice : fragment<op::shl<arg<0>, lit<1>>> {};
-///
-/// Several bodies are alternatives.
-template <class... Bodies>
-using fragment = detail::declaration<detail::list_word<detail::word::fragment, Bodies...>>;
-
-template <unsigned Position>
-using arg = detail::number_word<detail::word::arg, Position>;
-
-} // namespace ctisel::inline v1::dsl
-
 // ---- ctisel/dsl/rule.hpp
 // Rules: a source pattern, and what to emit for it.
 
@@ -17175,14 +17831,15 @@ using into = detail::strings_word<detail::word::into, Names...>;
 template <fixed_string Name>
 using temp = detail::syntax<detail::word::temp, detail::letters<Name>>;
 
-/// The halves of an operand whose class is `pairs_of` another.
+/// The halves of a value whose class is `pairs_of` another, or `joins` its registers.
 template <class... Pair>
 using low = detail::family_word<detail::word::half, 0, 0, Pair...>;
 template <class... Pair>
 using high = detail::family_word<detail::word::half, 1, 0, Pair...>;
 
 /// States the results. A register class before a value says that the value's register also holds
-/// the result in that class; a class of pairs takes two values, low then high.
+/// the result in that class; a class of pairs takes two values, low then high. A class that
+/// `joins` may take its halves likewise, or their halves.
 template <class... Results>
 using yield = detail::list_word<detail::word::yield, Results...>;
 
@@ -17203,73 +17860,6 @@ using compute =
 /// The attributes are that register's class, if there is a result, and the hook's effects.
 template <class Hook, class... Attributes>
 using emit_with = detail::list_word<detail::word::emit_hook, detail::hook<Hook>, Attributes...>;
-
-} // namespace ctisel::inline v1::dsl
-
-// ---- ctisel/dsl/target.hpp
-// Targets, and the groups that they are assembled from.
-
-namespace ctisel::inline v1::dsl {
-
-/// Register classes, types, operations and features need no listing: the members lead to them.
-template <class... Attributes>
-using target = detail::declaration<detail::list_word<detail::word::target, Attributes...>>;
-
-/// Instructions, forms, rules, register classes and further groups, in any mix.
-template <class... Members>
-using group = detail::list_word<detail::word::group, Members...>;
-
-/// Groups under names that say what they hold.
-template <class... Members>
-using instructions = group<Members...>;
-template <class... Members>
-using forms = group<Members...>;
-template <class... Members>
-using rules = group<Members...>;
-
-/// `family<ADD, w32, w64>` is `group<ADD<w32>, ADD<w64>>`.
-template <template <class> class Member, class... Parameters>
-using family = group<Member<Parameters>...>;
-
-/// Starts from everything in another target.
-template <class... Base>
-using extends = detail::list_word<detail::word::extends, Base...>;
-
-/// Drops inherited members. Inherited rules that emit a dropped instruction use the one of the
-/// same name that replaces it.
-template <class... Members>
-using removes = detail::list_word<detail::word::removes, Members...>;
-
-/// Declares legal every well-typed use of the `operations` on the `types`. `results` and `takes`
-/// fix the leading results' and operands' types, such as an address's:
-///
-///     legal<operations<op::load, op::store>, takes<i64>, types<i32, i64, f64>>
-///     legal<operations<op::zext>, results<i64>, takes<i32>>
-template <class... OperationsAndTypes>
-using legal = detail::list_word<detail::word::legal, OperationsAndTypes...>;
-template <template <class...> class... Operations>
-using operations = detail::list_word<detail::word::operations, Operations<>...>;
-template <class... Types>
-using types = detail::list_word<detail::word::types, Types...>;
-
-/// Keeps only what an IR with these `operations` and `types` can reach. Either may be left out.
-/// Instructions and forms among the arguments are kept too, for code that no rule emits.
-///
-///     restricted_to<operations<op::add, op::slt, op::branch, op::ret>, types<i1, i32>>
-template <class... OperationsAndTypes>
-using restricted_to = detail::list_word<detail::word::restricted_to, OperationsAndTypes...>;
-
-/// Asks for the checks that came after release 0.1, which is edition 1. The newest is 2. A target
-/// that extends this one has to ask for itself.
-template <unsigned Number>
-using edition = detail::number_word<detail::word::edition, Number>;
-
-/// Says that the target's own tests `verify` it, so `select` and `compile` need not do so in every
-/// program. A target that extends this one is checked as usual.
-using already_verified = detail::list_word<detail::word::already_verified>;
-
-/// A flag that is neither declared nor inferable becomes: no load, no store, has side effects.
-using guess_flags = detail::list_word<detail::word::guess_flags>;
 
 } // namespace ctisel::inline v1::dsl
 
@@ -17341,6 +17931,23 @@ concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t ind
 /// selection with a cache then does not check these again.
 template <class Ir>
 concept verified_ir = sequential_ir<Ir> && Ir::is_verified;
+
+/// What a function may have. It may say too much, but never too little.
+struct ir_summary {
+    std::uint32_t bits = 0;
+
+    /// A type of the user's own shares a bit with some other, which only says too much.
+    constexpr void add(type_id type) { bits |= 1U << static_cast<unsigned>(type) % 32; }
+    /// For a product, a quotient or a remainder with a constant operand. No value has this type.
+    constexpr void add_constant_factor() { add(type_id::label); }
+    constexpr bool shares_any(ir_summary other) const { return (bits & other.bits) != 0; }
+};
+
+/// `compile` then need not look at each node to see that it has nothing to legalise.
+template <class Ir>
+concept summarized_ir = requires(const Ir& ir) {
+    { ir.summary() } -> std::convertible_to<ir_summary>;
+};
 
 /// Nodes lie in blocks, each of them one run of the order, numbered as labels number them.
 template <class Ir>
@@ -17910,7 +18517,7 @@ enum class test_kind : std::uint8_t {
     result_type,    ///< The root's result number `position` has a type.
     arity,          ///< The variadic root has `position` results, and a count of operands.
     same,           ///< `position` is an edge, and another leads to the same value.
-    features,       ///< Of a number pair, all of the first are present and none of the second.
+    features,       ///< The features' word at the position has a pair's first and not its second.
     enter_volatile, ///< Not a guard: it stands before an `enter` whose operand may be volatile.
     /// Plus a rule of the chunk, which matches.
     accept = 0x80,
@@ -18222,447 +18829,339 @@ inline constexpr auto rule_infos = detail::describe_variants<Target>();
 
 } // namespace ctisel::inline v1
 
-// ---- ctisel/support/arena.hpp
-// Working memory for the back end, carved from bytes that the caller owns.
+// ---- ctisel/select/node_state.hpp
+// What the selector remembers about each value.
 
+#include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <new>
-#include <span>
+#include <limits>
 #include <type_traits>
 
-namespace ctisel::inline v1 {
-
-namespace detail {
-class arena_ref;
-} // namespace detail
-
-/// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
-/// hands out is free again once the copy is gone.
-class arena {
-public:
-    explicit arena(std::span<std::byte> memory) : free_(memory) {}
-
-    /// Takes `count` value-initialised elements. If they do not fit, the result is empty and
-    /// `exhausted` becomes true.
-    template <class Element>
-    std::span<Element> take(std::size_t count) {
-        const auto taken = new_array<Element>(count);
-        return {taken.data(), taken.size()};
-    }
-
-    /// As `take`, for elements that are assigned before they are read. It touches no memory.
-    template <class Element>
-    std::span<Element> take_uninitialised(std::size_t count) {
-        const auto taken = raw_array<Element>(count);
-        return {taken.data(), taken.size()};
-    }
-
-    /// Returns all that is left, without taking it. An array of unknown length can grow here, and
-    /// then be kept with `take_uninitialised`.
-    template <class Element>
-    std::span<Element> rest() const {
-        const auto left = free_array<Element>();
-        return {left.data(), left.size()};
-    }
-
-    /// True once a request has not fitted, so that several can be checked together.
-    bool exhausted() const { return exhausted_; }
-    std::size_t bytes_left() const { return free_.size(); }
-
-private:
-    friend detail::arena_ref;
-
-    template <class Element>
-    detail::array_ref<Element> new_array(std::size_t count) {
-        const auto elements = raw_array<Element>(count);
-        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
-        return elements;
-    }
-
-    template <class Element>
-    detail::array_ref<Element> raw_array(std::size_t count) {
-        void* const start = claim(count, stride<Element>, alignof(Element));
-        return {static_cast<Element*>(start), start != nullptr ? count : 0};
-    }
-
-    template <class Element>
-    detail::array_ref<Element> free_array() const {
-        const std::size_t skipped = padding(alignof(Element));
-        if (skipped >= free_.size()) return {};
-        return {reinterpret_cast<Element*>(free_.data() + skipped),
-                (free_.size() - skipped) / stride<Element>};
-    }
-
-    template <class Element>
-        requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
-    static constexpr std::size_t stride = sizeof(Element[1]);
-
-    [[gnu::always_inline]] std::size_t padding(std::size_t alignment) const {
-        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
-    }
-
-#ifdef __OPTIMIZE_SIZE__
-    [[gnu::noinline]]
-#endif
-    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
-        if (count == 0) return nullptr;
-        const std::size_t skipped = padding(alignment);
-        std::size_t bytes = 0;
-        if (__builtin_mul_overflow(count, size, &bytes) ||
-            __builtin_add_overflow(bytes, skipped, &bytes) || bytes > free_.size()) {
-            exhausted_ = true;
-            return nullptr;
-        }
-        std::byte* const start = free_.data() + skipped;
-        free_ = {free_.data() + bytes, free_.size() - bytes};
-        return start;
-    }
-
-    std::span<std::byte> free_;
-    bool exhausted_ = false;
-};
-
-namespace detail {
-
-/// Refers to an arena, and gives its arrays as `array_ref`s.
-class arena_ref {
-public:
-    explicit arena_ref(arena& memory) : memory_(memory) {}
-
-    template <class Element>
-    array_ref<Element> take(std::size_t count) const {
-        return memory_.new_array<Element>(count);
-    }
-    template <class Element>
-    array_ref<Element> take_uninitialised(std::size_t count) const {
-        return memory_.raw_array<Element>(count);
-    }
-    template <class Element>
-    array_ref<Element> rest() const {
-        return memory_.free_array<Element>();
-    }
-    bool exhausted() const { return memory_.exhausted(); }
-    std::size_t bytes_left() const { return memory_.bytes_left(); }
-
-    /// What the copy hands out stays free in the arena itself.
-    arena copy() const { return memory_; }
-
-private:
-    arena& memory_;
-};
-
-} // namespace detail
-} // namespace ctisel::inline v1
-
-// ---- ctisel/select/cache/constant_classes.hpp
-// Sorts constants into classes that no range of the target tells apart. The ends of all its ranges
-// cut the number line into intervals, and a constant's class is the number of its interval.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
 namespace ctisel::inline v1::detail {
 
-class constant_classes {
-public:
-    /// The cuts grow in what is left of `memory`, until `finish` takes it.
-    void begin(const arena& memory) {
-        *this = {};
-        room_ = memory.rest<std::int64_t>();
-    }
-
-    void add_range(number_pair range) {
-        add_cut(static_cast<std::int64_t>(range.first));
-        add_cut(static_cast<std::int64_t>(range.first + range.second + 1));
-    }
-
-    /// Exhausts `memory` if there was no room for every cut.
-    void finish(arena& memory) {
-        memory.take_uninitialised<std::int64_t>(count_ < most_cuts ? count_ : SIZE_MAX);
-        small_ = memory.take_uninitialised<std::uint16_t>(small_count);
-        before_octave_ = memory.take<std::uint16_t>(octave_count + 1).data();
-        if (memory.exhausted()) return void(*this = {});
-        std::size_t passed = 0;
-        for (std::size_t i = 0; i != small_count; ++i) {
-            while (passed != count_ && room_[passed] <= least_small + static_cast<std::int64_t>(i))
-                ++passed;
-            small_[i] = static_cast<std::uint16_t>(passed);
-        }
-        for (const std::int64_t cut : room_.first(count_)) ++before_octave_[octave_of(cut) + 1];
-        for (std::size_t i = 0; i != octave_count; ++i) before_octave_[i + 1] += before_octave_[i];
-    }
-
-    std::uint16_t class_of(std::int64_t constant) const {
-        const std::uint64_t offset =
-            static_cast<std::uint64_t>(constant) - static_cast<std::uint64_t>(least_small);
-        if (offset < small_count) return small_[static_cast<std::size_t>(offset)];
-        const std::uint16_t* const cuts = before_octave_ + octave_of(constant);
-        return static_cast<std::uint16_t>(search(constant, cuts[0], cuts[1]));
-    }
-
-private:
-    static constexpr std::size_t most_cuts = 0xfff0;
-    static constexpr std::int64_t least_small = -128;
-    static constexpr std::size_t small_count = 512;
-    static constexpr std::size_t octave_count = 128;
-
-    /// An octave has the numbers of one sign and one bit width. Few have more than one cut.
-    static std::size_t octave_of(std::int64_t constant) {
-        const auto bits = static_cast<std::uint64_t>(constant < 0 ? ~constant : constant);
-        const auto width = static_cast<std::size_t>(std::bit_width(bits));
-        return constant < 0 ? 63 - width : 64 + width;
-    }
-
-    /// The number of cuts that are not above a constant, given bounds on it.
-    std::size_t search(std::int64_t constant, std::size_t least, std::size_t most) const {
-        return first_not_before(least, most, [&](std::size_t i) { return room_[i] <= constant; });
-    }
-
-    void add_cut(std::int64_t cut) {
-        if (count_ >= room_.size()) count_ = most_cuts;
-        if (count_ == most_cuts) return;
-        const std::size_t position = search(cut, 0, count_);
-        if (position != 0 && room_[position - 1] == cut) return;
-        for (std::size_t i = count_++; i != position; --i) room_[i] = room_[i - 1];
-        room_[position] = cut;
-    }
-
-    std::span<std::int64_t> room_; ///< Each cut is the least constant of an interval.
-    std::size_t count_ = 0;
-    std::span<std::uint16_t> small_;         ///< The classes of the constants near zero.
-    std::uint16_t* before_octave_ = nullptr; ///< How many cuts lie below each octave.
+enum mark : std::uint8_t {
+    pending = 1U << 0U,            ///< Use analysis has seen it, and it is not yet emitted.
+    forward_referenced = 1U << 1U, ///< A phi that comes before it uses it.
+    must_emit = 1U << 2U,          ///< It is emitted even if unused, unless a user folds it.
+    is_volatile = 1U << 3U,
+    has_effect = 1U << 4U, ///< It has an effect, or may fold an operand that has.
+    starts_block = 1U << 5U,
+    is_irregular = 1U << 6U, ///< It is variadic, or has other than one result.
+    has_one_rule = 1U << 7U, ///< Running `rule` gives every goal that is demanded.
 };
 
-} // namespace ctisel::inline v1::detail
+/// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
+constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
+    return static_cast<std::ptrdiff_t>(choice >> 16U);
+}
+constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
 
-// ---- ctisel/select/cache/record_table.hpp
-// A hash table of records of any size, in bytes that the caller owns. Records are appended until
-// the bytes run out, and never move or go away, so they can name each other by their offsets.
+/// After emission a slot holds a virtual register's number, or a register unit with this bit set.
+inline constexpr std::uint32_t physical_bit = 1U << 31U;
 
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <new>
-#include <span>
-
-namespace ctisel::inline v1::detail {
-
-struct record_key {
-    std::uint64_t first;
-    std::uint64_t second;
-
-    /// Its high bits are the well mixed ones.
-    constexpr std::uint64_t hash() const {
-        return (first * 0x51ed270bU + second) * 0x9e3779b97f4a7c15U;
-    }
-
-    friend constexpr bool operator==(const record_key&, const record_key&) = default;
-};
-
-/// What a record is for. A node's own key has none of these.
-enum class record_kind : std::uint8_t {
-    questions = 1, ///< What must be asked before a node's label is known.
-    answers,       ///< The label that follows from the answers.
-    items,         ///< The items of a shape.
-    guards,        ///< A rule's guards that no key decides.
-    projection,    ///< What one kind of user sees of a view.
-    view,          ///< The words of a view.
-    tile,
-    words, ///< An interned sequence.
-};
-
-inline constexpr unsigned record_kind_shift = 48;
-
-constexpr record_key make_key(record_kind kind, std::uint64_t below_48_bits,
-                              std::uint64_t second = 0) {
-    return {std::uint64_t{static_cast<std::uint8_t>(kind)} << record_kind_shift | below_48_bits,
-            second};
+constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
+                                   bool is_output = false) {
+    return {(packed & physical_bit) != 0 ? operand_kind::physical_register
+                                         : operand_kind::virtual_register,
+            register_class, is_output, packed & ~physical_bit};
 }
 
-/// No record has this key, since a node's has its marks.
-inline constexpr record_key no_key{};
+inline constexpr rule_id further_result = 0xfffd;
 
-/// Some zeros lie at offset 0. They read as a record that no key finds, or as an empty table.
-inline constexpr std::size_t leading_zeros = 256;
-/// So 0 also stands for none.
-using record_offset = std::uint32_t;
+/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
+/// to read every pointer of the IR again.
+using state_byte = char8_t;
 
-struct record {
-    record_key key;
-    record_offset next;   ///< In its bucket.
-    std::uint32_t number; ///< It is zero until its user gives it one.
+inline constexpr state_byte most_uses = 255;
+
+/// What use analysis finds out about a value's users.
+struct usage {
+    state_byte count;    ///< It saturates at `most_uses`.
+    state_byte crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
 };
 
-/// A sequence that is stored once, so that two are equal if their records are the same. Its words
-/// follow it.
-struct interned : record {
-    std::span<const std::uint32_t> words() const {
-        return {reinterpret_cast<const std::uint32_t*>(this + 1),
-                static_cast<std::uint32_t>(key.first)};
-    }
+/// What the labeller tells a value's users.
+template <class Cost>
+struct foldability {
+    shape_id shape; ///< It is `no_shape` if they may not fold it.
+    Cost saving;    ///< What a rule saves by folding it.
 };
 
-/// Finds records. A hot loop keeps a copy of it in registers.
-struct record_finder {
-    std::byte* start = nullptr;
-    record_offset* buckets = nullptr;
-    unsigned shift = 0;
+/// The start of a node's state.
+template <class SlotMask>
+struct node_facts {
+    using slot_mask = SlotMask;
 
-    template <class Element>
-    Element* at(record_offset offset) const {
-        return reinterpret_cast<Element*>(start + offset);
-    }
+    rule_id rule; ///< The rule that covers it, where one rule gives all that is needed.
+    std::uint16_t operation;
+    state_byte effect; ///< After labelling, the effect that a user takes on by folding it.
+    state_byte type;
+    state_byte marks;
+    slot_mask demanded; ///< The register slots that some user needs.
 
-    record_offset offset_of(const void* inside) const {
-        return static_cast<record_offset>(static_cast<const std::byte*>(inside) - start);
-    }
+    /// No rule covers a result after a node's first.
+    constexpr bool is_further_result() const { return rule == further_result; }
 
-    record_offset& bucket_of(record_key key) const { return buckets[key.hash() >> shift]; }
-
-    template <class Record>
-    [[gnu::always_inline]] Record* find(record_key key) const {
-        for (record* next = at<record>(bucket_of(key));; next = at<record>(next->next)) {
-            if (next->key == key) [[likely]]
-                return static_cast<Record*>(next);
-            if (next->next == 0) return nullptr;
-        }
+    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
+    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
+    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
+    constexpr void demand(std::size_t slot) {
+        demanded = static_cast<slot_mask>(demanded | 1U << slot);
     }
 };
 
-class record_table : public record_finder {
-public:
-    /// Forgets every record. With too few bytes for a table, it is full from the start.
-    void reset(std::span<std::byte> memory) {
-        free_ = arena(memory.first(memory.size() < most_bytes ? memory.size() : most_bytes));
-        const std::size_t bucket_count = std::bit_floor(free_.bytes_left() / bytes_per_bucket | 2U);
-        start = reinterpret_cast<std::byte*>(
-            free_.take<record_key>(leading_zeros / sizeof(record_key)).data());
-        buckets = free_.take<record_offset>(bucket_count).data();
-        shift = 64U - static_cast<unsigned>(std::countr_zero(bucket_count));
+template <std::size_t Slots, class Slot>
+struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::uint32_t>> {
+    using slot_type = Slot;
+    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
+    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
+    /// Stored costs are relative, and stay within this of zero.
+    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
+
+    /// Use analysis, labelling and emission use these in turn.
+    union {
+        usage uses;
+        foldability<cost_type> folding;
+        std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
+    };
+    /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
+    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
+    /// by the register.
+    Slot slots[Slots];
+
+    /// The register that emission left in a slot. A pair's high half is in the next.
+    constexpr std::uint32_t register_in(std::size_t slot) const {
+        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
+    }
+    constexpr operand operand_in(std::size_t slot, std::uint8_t register_class,
+                                 bool is_output) const {
+        return register_operand(register_in(slot), register_class, is_output);
+    }
+    constexpr void set_register(std::size_t slot, std::uint32_t value) {
+        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
+    }
+    /// Until it is labelled, the first slot has its place in the order.
+    constexpr std::uint32_t place() const { return register_in(0); }
+    constexpr void set_place(std::uint32_t place) { set_register(0, place); }
+
+    /// The rule that makes the node a form, for its own register or for a user that folds it.
+    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
+        return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
     }
 
-    bool is_full() const { return free_.exhausted(); }
-    std::size_t bytes_left() const { return free_.bytes_left(); }
-    /// For arrays that records refer to.
-    arena& memory() { return free_; }
+    constexpr void cross(state_byte at_least) {
+        if (uses.crossing < at_least) uses.crossing = at_least;
+    }
+    [[gnu::always_inline]] constexpr void add_use() {
+        if (++uses.count == 0) [[unlikely]]
+            uses.count = most_uses;
+    }
+};
 
-    /// Something cleared that no key finds, or null if the table is full.
-    template <class Element>
-    Element* add() {
-        return is_full() ? nullptr : arena_ref(free_).take<Element>(1).data();
+/// An IR without an order of its own also needs room for one, and for the walk that finds it.
+template <class State, class Node>
+struct unordered_node_state : State {
+    Node in_order;
+    Node on_stack;
+    std::size_t next_operand;
+};
+
+/// The lowest slot of a set that is not empty.
+template <std::size_t Slots>
+constexpr std::size_t first_slot(std::uint32_t slots) {
+    // Small processors have no instruction that counts zeros.
+    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
+    return static_cast<std::size_t>(std::countr_zero(slots));
+}
+
+constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
+    return ((slots >> slot) & 1U) != 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/choices.hpp
+// The cheapest known rule for each goal of the node that is being labelled.
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+namespace ctisel::inline v1::detail {
+
+constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
+    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
+        return cost < 0 ? -limit : limit;
+    return cost;
+}
+
+/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
+using choice = std::ptrdiff_t;
+inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
+
+constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
+    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
+    return cost * 0x10000 + rule;
+}
+
+/// Packs a choice for a slot, with its cost relative to `base`.
+template <class State>
+constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
+    if (found == unmatched) return State::no_choice;
+    return static_cast<typename State::slot_type>(
+        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
+}
+
+template <std::size_t Slots>
+struct choices {
+    choice best[Slots];
+
+    constexpr choices() {
+        for (choice& each : best) each = unmatched;
     }
 
-    /// Copies elements to the end of the table. Returns null if it is full.
-    template <class Element>
-    Element* append(std::span<const Element> elements) {
-        if (is_full()) return nullptr;
-        Element* const copy = arena_ref(free_).take_uninitialised<Element>(elements.size()).data();
-        for (std::size_t i = 0; copy != nullptr && i != elements.size(); ++i)
-            ::new (copy + i) Element(elements[i]);
-        return copy;
+    constexpr void offer(std::size_t slot, choice offered) {
+        best[slot] = offered < best[slot] ? offered : best[slot];
     }
-
-    /// Lets a key find a record that `add` gave. The earliest records tend to be the commonest, so
-    /// they stay first in their buckets.
-    void publish(record_key key, record& added) {
-        added.key = key;
-        record_offset* last = &bucket_of(key);
-        while (*last != 0) last = &at<record>(*last)->next;
-        *last = offset_of(&added);
-    }
-
-    template <class Record>
-    Record* insert(record_key key) {
-        Record* const added = add<Record>();
-        if (added != nullptr) publish(key, *added);
-        return added;
-    }
-
-    /// Sequences in different `families` are never the same. Returns null if the sequence is new
-    /// and the table is full.
-    interned* intern(std::uint8_t family, std::span<const std::uint32_t> words) {
-        std::uint64_t hash = 0;
-        for (const std::uint32_t word : words) hash = std::rotl(hash * 0x9e3779b1U, 13) + word;
-        // Where two hashes collide, the later sequence takes the next one.
-        for (;; ++hash) {
-            const record_key key =
-                make_key(record_kind::words, std::uint64_t{family} << 32U | words.size(), hash);
-            interned* const known = find<interned>(key);
-            if (known == nullptr) return add_interned(key, words);
-            if (__builtin_memcmp(known->words().data(), words.data(), words.size_bytes()) == 0)
-                return known;
-        }
-    }
-
-private:
-    static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
-    static constexpr std::size_t bytes_per_bucket = 128;
-
-    interned* add_interned(record_key key, std::span<const std::uint32_t> words) {
-        interned* const added = add<interned>();
-        append(words);
-        if (is_full()) return nullptr;
-        publish(key, *added);
-        return added;
-    }
-
-    arena free_{{}};
 };
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/matcher/decoded_test.hpp
-// A tree's tests, decoded for those who read a whole tree.
+// ---- ctisel/select/matcher/cost_range.hpp
+// Decides whether a target's relative costs fit the 16 bits that a node's state has for them.
+//
+// A node keeps each goal's cost relative to that of its cheapest register. If chain rules lead to a
+// goal from every register of its type, the goal is anchored: the difference is at most their cost.
+// Otherwise it is made of the differences at a rule's leaves. If those lead back to the same goal,
+// it can grow with the depth of the tree, and the target needs wide costs.
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
-/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
-struct decoded_test : guard {
-    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
-    std::size_t subtree; ///< The offset of its size.
-    bool takes_volatile = false;
+inline constexpr std::int32_t max_narrow_cost = 0x3fff;
+
+class cost_range_analysis {
+    /// Goals of one type, counted from its first.
+    using type_mates = bit_set<unsigned, max_slots>;
+
+public:
+    constexpr explicit cost_range_analysis(const target_model& target)
+        : target_(target), goals_(target.goals) {}
+
+    constexpr bool needs_wide_costs(const form_room& forms) {
+        std::int64_t dearest = 0;
+        for (const rule_model* rule : target_.members.rules) {
+            if (rule->cost.bytes > dearest) dearest = rule->cost.bytes;
+            if (rule->cost.cycles > dearest) dearest = rule->cost.cycles;
+            for (std::size_t i = 0; i < rule->results.size; ++i)
+                is_produced_[target_.goal_of(*rule->results.items[i].value_class,
+                                             *rule->results.items[i].type)] = true;
+            if (rule->nodes.size == 1 && always_converts(*rule))
+                sources_[result_of(*rule)] |= alone(leaf_of(*rule, rule->captures[0]));
+        }
+        // A bounded difference sums the rules that one pattern and its forms can replace.
+        if (dearest * static_cast<std::int64_t>(max_pattern_nodes + forms.pooled) > max_narrow_cost)
+            return true;
+        for (std::size_t type = 1; type < target_.catalog.types.size; ++type) find_anchored(type);
+        return has_cycle_of_unanchored_goals();
+    }
+
+private:
+    constexpr type_mates alone(unsigned goal) const {
+        return type_mates::of(goal - goals_.types[goals_.goals[goal].type].first);
+    }
+    constexpr std::uint8_t result_of(const rule_model& rule) const {
+        return target_.goal_of(*rule.results.items[0].value_class, *rule.results.items[0].type);
+    }
+    constexpr std::uint8_t leaf_of(const rule_model& rule, const capture& leaf) const {
+        return target_.goal_of(*leaf.operand->value_class, *rule.nodes.items[leaf.node].type);
+    }
+
+    constexpr bool always_converts(const rule_model& rule) const {
+        if (!rule.is_chain() || rule.has_hooks || rule.conditions.size != 0) return false;
+        return rule.feature_count == 0 ||
+               target_.features.open_part(condition_of(target_, rule)).always_holds();
+    }
+
+    constexpr void find_anchored(std::size_t type) {
+        const type_goals& own = goals_.types[type];
+        const unsigned first = own.first;
+        const unsigned end = first + own.count;
+        type_mates registers;
+        for (unsigned to = first; to != end; ++to) {
+            // A register that only conversions lead to is never cheaper than their source.
+            if (goals_.goals[to].kind != goal_kind::form &&
+                (is_produced_[to] || to == own.for_phis || to == own.for_arrivals ||
+                 to == own.for_unknown_bits))
+                registers |= alone(to);
+            for (unsigned from = first; from != end; ++from)
+                if (from == to || target_.between_goals(from, to) != conversion::impossible)
+                    sources_[to] |= alone(from);
+        }
+        for (unsigned via = first; via != end; ++via)
+            for (unsigned to = first; to != end; ++to)
+                if (sources_[to].contains(via - first)) sources_[to] |= sources_[via];
+        for (unsigned to = first; to != end; ++to)
+            is_anchored_[to] = sources_[to].includes(registers);
+    }
+
+    /// Chain rules stay at one node, so a cycle counts only if it goes through another rule.
+    constexpr bool has_cycle_of_unanchored_goals() const {
+        using goal_set = bit_set<unsigned, 128>;
+        if (goals_.goals.size > goal_set::capacity) return true;
+        bool are_all_anchored = true;
+        for (unsigned goal = 1; goal < goals_.goals.size; ++goal)
+            are_all_anchored &= is_anchored_[goal];
+        if (are_all_anchored) return false;
+        goal_set made_from[goal_set::capacity]{};
+        goal_set made_from_operand[goal_set::capacity]{};
+        for (const rule_model* rule : target_.members.rules) {
+            if (rule->results.size != 1) continue;
+            const std::uint8_t result = result_of(*rule);
+            for (std::size_t i = 0; !is_anchored_[result] && i < rule->captures.size; ++i) {
+                if (rule->captures.items[i].operand->kind != word::in) continue;
+                const std::uint8_t leaf = leaf_of(*rule, rule->captures.items[i]);
+                if (is_anchored_[leaf]) continue;
+                made_from[result] |= goal_set::of(leaf);
+                if (!rule->is_chain()) made_from_operand[result] |= goal_set::of(leaf);
+            }
+        }
+        for (unsigned to = 1; to < goals_.goals.size; ++to)
+            for (const unsigned source : is_anchored_[to] ? type_mates{} : sources_[to])
+                made_from[to] |= goal_set::of(goals_.types[goals_.goals[to].type].first + source);
+        for (unsigned via = 1; via < goals_.goals.size; ++via)
+            for (unsigned to = 1; !is_anchored_[via] && to < goals_.goals.size; ++to)
+                if (made_from[to].contains(via)) made_from[to] |= made_from[via];
+        for (unsigned result = 1; result < goals_.goals.size; ++result)
+            for (const unsigned leaf : made_from_operand[result])
+                if (made_from[leaf].contains(result)) return true;
+        return false;
+    }
+
+    const target_model& target_;
+    const goal_table& goals_;
+    type_mates sources_[max_goals]{}; ///< The goals from which chain rules always lead to it.
+    bool is_produced_[max_goals]{};
+    bool is_anchored_[max_goals]{};
 };
 
-/// Leaves `code` after the test's subtree.
-constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
-    const std::uint8_t first = code.byte();
-    if (is_at_least(first, test_kind::accept))
-        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
-    decoded_test test{};
-    if (test_kind{first} == test_kind::enter_volatile) {
-        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
-    } else if (is_at_least(first, test_kind::range)) {
-        test = {read_guard(first, code), no_shape, 0};
-    } else if (is_at_least(first, test_kind::or_else)) {
-        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
+template <class Target>
+inline constexpr bool needs_wide_costs = [] {
+    if constexpr (is_valid<Target, essential_stages>) {
+        return cost_range_analysis(model_of<Target>).needs_wide_costs(form_room_of<Target>);
     } else {
-        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
+        return false;
     }
-    test.subtree = static_cast<std::size_t>(code.where() - chunk);
-    code.skip(code.number());
-    return test;
-}
+}();
 
-/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
-constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
-    byte_reader code(chunk + subtree);
-    const std::size_t size = code.number();
-    decoded_test before{};
-    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
-        decoded_test test = read_test(chunk, code);
-        if (test.kind == test_kind::or_else) {
-            test.argument = before.argument;
-            test.takes_volatile = before.takes_volatile;
-        }
-        visit(before = test);
-    }
-}
+/// A cost above a `rule_id`. On a 32-bit host, both kinds have 16 bits for the cost.
+template <class Target>
+using slot_type_of = std::conditional_t<needs_wide_costs<Target>, std::ptrdiff_t, std::int32_t>;
 
 } // namespace ctisel::inline v1::detail
 
@@ -19112,8 +19611,8 @@ private:
         const std::size_t to = target_.catalog.number_of(wanted);
         const bool fits =
             given.kind == argument_kind::reg
-                ? target_.registers.classes[to].units.contains(
-                      target_.registers.named(given.source->name).unit)
+                ? target_.registers.is_in_class(to,
+                                                target_.registers.named(given.source->name).unit)
                 : target_.registers.serves_as(target_.catalog.number_of(value_class), to);
         if (fits) return code;
         out_.number(copy_step);
@@ -19296,11 +19795,14 @@ private:
 
     /// What is fixed at compile time needs no test.
     constexpr void add_features() {
-        const feature_condition condition = condition_of(target_.catalog, *rule_.syntax);
-        const std::uint64_t needs = condition.needs & ~target_.features.enabled;
-        const std::uint64_t lacks = condition.lacks & ~target_.features.disabled;
+        const auto [needs, lacks] =
+            target_.features.open_part(condition_of(target_.catalog, *rule_.syntax));
+        add_feature_word(0, needs.bits, lacks.bits);
+        add_feature_word(1, needs.more_bits, lacks.more_bits);
+    }
+    constexpr void add_feature_word(std::uint8_t word, std::uint64_t needs, std::uint64_t lacks) {
         if ((needs | lacks) != 0)
-            add_test(tests_, test_kind::features, 0, out_.index_of({needs, lacks}));
+            add_test(tests_, test_kind::features, word, out_.index_of({needs, lacks}));
     }
 
     constexpr void add_expression(std::size_t offset) {
@@ -20089,850 +20591,15 @@ struct matcher_tables {
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/cache/items.hpp
-// Puts the rules in normal form, from their byte-code. The part of a pattern below each position
-// after the root is an item, as in an LR parser. A user can
-// learn nothing about an operand but which items and goals it has, and what they cost.
-//
-// An item has no guards but ranges. Every other guard is a question, which is asked anew at each
-// node: its answer may depend on several nodes, on all the bits of a constant, or on a hook.
+// ---- ctisel/support/is_one_of.hpp
+// Whether a type is among some others.
 
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-enum word_family : std::uint8_t { item_words, view_words, choice_words };
-
-/// Features are no question, since a cache is for one set of them.
-constexpr bool is_question(test_kind kind) {
-    return kind != test_kind::range && kind != test_kind::features;
-}
-
-/// An item is a sequence of checks, each of them one word. Its positions count from its own root.
-struct item_check {
-    enum kind_code : std::uint8_t {
-        enter, ///< The operand at the edge has the shape, and becomes the next position.
-        enter_volatile,
-        range, ///< The latest position is a constant in the range of the next four words.
-        leaf,  ///< The operand at the edge can be reduced to the goal.
-    };
-
-    kind_code kind;
-    detail::edge edge;
-    std::uint16_t argument;
-};
-
-using range_words = std::array<std::uint32_t, 4>;
-
-/// The operations that have a pattern with a certain item or goal as an operand. It tells first
-/// operands from later ones. Operations may share a bit, which only costs time.
-class user_set {
-public:
-    static constexpr std::size_t bit_count = 256;
-
-    static std::size_t user(std::size_t operation, std::size_t position) {
-        return (2 * operation + (position != 0 ? 1 : 0)) % bit_count;
-    }
-
-    void add(std::size_t user) { words_[user / 32] |= 1U << user % 32; }
-    bool contains(std::size_t user) const { return ((words_[user / 32] >> user % 32) & 1U) != 0; }
-
-private:
-    std::uint32_t words_[bit_count / 32];
-};
-
-/// The items of one shape. Its number is the offset of the first link.
-struct item_list : record {
-    struct link {
-        record_offset item;
-        record_offset next;
-        user_set users;
-    };
-};
-
-struct question_list : record {
-    const guard* first;
-    std::size_t count;
-};
-
-template <class Tables>
-class item_finder {
-public:
-    item_finder(record_table& records, constant_classes& classes)
-        : records_(records), classes_(classes) {}
-
-    /// Returns the users of each type's slots.
-    const user_set* run() {
-        slot_users_ =
-            records_.memory().take<user_set>(Tables::type_count * Tables::slot_count).data();
-        for (; operation_ != Tables::operation_count && !records_.is_full(); ++operation_) {
-            for (std::size_t i = Tables::operations[operation_].first_tree;
-                 i != Tables::operations[operation_ + 1].first_tree; ++i)
-                visit_subtree(Tables::trees[i].chunk, Tables::trees[i].offset, nullptr);
-        }
-        for (std::size_t rule = Tables::first_chain; rule != Tables::rule_count; ++rule)
-            if (Tables::chain_of(rule).is_guarded) add_chain(rule);
-        classes_.begin(records_.memory());
-        for (const range_link* next = ranges_; next != nullptr; next = next->next)
-            classes_.add_range(*next->range);
-        classes_.finish(records_.memory());
-        return slot_users_;
-    }
-
-private:
-    /// A test, and those that lead to it.
-    struct path {
-        decoded_test test;
-        std::size_t chunk_number;
-        const path* before;
-
-        const chunk_view& chunk() const { return Tables::chunks[chunk_number]; }
-    };
-
-    struct position {
-        item_check entry;
-        const number_pair* range;
-    };
-
-    struct range_link {
-        const number_pair* range;
-        const range_link* next;
-    };
-
-    /// Recurses as deep as a rule has tests.
-    void visit_subtree(std::size_t chunk, std::size_t subtree, const path* before) {
-        for_each_test_at(Tables::chunks[chunk].code, subtree, [&](const decoded_test& test) {
-            const path next{test, chunk, before};
-            if (test.kind == test_kind::accept) return add_rule(next);
-            if (test.kind == test_kind::range) add_range(next.chunk().numbers[test.argument]);
-            visit_subtree(chunk, test.subtree, &next);
-        });
-    }
-
-    void add_range(const number_pair& range) {
-        if (auto* const added = records_.add<range_link>())
-            *added = {&range, std::exchange(ranges_, added)};
-    }
-
-    void add_rule(const path& accept) {
-        const std::size_t rule = accept.chunk_number * rules_per_chunk + accept.test.argument;
-        const pattern_view pattern = Tables::pattern_of(rule);
-        position positions[Tables::summary.most_positions]{};
-        std::size_t question_count = 0;
-        for (const path* at = accept.before; at != nullptr; at = at->before) {
-            const decoded_test& test = at->test;
-            if (test.shape != no_shape) {
-                positions[test.position].entry = {
-                    test.takes_volatile ? item_check::enter_volatile : item_check::enter,
-                    static_cast<edge>(test.argument), static_cast<shape_id>(test.shape)};
-            } else if (test.kind == test_kind::range) {
-                positions[test.position].range = at->chunk().numbers + test.argument;
-            } else if (is_question(test.kind)) {
-                ++question_count;
-            }
-        }
-        const auto user_at = [&](edge to) {
-            const std::size_t shape = positions[position_of(to)].entry.argument;
-            return user_set::user(position_of(to) == 0 ? operation_ : shape / Tables::type_count,
-                                  operand_of(to));
-        };
-        for (std::size_t root = 1; root <= pattern.entered_count(); ++root)
-            if (item_list::link* const listed = add_item(pattern, positions, root))
-                listed->users.add(user_at(positions[root].entry.edge));
-        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
-            const leaf next = pattern.leaf_at(i);
-            const goal& wanted = Tables::goals[next.goal];
-            slot_users_[wanted.type * Tables::slot_count + wanted.slot].add(user_at(next.edge));
-        }
-
-        // They are asked in order, since a hook may rely on the guards before it.
-        std::span<guard> questions = add_questions(rule, question_count);
-        for (const path* at = accept.before; !questions.empty(); at = at->before) {
-            if (at->test.shape != no_shape || !is_question(at->test.kind)) continue;
-            questions.back() = at->test;
-            questions = questions.first(questions.size() - 1);
-        }
-    }
-
-    void add_chain(std::size_t rule) {
-        byte_reader code(Tables::pattern_of(rule).rest());
-        for (guard& each : add_questions(rule, code.byte())) each = read_guard(code.byte(), code);
-    }
-
-    std::span<guard> add_questions(std::size_t rule, std::size_t count) {
-        if (count == 0) return {};
-        auto* const list = records_.insert<question_list>(make_key(record_kind::guards, rule));
-        if (list == nullptr) return {};
-        const std::span<guard> questions = records_.memory().take<guard>(count);
-        list->first = questions.data();
-        list->count = questions.size();
-        return questions;
-    }
-
-    /// Positions are in preorder, so those below `root` follow it.
-    item_list::link* add_item(pattern_view pattern, const position* positions, std::size_t root) {
-        std::uint32_t words[6 * max_pattern_nodes + pattern_view::max_repeats];
-        std::size_t count = 0;
-        const auto add = [&](item_check::kind_code kind, edge to, std::uint16_t argument) {
-            const auto rebased = static_cast<edge>(to - make_edge(root, 0));
-            words[count++] = std::bit_cast<std::uint32_t>(item_check{kind, rebased, argument});
-        };
-        std::size_t end = root;
-        for (; end <= pattern.entered_count(); ++end) {
-            const auto& [entry, range] = positions[end];
-            if (end != root && position_of(entry.edge) < root) break;
-            add(entry.kind, end == root ? make_edge(root, 0) : entry.edge, entry.argument);
-            if (range != nullptr) {
-                add(item_check::range, make_edge(root, 0), 0);
-                for (const std::uint32_t word : std::bit_cast<range_words>(*range))
-                    words[count++] = word;
-            }
-        }
-        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
-            const leaf next = pattern.leaf_at(i);
-            if (position_of(next.edge) >= root && position_of(next.edge) < end)
-                add(item_check::leaf, next.edge, next.goal);
-        }
-        interned* const item = records_.intern(item_words, {words, count});
-        if (item != nullptr && item->number == 0) list_item(*item, positions[root].entry.argument);
-        return records_.is_full() ? nullptr : records_.at<item_list::link>(item->number);
-    }
-
-    /// An item's number is the offset of its link.
-    void list_item(interned& item, shape_id shape) {
-        const record_key key = make_key(record_kind::items, shape);
-        item_list* list = records_.find<item_list>(key);
-        if (list == nullptr) list = records_.insert<item_list>(key);
-        auto* const added = records_.add<item_list::link>();
-        if (added == nullptr) return;
-        *added = {records_.offset_of(&item), list->number, {}};
-        item.number = list->number = records_.offset_of(added);
-    }
-
-    record_table& records_;
-    constant_classes& classes_;
-    user_set* slot_users_ = nullptr;
-    const range_link* ranges_ = nullptr;
-    std::size_t operation_ = 0; ///< The root of the rules that are being read.
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/node_state.hpp
-// What the selector remembers about each value.
-
-#include <bit>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
 #include <type_traits>
 
 namespace ctisel::inline v1::detail {
 
-enum mark : std::uint8_t {
-    pending = 1U << 0U,            ///< Use analysis has seen it, and it is not yet emitted.
-    forward_referenced = 1U << 1U, ///< A phi that comes before it uses it.
-    must_emit = 1U << 2U,          ///< It is emitted even if unused, unless a user folds it.
-    is_volatile = 1U << 3U,
-    has_effect = 1U << 4U, ///< It has an effect, or may fold an operand that has.
-    starts_block = 1U << 5U,
-    is_irregular = 1U << 6U, ///< It is variadic, or has other than one result.
-    has_one_rule = 1U << 7U, ///< Running `rule` gives every goal that is demanded.
-};
-
-/// A slot holds a cost and the rule that has it, ordered by cost and then by rule.
-constexpr std::ptrdiff_t cost_of(std::integral auto choice) {
-    return static_cast<std::ptrdiff_t>(choice >> 16U);
-}
-constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_id>(choice); }
-
-/// After emission a slot holds a virtual register's number, or a register unit with this bit set.
-inline constexpr std::uint32_t physical_bit = 1U << 31U;
-
-constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
-                                   bool is_output = false) {
-    return {(packed & physical_bit) != 0 ? operand_kind::physical_register
-                                         : operand_kind::virtual_register,
-            register_class, is_output, packed & ~physical_bit};
-}
-
-inline constexpr rule_id further_result = 0xfffd;
-
-/// Eight bits that alias nothing else. After a store to an `std::uint8_t`, the compiler would have
-/// to read every pointer of the IR again.
-using state_byte = char8_t;
-
-inline constexpr state_byte most_uses = 255;
-
-/// What use analysis finds out about a value's users.
-struct usage {
-    state_byte count;    ///< It saturates at `most_uses`.
-    state_byte crossing; ///< The strongest `effect` between it and its user, or `block_edge`.
-};
-
-/// What the labeller tells a value's users.
-template <class Cost>
-struct foldability {
-    shape_id shape; ///< It is `no_shape` if they may not fold it.
-    Cost saving;    ///< What a rule saves by folding it.
-};
-
-/// The start of a node's state.
-template <class SlotMask>
-struct node_facts {
-    using slot_mask = SlotMask;
-
-    rule_id rule; ///< The rule that covers it, where one rule gives all that is needed.
-    std::uint16_t operation;
-    state_byte effect; ///< After labelling, the effect that a user takes on by folding it.
-    state_byte type;
-    state_byte marks;
-    slot_mask demanded; ///< The register slots that some user needs.
-
-    /// No rule covers a result after a node's first.
-    constexpr bool is_further_result() const { return rule == further_result; }
-
-    constexpr bool has(unsigned mark) const { return (marks & mark) != 0; }
-    constexpr void set(unsigned mark) { marks = static_cast<state_byte>(marks | mark); }
-    constexpr void clear(unsigned mark) { marks = static_cast<state_byte>(marks & ~mark); }
-    constexpr void demand(std::size_t slot) {
-        demanded = static_cast<slot_mask>(demanded | 1U << slot);
-    }
-};
-
-template <std::size_t Slots, class Slot>
-struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::uint32_t>> {
-    using slot_type = Slot;
-    using cost_type = std::conditional_t<sizeof(Slot) == 4, std::int16_t, Slot>;
-    static constexpr Slot no_choice = (std::numeric_limits<Slot>::max)();
-    /// Stored costs are relative, and stay within this of zero.
-    static constexpr std::ptrdiff_t cost_limit = no_choice >> 17U;
-
-    /// Use analysis, labelling and emission use these in turn.
-    union {
-        usage uses;
-        foldability<cost_type> folding;
-        std::uint32_t reserved_register; ///< Valid if it is `forward_referenced`.
-    };
-    /// A choice for each goal of its type, whose cost is relative to that of its cheapest register.
-    /// A form may have a second, for the node's own use. Emission replaces a register goal's choice
-    /// by the register.
-    Slot slots[Slots];
-
-    /// The register that emission left in a slot. A pair's high half is in the next.
-    constexpr std::uint32_t register_in(std::size_t slot) const {
-        return static_cast<std::uint32_t>(slots[Slots == 1 ? 0 : slot]);
-    }
-    constexpr operand operand_in(std::size_t slot, std::uint8_t register_class,
-                                 bool is_output) const {
-        return register_operand(register_in(slot), register_class, is_output);
-    }
-    constexpr void set_register(std::size_t slot, std::uint32_t value) {
-        slots[Slots == 1 ? 0 : slot] = static_cast<Slot>(value);
-    }
-    /// Until it is labelled, the first slot has its place in the order.
-    constexpr std::uint32_t place() const { return register_in(0); }
-    constexpr void set_place(std::uint32_t place) { set_register(0, place); }
-
-    /// The rule that makes the node a form, for its own register or for a user that folds it.
-    constexpr rule_id form_rule(std::size_t slot, bool is_for_itself) const {
-        return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
-    }
-
-    constexpr void cross(state_byte at_least) {
-        if (uses.crossing < at_least) uses.crossing = at_least;
-    }
-    [[gnu::always_inline]] constexpr void add_use() {
-        if (++uses.count == 0) [[unlikely]]
-            uses.count = most_uses;
-    }
-};
-
-/// An IR without an order of its own also needs room for one, and for the walk that finds it.
-template <class State, class Node>
-struct unordered_node_state : State {
-    Node in_order;
-    Node on_stack;
-    std::size_t next_operand;
-};
-
-/// The lowest slot of a set that is not empty.
-template <std::size_t Slots>
-constexpr std::size_t first_slot(std::uint32_t slots) {
-    // Small processors have no instruction that counts zeros.
-    if constexpr (Slots <= 3) return (slots & (0 - slots)) >> 1U;
-    return static_cast<std::size_t>(std::countr_zero(slots));
-}
-
-constexpr bool has_slot(std::uint32_t slots, std::size_t slot) {
-    return ((slots >> slot) & 1U) != 0;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/operand_words.hpp
-// An operand as two words, so that a template can be filled in by masking and adding.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The bytes of an operand before its `value`.
-using operand_head = std::uint64_t;
-
-static_assert(sizeof(operand) == 16 && offsetof(operand, id) == 4 && offsetof(operand, value) == 8);
-
-inline constexpr bool is_little_endian = std::endian::native == std::endian::little;
-
-/// Moves a field of some bytes to its offset in a head.
-constexpr unsigned shift_to(std::size_t offset, std::size_t bytes) {
-    return static_cast<unsigned>(8 * (is_little_endian ? offset : 8 - offset - bytes));
-}
-inline constexpr unsigned id_shift = shift_to(offsetof(operand, id), 4);
-inline constexpr unsigned kind_shift = shift_to(offsetof(operand, kind), 1);
-inline constexpr operand_head id_bits = operand_head{0xffffffff} << id_shift;
-
-constexpr operand_head head_of(const operand& whole) {
-    return operand_head{whole.id} << id_shift |
-           operand_head{static_cast<std::uint8_t>(whole.kind)} << kind_shift |
-           operand_head{whole.register_class} << shift_to(offsetof(operand, register_class), 1) |
-           operand_head{whole.is_output} << shift_to(offsetof(operand, is_output), 1);
-}
-
-/// For a register that is packed as in a slot. The head has only its kind and its id.
-constexpr operand_head head_of_register(std::uint32_t packed) {
-    return operand_head{packed & ~physical_bit} << id_shift | operand_head{packed / physical_bit}
-                                                                  << kind_shift;
-}
-constexpr std::uint32_t register_of(operand_head head) {
-    return static_cast<std::uint32_t>(head >> id_shift) |
-           static_cast<std::uint32_t>(head >> kind_shift) * physical_bit;
-}
-static_assert(head_of_register(physical_bit) == head_of({operand_kind::physical_register, 0}));
-
-/// Reads from any address.
-template <class Word>
-[[gnu::always_inline]] inline Word read_word(const std::byte* from) {
-    Word word{};
-    __builtin_memcpy(&word, from, sizeof word);
-    return word;
-}
-
-[[gnu::always_inline]] inline void store_operand(operand& made, operand_head head,
-                                                 std::uint64_t value) {
-    const std::uint64_t words[] = {head, value};
-    __builtin_memcpy(static_cast<void*>(&made), words, sizeof made);
-}
-
-/// A word that is read this far from a 64-bit number has that number's low half as its id.
-inline constexpr int offset_of_id = is_little_endian ? -4 : 0;
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/linked_state.hpp
-// What the selector remembers about each value when it has a cache.
-
-#include <array>
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-/// Nodes with the same view look the same to every pattern that reaches them.
-using view_id = std::uint16_t;
-/// The view of a node for which the cache had no room. It is in no key.
-inline constexpr view_id unknown_view = 0xffff;
-
-/// The cache serves the operations that declare at most this many operands.
-inline constexpr std::size_t most_linked_operands = 3;
-
-inline constexpr std::uint32_t no_place = 0xffffffff;
-
-/// How many bytes into the scratch memory a node's state lies.
-using cell_offset = std::uint32_t;
-
-/// The nodes that a tile reaches are its parts: first its root, then the root's operands, and then
-/// those further down.
-inline constexpr std::size_t first_deep_part = 1 + most_linked_operands;
-inline constexpr std::size_t most_parts = first_deep_part + 8;
-
-/// Marks a node whose label does not follow from its key. The blocks are listed, so this is free.
-inline constexpr mark has_no_key = starts_block;
-
-/// A node's marks in the low byte, and its demanded slots above.
-template <class SlotMask>
-using needs_for = std::conditional_t<sizeof(SlotMask) == 1, std::uint16_t, std::uint64_t>;
-
-template <class State>
-struct chosen_state : State {
-    union {
-        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
-        record_offset choices;
-        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
-        record_offset tile;
-    };
-};
-
-/// All that labelling decides, which the cache gives by copying.
-template <class State>
-struct labelled_state : chosen_state<State> {
-    using chosen = chosen_state<State>;
-    using facts = node_facts<typename State::slot_mask>;
-    using needs = needs_for<typename State::slot_mask>;
-
-    struct alignas(operand_head) label_summary {
-        view_id view;
-        /// Those that give reduction some work. A reserved register is in some slots already.
-        needs open_needs;
-        needs root_needs; ///< What being a root adds. It is 0 if the ordinary reducer must say.
-    };
-
-    union {
-        label_summary summary;
-        operand_head first_new_register; ///< Of its tile, while that is emitted.
-    };
-
-    static constexpr needs needs_of(unsigned marks, std::uint32_t slots) {
-        return static_cast<needs>(marks | std::uint64_t{slots} << 8U);
-    }
-    bool is_needed() const {
-        return (needs_of(this->marks, this->demanded) & summary.open_needs) != 0;
-    }
-    void add_needs(needs more) {
-        if constexpr (sizeof(needs) == 2 && is_little_endian) {
-            // `is_needed` reads both bytes at once, and would have to wait for a store of one.
-            auto* const both = reinterpret_cast<std::byte*>(this) + offsetof(facts, marks);
-            const needs all = read_word<needs>(both) | more;
-            __builtin_memcpy(both, &all, sizeof all);
-        } else {
-            this->set(more & 0xffU);
-            this->demanded |= static_cast<typename State::slot_mask>(more >> 8U);
-        }
-    }
-};
-
-/// Each node is linked to its operands and has a copy of its payload, so that the later passes need
-/// not ask the IR, and need not branch on the number of operands.
-template <class State>
-struct linked_state : labelled_state<State> {
-    static constexpr std::size_t slot_count = sizeof(State::slots) / sizeof(State::slots[0]);
-
-    using register_array = std::array<operand_head, slot_count>;
-
-    struct links_and_registers {
-        cell_offset links[first_deep_part];
-        register_array registers; ///< By slot.
-    };
-
-    std::uint32_t next_place; ///< Of the next node that emission must visit.
-    std::uint32_t next_block; ///< Where it starts a block, the place that starts the next.
-    std::int64_t payload;
-    union {
-        /// Linking writes the node and its operands, with the node itself for an absent one.
-        /// Reduction adds the deep parts of its tile.
-        cell_offset parts[most_parts];
-        /// Once the tile is emitted, its results take the room of those.
-        links_and_registers emitted;
-    };
-
-    void unlink(cell_offset own) {
-        for (std::size_t i = 0; i != first_deep_part; ++i) parts[i] = own;
-        this->summary = {};
-    }
-    void link(std::size_t position, cell_offset operand) { parts[1 + position] = operand; }
-    cell_offset link_to(std::size_t position) const { return parts[1 + position]; }
-
-    std::uint32_t register_in(std::size_t slot) const {
-        return register_of(emitted.registers[slot]);
-    }
-    operand operand_in(std::size_t slot, std::uint8_t register_class, bool is_output) const {
-        const std::array words{emitted.registers[slot] |
-                                   head_of({operand_kind{}, register_class, is_output}),
-                               std::uint64_t{0}};
-        return std::bit_cast<operand>(words);
-    }
-    void set_register(std::size_t slot, std::uint32_t value) {
-        emitted.registers[slot] = head_of_register(value);
-    }
-};
-
-/// Follows links. A hot loop keeps a copy of it in a register.
-template <class State>
-struct cell_finder {
-    std::byte* start;
-
-    State& operator[](cell_offset offset) const {
-        return *reinterpret_cast<State*>(start + offset);
-    }
-    cell_offset offset_of(const State& cell) const {
-        return static_cast<cell_offset>(reinterpret_cast<const std::byte*>(&cell) - start);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/selection_cache.hpp
-// The memory in which the selector keeps what it has worked out, from one call to the next.
-
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
-namespace ctisel::inline v1 {
-namespace detail {
-
-template <class Tables>
-class item_finder;
-template <class Tables>
-class recent_labels;
-class user_set;
-
-/// A hash table whose entries' type depends on the target.
-struct untyped_table {
-    void* entries = nullptr;
-    unsigned shift = 0;
-};
-
-/// It points to itself, so that no linker can merge those of two targets.
-template <class Tables>
-inline constexpr const void* identity_of = static_cast<const void*>(&identity_of<Tables>);
-
-class cache_contents {
-public:
-    record_table records;
-    untyped_table recent;
-    constant_classes classes;
-    const user_set* slot_users = nullptr; ///< By type, and then by slot.
-    std::uint32_t view_count = 0;
-
-    explicit cache_contents(std::span<std::byte> memory) : memory_(memory) {}
-
-    /// Starts afresh, unless the contents are for the same target, features and costs. Costs that
-    /// `may_change` are compared by value. Returns false if not even the target's items fit.
-    template <class Tables>
-    bool prepare(std::uint64_t features, const std::uint16_t* costs, bool may_change) {
-        const purpose wanted{identity_of<Tables>, features, may_change ? nullptr : costs};
-        if (wanted != purpose_ || (may_change && is_usable_ && !has_costs<Tables>(costs)))
-            [[unlikely]]
-            restart<Tables>(wanted, {costs, may_change ? Tables::rule_count : 0});
-        return is_usable_;
-    }
-
-    void forget() { *this = cache_contents(memory_); }
-    std::size_t bytes_used() const {
-        return purpose_.target == nullptr ? 0 : memory_.size() - records.bytes_left();
-    }
-
-private:
-    struct purpose {
-        const void* target = nullptr;
-        std::uint64_t features = 0;
-        const std::uint16_t* declared_costs = nullptr;
-
-        friend bool operator==(const purpose&, const purpose&) = default;
-    };
-
-    /// It has no early exit, so that the compiler can use vector instructions.
-    template <class Tables>
-    bool has_costs(const std::uint16_t* costs) const {
-        std::uint16_t differences = 0;
-        for (std::size_t i = 0; i != Tables::rule_count; ++i)
-            differences |= static_cast<std::uint16_t>(costs[i] ^ own_costs_[i]);
-        return differences == 0;
-    }
-
-    template <class Tables>
-    [[gnu::noinline]] void restart(const purpose& wanted, std::span<const std::uint16_t> costs) {
-        forget();
-        purpose_ = wanted;
-        records.reset(memory_);
-        own_costs_ = records.append(costs);
-        if (!records.is_full()) slot_users = item_finder<Tables>(records, classes).run();
-        if (!records.is_full())
-            recent = recent_labels<Tables>::make(records.memory(), memory_.size());
-        is_usable_ = !records.is_full();
-    }
-
-    std::span<std::byte> memory_;
-    purpose purpose_;
-    const std::uint16_t* own_costs_ = nullptr;
-    bool is_usable_ = false;
-};
-
-struct cache_access {
-    static cache_contents& contents_of(auto& cache) { return cache.contents_; }
-};
-
-} // namespace detail
-
-/// It takes any bytes, cleared or not, which must outlive it. One thread may use it at a time. It
-/// serves one target, objective, feature set and table of costs, and starts afresh when it is given
-/// another.
-class selection_cache {
-public:
-    explicit selection_cache(std::span<std::byte> memory) : contents_(memory) {}
-    /// A copy would write into the same bytes.
-    selection_cache(const selection_cache&) = delete;
-    selection_cache& operator=(const selection_cache&) = delete;
-    ~selection_cache() = default;
-
-    /// A full cache still answers what it knows, and learns nothing more.
-    bool is_full() const { return contents_.records.is_full(); }
-    std::size_t bytes_used() const { return contents_.bytes_used(); }
-    void clear() { contents_.forget(); }
-
-private:
-    friend detail::cache_access;
-
-    detail::cache_contents contents_;
-};
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/select/matcher/cost_range.hpp
-// Decides whether a target's relative costs fit the 16 bits that a node's state has for them.
-//
-// A node keeps each goal's cost relative to that of its cheapest register. If chain rules lead to a
-// goal from every register of its type, the goal is anchored: the difference is at most their cost.
-// Otherwise it is made of the differences at a rule's leaves. If those lead back to the same goal,
-// it can grow with the depth of the tree, and the target needs wide costs.
-
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr std::int32_t max_narrow_cost = 0x3fff;
-
-class cost_range_analysis {
-    /// Goals of one type, counted from its first.
-    using type_mates = bit_set<unsigned, max_slots>;
-
-public:
-    constexpr explicit cost_range_analysis(const target_model& target)
-        : target_(target), goals_(target.goals) {}
-
-    constexpr bool needs_wide_costs(const form_room& forms) {
-        std::int64_t dearest = 0;
-        for (const rule_model* rule : target_.members.rules) {
-            if (rule->cost.bytes > dearest) dearest = rule->cost.bytes;
-            if (rule->cost.cycles > dearest) dearest = rule->cost.cycles;
-            for (std::size_t i = 0; i < rule->results.size; ++i)
-                is_produced_[target_.goal_of(*rule->results.items[i].value_class,
-                                             *rule->results.items[i].type)] = true;
-            if (rule->nodes.size == 1 && always_converts(*rule))
-                sources_[result_of(*rule)] |= alone(leaf_of(*rule, rule->captures[0]));
-        }
-        // A bounded difference sums the rules that one pattern and its forms can replace.
-        if (dearest * static_cast<std::int64_t>(max_pattern_nodes + forms.pooled) > max_narrow_cost)
-            return true;
-        for (std::size_t type = 1; type < target_.catalog.types.size; ++type) find_anchored(type);
-        return has_cycle_of_unanchored_goals();
-    }
-
-private:
-    constexpr type_mates alone(unsigned goal) const {
-        return type_mates::of(goal - goals_.types[goals_.goals[goal].type].first);
-    }
-    constexpr std::uint8_t result_of(const rule_model& rule) const {
-        return target_.goal_of(*rule.results.items[0].value_class, *rule.results.items[0].type);
-    }
-    constexpr std::uint8_t leaf_of(const rule_model& rule, const capture& leaf) const {
-        return target_.goal_of(*leaf.operand->value_class, *rule.nodes.items[leaf.node].type);
-    }
-
-    constexpr bool always_converts(const rule_model& rule) const {
-        if (!rule.is_chain() || rule.has_hooks || rule.conditions.size != 0) return false;
-        const feature_condition condition = condition_of(target_, rule);
-        return (condition.needs & ~target_.features.enabled) == 0 &&
-               (condition.lacks & ~target_.features.disabled) == 0;
-    }
-
-    constexpr void find_anchored(std::size_t type) {
-        const type_goals& own = goals_.types[type];
-        const unsigned first = own.first;
-        const unsigned end = first + own.count;
-        type_mates registers;
-        for (unsigned to = first; to != end; ++to) {
-            // A register that only conversions lead to is never cheaper than their source.
-            if (goals_.goals[to].kind != goal_kind::form &&
-                (is_produced_[to] || to == own.for_phis || to == own.for_arrivals ||
-                 to == own.for_unknown_bits))
-                registers |= alone(to);
-            for (unsigned from = first; from != end; ++from)
-                if (from == to || target_.between_goals(from, to) != conversion::impossible)
-                    sources_[to] |= alone(from);
-        }
-        for (unsigned via = first; via != end; ++via)
-            for (unsigned to = first; to != end; ++to)
-                if (sources_[to].contains(via - first)) sources_[to] |= sources_[via];
-        for (unsigned to = first; to != end; ++to)
-            is_anchored_[to] = sources_[to].includes(registers);
-    }
-
-    /// Chain rules stay at one node, so a cycle counts only if it goes through another rule.
-    constexpr bool has_cycle_of_unanchored_goals() const {
-        using goal_set = bit_set<unsigned, 128>;
-        if (goals_.goals.size > goal_set::capacity) return true;
-        bool are_all_anchored = true;
-        for (unsigned goal = 1; goal < goals_.goals.size; ++goal)
-            are_all_anchored &= is_anchored_[goal];
-        if (are_all_anchored) return false;
-        goal_set made_from[goal_set::capacity]{};
-        goal_set made_from_operand[goal_set::capacity]{};
-        for (const rule_model* rule : target_.members.rules) {
-            if (rule->results.size != 1) continue;
-            const std::uint8_t result = result_of(*rule);
-            for (std::size_t i = 0; !is_anchored_[result] && i < rule->captures.size; ++i) {
-                if (rule->captures.items[i].operand->kind != word::in) continue;
-                const std::uint8_t leaf = leaf_of(*rule, rule->captures.items[i]);
-                if (is_anchored_[leaf]) continue;
-                made_from[result] |= goal_set::of(leaf);
-                if (!rule->is_chain()) made_from_operand[result] |= goal_set::of(leaf);
-            }
-        }
-        for (unsigned to = 1; to < goals_.goals.size; ++to)
-            for (const unsigned source : is_anchored_[to] ? type_mates{} : sources_[to])
-                made_from[to] |= goal_set::of(goals_.types[goals_.goals[to].type].first + source);
-        for (unsigned via = 1; via < goals_.goals.size; ++via)
-            for (unsigned to = 1; !is_anchored_[via] && to < goals_.goals.size; ++to)
-                if (made_from[to].contains(via)) made_from[to] |= made_from[via];
-        for (unsigned result = 1; result < goals_.goals.size; ++result)
-            for (const unsigned leaf : made_from_operand[result])
-                if (made_from[leaf].contains(result)) return true;
-        return false;
-    }
-
-    const target_model& target_;
-    const goal_table& goals_;
-    type_mates sources_[max_goals]{}; ///< The goals from which chain rules always lead to it.
-    bool is_produced_[max_goals]{};
-    bool is_anchored_[max_goals]{};
-};
-
-template <class Target>
-inline constexpr bool needs_wide_costs = [] {
-    if constexpr (is_valid<Target, essential_stages>) {
-        return cost_range_analysis(model_of<Target>).needs_wide_costs(form_room_of<Target>);
-    } else {
-        return false;
-    }
-}();
-
-/// A cost above a `rule_id`. On a 32-bit host, both kinds have 16 bits for the cost.
-template <class Target>
-using slot_type_of = std::conditional_t<needs_wide_costs<Target>, std::ptrdiff_t, std::int32_t>;
+template <class Wanted, class... Among>
+inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
 
 } // namespace ctisel::inline v1::detail
 
@@ -20943,14 +20610,8 @@ using slot_type_of = std::conditional_t<needs_wide_costs<Target>, std::ptrdiff_t
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <type_traits>
 
 namespace ctisel::inline v1 {
-
-namespace detail {
-template <class Wanted, class... Among>
-inline constexpr bool is_one_of = (std::is_same_v<Wanted, Among> || ...);
-} // namespace detail
 
 /// The two forms of the selector. They select the same code. A `built_target` has those that it
 /// lists, while `select` takes the form that its arguments allow.
@@ -21043,6 +20704,15 @@ template <class State, class Ir>
 using cell_for =
     std::conditional_t<ordered_ir<Ir>, State, unordered_node_state<State, typename Ir::node>>;
 
+/// Features at run time, where they take a second word only if the target has so many.
+template <class Target>
+using present_features = bit_set<unsigned, (feature_model_of<Target>.count > 64 ? 128 : 64)>;
+
+template <class Target>
+constexpr present_features<Target> as_present(feature_set features) {
+    return {features.bits, features.more_bits};
+}
+
 template <class Tables, class Ir, class State = state_for<typename Tables::target>>
 struct workspace {
     using tables = Tables;
@@ -21053,7 +20723,7 @@ struct workspace {
     const Ir& ir;
     cell_for<State, Ir>* cells;
     std::size_t size;
-    std::uint64_t features;
+    present_features<typename Tables::target> features;
     const std::uint16_t* costs; ///< By `rule_id`.
     std::size_t order_size = 0;
     selection outcome{};
@@ -21183,435 +20853,6 @@ struct workspace {
         return for_each_state<Backwards>([&](state& own, std::size_t place) {
             return own.is_further_result() || visit(node_at(place), own, place);
         });
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/cached_workspace.hpp
-// The workspace of a selection that has a cache.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Lists the places that start blocks, as they come.
-class block_list {
-public:
-    explicit block_list(std::uint32_t& first) : last_(&first) { first = no_place; }
-
-    void add(auto& own, std::size_t place) {
-        *last_ = static_cast<std::uint32_t>(place);
-        *(last_ = &own.next_block) = no_place;
-    }
-
-private:
-    std::uint32_t* last_;
-};
-
-template <class Tables, class Ir>
-struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename Tables::target>>> {
-    using state = typename cached_workspace::workspace::state;
-
-    cache_contents& cache;
-    /// The place that starts the first block. A mark on each would double the keys.
-    std::uint32_t first_block = no_place;
-
-    cell_finder<state> linked_cells() const { return {reinterpret_cast<std::byte*>(this->cells)}; }
-
-    // A leaf is its own operand, so the view that it has before labelling joins its key. That is a
-    // constant's class, or the unit of a register.
-
-    static void note_constant(state& leaf, std::int64_t bits, const constant_classes& classes) {
-        // No IR knows how wide a target's own types are.
-        constexpr bool is_extended = verified_ir<Ir> && Tables::type_count == standard_type_count;
-        leaf.payload = is_extended ? bits : Tables::types[leaf.type].extend(bits);
-        leaf.summary.view = classes.class_of(leaf.payload);
-    }
-
-    static void note_register(state& leaf, std::int64_t unit) {
-        leaf.payload = unit;
-        const view_id view = static_cast<std::uint64_t>(unit) < unknown_view
-                                 ? static_cast<view_id>(unit)
-                                 : unknown_view;
-        leaf.summary.view = view;
-        leaf.emitted.registers.fill(head_of_register(physical_bit) + head_of_register(view));
-    }
-
-    void note_leaf(state& leaf, std::int64_t payload) const {
-        leaf.payload = payload;
-        if (leaf.operation == constant_leaf) note_constant(leaf, payload, cache.classes);
-        if (leaf.operation == machine_register_leaf) note_register(leaf, payload);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/cover_words.hpp
-// Describes a label in words, which are interned so that equal descriptions get the same number.
-
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
-namespace ctisel::inline v1::detail {
-
-template <class Tables, class State>
-class cover_words {
-public:
-    // NOLINTNEXTLINE(*-member-init): its words are written before they are read.
-    explicit cover_words(cell_finder<State> cells) : cells_(cells) {}
-
-    void add(std::uint32_t word) {
-        words_[size_] = word;
-        size_ += size_ != capacity ? 1 : 0;
-    }
-
-    /// A cost takes two words where it is wide.
-    void add_cost(std::int64_t cost) {
-        add(static_cast<std::uint32_t>(cost));
-        if (sizeof(typename State::slot_type) > 4) add(static_cast<std::uint32_t>(cost >> 32U));
-    }
-
-    /// Adds a rule, and the rules that make its forms: all that a tile is built from. It recurses
-    /// as deep as forms nest.
-    void add_rule(rule_id rule, const State& root, bool is_for_itself) {
-        add(rule);
-        if (rule >= Tables::rule_count) return;
-        const pattern_view pattern = Tables::pattern_of(rule);
-        for (std::size_t i = 0; i != pattern.leaf_count(); ++i) {
-            const leaf next = pattern.leaf_at(i);
-            const goal& wanted = Tables::goals[next.goal];
-            if (wanted.kind != goal_kind::form) continue;
-            const bool is_root = next.edge == root_edge;
-            const State& form = is_root ? root : node_at(pattern, root, next.edge);
-            if (!is_unknown_) add_form(form, wanted.slot, is_root && is_for_itself);
-        }
-    }
-
-    void add_form(const State& of, std::size_t slot, bool is_for_itself = false) {
-        add_rule(of.form_rule(slot, is_for_itself), of, is_for_itself);
-    }
-
-    /// An operand that has no link spoils the description.
-    const State& operand_of(const State& user, std::size_t position) {
-        if (position < most_linked_operands) return cells_[user.link_to(position)];
-        is_unknown_ = true;
-        return user;
-    }
-
-    // An entry starts with its name and the count of its further words.
-
-    std::size_t begin_entry(std::uint32_t name) {
-        const std::size_t start = size_;
-        add(name);
-        add(0);
-        return start;
-    }
-    void end_entry(std::size_t start) {
-        if (size_ != capacity) words_[start + 1] = static_cast<std::uint32_t>(size_ - start - 2);
-    }
-    void drop_entry(std::size_t start) { size_ = start; }
-
-    /// Returns null if the words tell too little, or are new to a full table.
-    interned* intern(record_table& records, std::uint8_t family) const {
-        return is_unknown_ || size_ == capacity ? nullptr : records.intern(family, {words_, size_});
-    }
-
-private:
-    static constexpr std::size_t capacity = 256;
-
-    /// It recurses as deep as the pattern is.
-    const State& node_at(pattern_view pattern, const State& root, edge to) {
-        const std::size_t user = position_of(to);
-        return operand_of(user == 0 ? root : node_at(pattern, root, pattern.entered()[user - 1]),
-                          detail::operand_of(to));
-    }
-
-    cell_finder<State> cells_;
-    std::uint32_t words_[capacity + 1];
-    std::size_t size_ = 0;
-    bool is_unknown_ = false;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/recent_labels.hpp
-// The labels that were used lately, by their nodes' exact keys, in a table that is associative in
-// two ways. A node's key needs its operands' views, so labelling waits for each load on the way to
-// one. Here a view is just one load away.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-template <class Tables>
-class recent_labels {
-    using label = labelled_state<state_for<typename Tables::target>>;
-
-public:
-    /// Takes up to an eighth of the memory.
-    static untyped_table make(arena& memory, std::size_t whole_size) {
-        const std::size_t room = whole_size / 8 / sizeof(set);
-        const std::size_t count = room < most_sets ? std::bit_floor(room | 2U) : most_sets;
-        const std::span<set> sets = memory.take_uninitialised<set>(count);
-        for (set& each : sets) each.first.key = each.second.key = no_key;
-        return {sets.data(), 64U - static_cast<unsigned>(std::countr_zero(count))};
-    }
-
-    explicit recent_labels(const cache_contents& contents)
-        : table_(contents.recent), start_(contents.records.start) {}
-
-    /// Looks only in the first way, which has the key of the latest hit.
-    [[gnu::always_inline]] bool recall_first(record_key key, label& own) const {
-        const entry& known = set_of(key).first;
-        if (known.key != key) [[unlikely]]
-            return false;
-        static_cast<typename label::chosen&>(own) =
-            *reinterpret_cast<const label*>(start_ + known.whole);
-        own.summary = known.summary;
-        return true;
-    }
-
-    bool recall(record_key key, label& own) const {
-        set& both = set_of(key);
-        if (both.second.key != key) return false;
-        std::swap(both.first, both.second);
-        return recall_first(key, own);
-    }
-
-    /// `kept` must be in the cache.
-    void add(record_key key, const label& kept) const {
-        set& both = set_of(key);
-        // A key that comes only once does not push a common one aside.
-        entry& taken = both.first.key == no_key ? both.first : both.second;
-        taken = {key, kept.summary,
-                 static_cast<record_offset>(reinterpret_cast<const std::byte*>(&kept) - start_)};
-    }
-
-private:
-    static constexpr std::size_t most_sets = 4096;
-
-    struct entry {
-        record_key key;
-        typename label::label_summary summary;
-        record_offset whole;
-    };
-
-    struct alignas(64) set {
-        entry first;
-        entry second;
-    };
-
-    set& set_of(record_key key) const {
-        return static_cast<set*>(table_.entries)[key.hash() >> table_.shift];
-    }
-
-    untyped_table table_;
-    const std::byte* start_;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/tile.hpp
-// A tile is all that a node's demanded goals come to: its rules and the rules of their forms,
-// flattened into the nodes that they cover and templates of the operands that they emit. Reducing
-// and emitting by a tile take a few short loops with no branch in them.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
-namespace ctisel::inline v1::detail {
-
-/// Goes from one of a tile's parts to an operand, which becomes the next deep part.
-template <class Needs>
-struct tile_step {
-    std::uint8_t from;
-    std::uint8_t operand;
-    Needs needs; ///< What the tile demands of it.
-};
-
-/// Where a word lies: so many bytes into the state of a part.
-struct word_source {
-    std::uint16_t part;
-    std::uint16_t offset;
-
-    friend bool operator==(word_source, word_source) = default;
-};
-
-/// Each word of the operand is a constant plus some bits of the source's word.
-struct alignas(16) operand_template {
-    std::uint64_t masks[2];
-    std::uint64_t added[2];
-    word_source source;
-};
-
-/// An operand that an expression gives. `parts` has the part at each position of its rule.
-struct computed_operand {
-    std::uint8_t position;
-    rule_id rule;
-    std::uint32_t offset;
-    std::uint8_t parts[position_mask + 1];
-};
-
-/// The loop over an instruction's operands is unrolled this far.
-inline constexpr std::size_t unrolled_operands = 8;
-
-/// Its operands follow it, and then the tile's next instruction.
-struct alignas(operand_template) tile_instruction {
-    opcode code;
-    std::uint8_t operand_count;
-    std::uint8_t computed_count;
-    bool is_simple; ///< It has no computed operands, and none beyond the unrolled ones.
-    std::uint8_t first_computed;
-    bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
-    bool is_last;
-    std::uint16_t registers_before_extras;
-
-    const operand_template* operands() const {
-        return reinterpret_cast<const operand_template*>(this + 1);
-    }
-    const tile_instruction* next() const {
-        return reinterpret_cast<const tile_instruction*>(operands() + operand_count);
-    }
-};
-
-/// A register that the root has afterwards, made as the head of an operand is.
-struct tile_result {
-    operand_head mask;
-    operand_head added;
-    word_source source;
-    std::uint8_t slot;
-};
-
-/// How a tile serves a root for which an earlier phi has reserved a register.
-enum class for_a_phi : std::uint8_t { not_at_all, by_a_copy, in_its_one_register };
-
-/// Its instructions follow it.
-template <class SlotMask>
-struct alignas(tile_instruction) tile {
-    using needs = needs_for<SlotMask>;
-
-    // For reduction.
-    std::uint64_t cost;
-    needs operand_needs[most_linked_operands];
-    SlotMask demanded; ///< With the slots that the demanded ones are converted from.
-    bool only_demands; ///< It folds no effect, and needs nothing of a third or a variadic operand.
-    std::uint8_t step_count;
-    std::uint16_t folded_effects; ///< A bit for each part that loses `must_emit`.
-    tile_step<needs> steps[most_parts - first_deep_part];
-
-    // For emission.
-    for_a_phi serves;
-    bool has_instructions;
-    bool is_one_instruction; ///< Most are. That one `is_simple`, and takes no extras.
-    std::uint32_t register_count;
-    tile_result result; ///< For every slot but those of the `other_results`.
-    std::span<const tile_result> other_results;
-    const computed_operand* computed;
-
-    const tile_instruction* instructions() const {
-        return reinterpret_cast<const tile_instruction*>(this + 1);
-    }
-};
-
-/// In place of a tile's offset: none has been built yet, or the rules are too unusual for one.
-inline constexpr record_offset unknown_tile = 0;
-inline constexpr record_offset refused_tile = 1;
-
-/// Finds a tile from a node's `choices` and its demands. With few slots, the choices are a table
-/// that has an entry for every set of them.
-template <std::size_t Slots>
-class tile_index {
-public:
-    /// Returns the `choices` for some interned ones, or 0 if there is no room.
-    static record_offset add_choices(record_table& records, const interned& choices) {
-        if constexpr (!has_tables) {
-            return records.offset_of(&choices);
-        } else {
-            const auto* const table = records.add<std::array<record_offset, 1U << Slots>>();
-            return table == nullptr ? 0 : records.offset_of(table);
-        }
-    }
-
-    static record_offset find(const record_finder& records, record_offset choices,
-                              std::uint32_t demanded) {
-        if constexpr (has_tables) {
-            return records.at<record_offset>(choices)[demanded];
-        } else {
-            const auto* const found = records.find<record>(key_of(choices, demanded));
-            return found == nullptr ? unknown_tile : found->number;
-        }
-    }
-
-    static void publish(record_table& records, record_offset choices, std::uint32_t demanded,
-                        record_offset tile) {
-        if constexpr (has_tables) {
-            records.at<record_offset>(choices)[demanded] = tile;
-        } else if (auto* const added = records.insert<record>(key_of(choices, demanded))) {
-            added->number = tile;
-        }
-    }
-
-private:
-    static constexpr bool has_tables = Slots <= 6;
-    static_assert(sizeof(record_offset) << 6U <= leading_zeros);
-
-    static record_key key_of(record_offset choices, std::uint32_t demanded) {
-        return make_key(record_kind::tile, choices, demanded);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/choices.hpp
-// The cheapest known rule for each goal of the node that is being labelled.
-
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-
-namespace ctisel::inline v1::detail {
-
-constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
-    if (static_cast<std::size_t>(cost + limit) > static_cast<std::size_t>(2 * limit)) [[unlikely]]
-        return cost < 0 ? -limit : limit;
-    return cost;
-}
-
-/// A cost and a rule, packed as in a slot. A 64-bit host has room for any cost here.
-using choice = std::ptrdiff_t;
-inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
-
-constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
-    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
-    return cost * 0x10000 + rule;
-}
-
-/// Packs a choice for a slot, with its cost relative to `base`.
-template <class State>
-constexpr typename State::slot_type stored(choice found, std::ptrdiff_t base = 0) {
-    if (found == unmatched) return State::no_choice;
-    return static_cast<typename State::slot_type>(
-        clamp_cost(cost_of(found) - base, State::cost_limit) * 0x10000 + rule_of(found));
-}
-
-template <std::size_t Slots>
-struct choices {
-    choice best[Slots];
-
-    constexpr choices() {
-        for (choice& each : best) each = unmatched;
-    }
-
-    constexpr void offer(std::size_t slot, choice offered) {
-        best[slot] = offered < best[slot] ? offered : best[slot];
     }
 };
 
@@ -22241,7 +21482,9 @@ public:
                    &at.operand_state(static_cast<edge>(argument));
         } else if constexpr (Kind == test_kind::features) {
             const auto [needs, lacks] = chunk.numbers[argument];
-            return feature_condition{needs, lacks}.holds(work.features);
+            const std::uint64_t present =
+                work.features.is_double && position != 0 ? +work.features.high : work.features.low;
+            return (needs & ~present) == 0 && (lacks & present) == 0;
         } else if constexpr (Kind == test_kind::result_type) {
             return work.state_of(at.nodes[0], position).type == argument;
         } else if constexpr (Kind == test_kind::arity) {
@@ -22354,140 +21597,6 @@ private:
         for (std::size_t left = code.byte(); left != 0; --left)
             if (!guarded.passes(read_guard(code.byte(), code), tables::chunk_with(rule)))
                 return false;
-        return true;
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/views.hpp
-// A view is all that a node's users can learn about it: which goals and items it has, what they
-// cost, and the rules of the forms among them. So the views of a node's operands decide its label,
-// and its tiles too.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
-namespace ctisel::inline v1::detail {
-
-/// A view's first word has the node's type and effect. Then each goal and item has an entry, whose
-/// name is the offset of its `user_set`.
-template <class Workspace>
-class views {
-    using tables = typename Workspace::tables;
-    using state = typename Workspace::state;
-    using words = cover_words<tables, state>;
-
-public:
-    /// A statement has no users, so it needs no view.
-    [[gnu::noinline]] static view_id of(const Workspace& work, const state& own) {
-        if (own.type == 0) return 0;
-        const record_table& records = work.cache.records;
-        words view(work.linked_cells());
-        view.add(own.type | std::uint32_t{own.effect} << 8U);
-        const type_traits& type = tables::types[own.type];
-        const user_set* const users = work.cache.slot_users + own.type * tables::slot_count;
-        for (std::size_t slot = 0; slot != tables::slot_count; ++slot) {
-            if (!has_slot(type.register_slots | type.form_slots, slot) ||
-                own.slots[slot] == state::no_choice)
-                continue;
-            const std::size_t entry = view.begin_entry(records.offset_of(users + slot));
-            view.add_cost(cost_of(own.slots[slot]));
-            if (has_slot(type.form_slots, slot)) view.add_form(own, slot);
-            view.end_entry(entry);
-        }
-
-        const auto* const items =
-            records.find<item_list>(make_key(record_kind::items, shape_of(own, true)));
-        for (record_offset next = items == nullptr ? 0 : items->number; next != 0;) {
-            const item_list::link& listed = *records.at<item_list::link>(next);
-            const std::size_t entry = view.begin_entry(records.offset_of(&listed.users));
-            if (match_item(own, records.at<interned>(listed.item)->words(), view)) {
-                view.end_entry(entry);
-            } else {
-                view.drop_entry(entry);
-            }
-            next = listed.next;
-        }
-        return number(work.cache, view);
-    }
-
-    /// A view less all that one user cannot see (Chase, POPL 1987).
-    [[gnu::always_inline]] static view_id projected(const Workspace& work, view_id whole,
-                                                    std::size_t user) {
-        const record_key key = make_key(record_kind::projection, whole, user);
-        const auto* const known = work.cache.records.template find<record>(key);
-        return known != nullptr ? static_cast<view_id>(known->number)
-                                : project(work, whole, user, key);
-    }
-
-private:
-    [[gnu::noinline]] static view_id project(const Workspace& work, view_id whole, std::size_t user,
-                                             record_key key) {
-        record_table& records = work.cache.records;
-        const auto* const named = records.find<record>(make_key(record_kind::view, whole));
-        if (named == nullptr || records.is_full()) return whole;
-        const std::span<const std::uint32_t> all = records.at<interned>(named->number)->words();
-        words view(work.linked_cells());
-        view.add(all[0]);
-        for (std::size_t next = 1; next != all.size();) {
-            const std::size_t end = next + 2 + all[next + 1];
-            if (!records.at<user_set>(all[next])->contains(user)) next = end;
-            while (next != end) view.add(all[next++]);
-        }
-        const view_id seen = number(work.cache, view);
-        if (auto* const added = records.insert<record>(key)) added->number = seen;
-        return seen;
-    }
-
-    static view_id number(cache_contents& contents, const words& view) {
-        interned* const known = view.intern(contents.records, view_words);
-        if (known == nullptr) return unknown_view;
-        if (known->number != 0) return static_cast<view_id>(known->number);
-        if (contents.view_count + 1 == unknown_view) return unknown_view;
-        known->number = ++contents.view_count;
-        if (auto* const named =
-                contents.records.insert<record>(make_key(record_kind::view, known->number)))
-            named->number = contents.records.offset_of(known);
-        return static_cast<view_id>(known->number);
-    }
-
-    static std::size_t shape_of(const state& used, bool takes_volatile) {
-        return match<Workspace>::shape_of(used, takes_volatile);
-    }
-
-    /// Adds to `view` the rules of the item's forms, and then its cost, as a rule that contains the
-    /// item would count it.
-    [[gnu::always_inline]] static bool
-    match_item(const state& root, std::span<const std::uint32_t> item, words& view) {
-        const state* nodes[tables::summary.most_positions];
-        std::size_t count = 0;
-        std::ptrdiff_t cost = 0;
-        for (const std::uint32_t* next = item.data(); next != item.data() + item.size();) {
-            const auto check = std::bit_cast<item_check>(*next++);
-            if (check.kind == item_check::range) {
-                const auto range = read_word<number_pair>(reinterpret_cast<const std::byte*>(next));
-                if (!is_in_range(nodes[count - 1]->payload, range)) return false;
-                next += range_words().size();
-                continue;
-            }
-            const state& found = count == 0 ? root
-                                            : view.operand_of(*nodes[position_of(check.edge)],
-                                                              operand_of(check.edge));
-            if (check.kind == item_check::leaf) {
-                const goal& wanted = tables::goals[check.argument];
-                if (!match<Workspace>::add_leaf(cost, found, wanted)) return false;
-                if (wanted.kind == goal_kind::form) view.add_form(found, wanted.slot);
-            } else {
-                if (shape_of(found, check.kind == item_check::enter_volatile) != check.argument)
-                    return false;
-                cost -= found.folding.saving;
-                nodes[count++] = &found;
-            }
-        }
-        view.add_cost(cost);
         return true;
     }
 };
@@ -22754,1259 +21863,6 @@ constexpr std::size_t converted_from(const State& own, rule_id rule) {
         rule = own.form_rule(from, true);
     }
     return not_found;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/matcher/tree_matcher.hpp
-// A small interpreter that walks the decision trees' byte-code.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-struct tree_matcher {
-    /// Offers `match` every rule of an operation and a type that fits its node.
-    template <class Tables, class Match>
-    static constexpr void try_rules(Match& match, std::size_t operation, std::size_t type) {
-        for (std::size_t i = Tables::operations[operation].first_tree;
-             i < Tables::operations[operation + 1].first_tree; ++i) {
-            const auto& tree = Tables::trees[i];
-            // An operation's trees are sorted by type.
-            if (tree.type > type) return;
-            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
-        }
-    }
-
-    /// Offers `round` each chain rule of a type.
-    template <class Tables, class Round>
-    static constexpr void try_chains(Round& round, std::size_t type) {
-        const std::size_t end = Tables::types[type].end_of_chains;
-        for (std::size_t rule = Tables::types[type].first_chain; rule != end; ++rule)
-            round.try_chain(rule);
-    }
-
-private:
-    /// Runs a tree, given the offset of its size.
-    template <class Tables, class Match>
-    static constexpr void walk(Match& match, std::size_t chunk_number, std::size_t offset) {
-        const chunk_view chunk = Tables::chunks[chunk_number];
-        byte_reader code(chunk.code + offset);
-        const std::size_t size = code.number();
-        for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
-            const std::uint8_t first = code.byte();
-            if (is_at_least(first, test_kind::accept)) {
-                const std::size_t rule = first % rules_per_chunk;
-                offer<Tables>(match, chunk_number * rules_per_chunk + rule,
-                              pattern_in(chunk, rule));
-            } else if (!is_at_least(first, test_kind::or_else) ||
-                       test_kind{first} == test_kind::enter_volatile) {
-                run_cases(match, first, code, end);
-            } else {
-                // An `or_else` is reached only after an earlier case has passed.
-                const bool is_guard = is_at_least(first, test_kind::range);
-                if (!is_guard) code.two_bytes();
-                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
-                const std::size_t subtree = code.number();
-                if (!passes) code.skip(subtree);
-            }
-        }
-    }
-
-    /// Leaves `code` in the subtree of the case that passes, or else after the last.
-    template <class Match>
-    static constexpr void run_cases(Match& match, std::uint8_t first, byte_reader& code,
-                                    const std::uint8_t* end) {
-        const bool takes_volatile = first > position_mask;
-        const std::size_t position = takes_volatile ? code.byte() : first;
-        const edge operand = code.byte();
-        for (const std::size_t shape = match.shape_at(operand, takes_volatile);; code.skip(1)) {
-            const bool passes = code.two_bytes() == shape;
-            const std::size_t subtree = code.number();
-            if (passes) return match.enter(position, operand);
-            code.skip(subtree);
-            if (code.where() == end || *code.where() != first_byte_of(test_kind::or_else, position))
-                return;
-        }
-    }
-
-    template <class Tables, class Match>
-    static constexpr void offer(Match& match, std::size_t rule, pattern_view pattern) {
-        std::ptrdiff_t leaves_cost = 0;
-        for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
-            const leaf next = pattern.leaf_at(i);
-            if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
-        }
-        match.offer(static_cast<rule_id>(rule), Tables::goals[pattern.goal()].slot,
-                    pattern.entered_count(), leaves_cost);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/reduce.hpp
-// Reduction is the third pass. It walks backwards from the roots, applies the rule that labelling
-// chose for each demanded goal, and demands the goals at that rule's leaves. Every user but a phi
-// comes before its operands in this walk, and use analysis has recorded what phis demand, so a
-// node's demands are complete when the walk reaches it. Whatever cannot be selected shows here,
-// before anything is emitted.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace, class Matcher>
-class reducer {
-public:
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-
-    Workspace& work;
-    std::uint64_t cost = 0; ///< Of the rules applied so far.
-
-    constexpr explicit reducer(Workspace& within) : work(within) {}
-
-    constexpr bool run() {
-        const bool succeeded =
-            demand_roots() &&
-            work.template for_each_node<true>(
-                [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
-        if (succeeded) work.outcome.cost = cost;
-        return succeeded;
-    }
-
-    constexpr bool demand_roots() {
-        for (const node root : work.ir.roots())
-            if (!demand_root(root)) return false;
-        return true;
-    }
-
-    [[gnu::always_inline]] constexpr bool demand_root(node root) {
-        for (std::size_t i = 0; i < work.result_count(root); ++i)
-            if (!keep(work.state_of(root, i))) return report_unselectable(root);
-        return true;
-    }
-
-    /// The node's users must have been reduced.
-    constexpr bool reduce(node at, state& own) {
-        if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
-        return (own.has(is_irregular) ? reduce_irregular(at, own) : reduce_value(at, own)) ||
-               report_unselectable(at);
-    }
-
-    /// For a variadic node whose rule has been applied by other means.
-    constexpr bool reduce_extras(node at, const state& own) {
-        return demand_extra_operands(at, tables::operations[own.operation]) ||
-               report_unselectable(at);
-    }
-
-    /// A root may be in any class. An effect runs only once, so it takes the class that its users
-    /// ask for: the cheapest one might not lead there.
-    static constexpr bool is_kept_by_its_effect(const state& root) {
-        return tables::has_several_classes_of_a_type && root.has(has_effect);
-    }
-
-private:
-    static constexpr bool keep(state& root) {
-        if (!is_kept_by_its_effect(root)) return demand_cheapest(root);
-        root.set(must_emit);
-        return true;
-    }
-
-    /// Recurses only as deep as the target's nonterminals nest.
-    constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
-                               bool is_for_itself) {
-        state& found = at.leaf_state(to_leaf);
-        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
-        const bool is_own = is_for_itself && to_leaf == root_edge;
-        const rule_id rule = found.form_rule(wanted.slot, is_own);
-        found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
-        apply(rule, at.leaf_node(to_leaf), found, is_own);
-    }
-
-    constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
-        cost += work.costs[rule];
-        const pattern_view pattern = tables::pattern_of(rule);
-        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
-        matched_nodes<Workspace> at(work, root, own);
-        at.enter_all(pattern);
-        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
-            work.state_of(at.nodes[i]).clear(must_emit);
-        for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
-            const leaf next = pattern.leaf_at(i);
-            reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
-        }
-    }
-
-    static constexpr bool demand_cheapest(state& of) {
-        const std::size_t cheapest = cheapest_register<tables>(of);
-        if (cheapest != not_found) of.demand(cheapest);
-        return cheapest != not_found;
-    }
-
-    /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
-    constexpr bool reduce_value(node at, state& own) {
-        if (own.demanded == 0 && !demand_cheapest(own)) return false;
-        const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
-        const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
-        const std::size_t source = chain.is_free ? chain.from : slot;
-        const rule_id rule = rule_of(own.slots[source]);
-        if ((rule >= tables::first_chain && rule != given_rule) ||
-            (own.demanded & ~(1U << slot | 1U << source)) != 0)
-            return reduce_by_several(at, own);
-        own.rule = rule;
-        if (rule == given_rule) return true;
-        own.set(has_one_rule);
-        apply(rule, at, own, true);
-        return true;
-    }
-
-    [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
-        if constexpr (tables::has_several_classes_of_a_type) {
-            if (own.has(has_effect) && !compute_once(at, own)) return false;
-        }
-        return reduce_registers(at, own);
-    }
-
-    constexpr bool reduce_irregular(node at, state& own) {
-        const operation_traits& traits = tables::operations[own.operation];
-        if (tables::writes_pinned(own.operation)) {
-            state& written = work.operand_state(at, 1);
-            written.demand(
-                tables::goals[tables::goal_of_given(machine_register_leaf, written.type)].slot);
-        } else if (traits.is_one_value) {
-            if (own.demanded == 0 && !own.has(must_emit)) return true;
-            if (!reduce_value(at, own)) return false;
-        } else {
-            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
-            if (!own.has(must_emit)) return true;
-            if (own.rule == no_rule) return false;
-            own.set(own.type == 0 ? has_one_rule : 0);
-            apply(own.rule, at, own, true);
-        }
-        return !traits.takes_any || demand_extra_operands(at, traits);
-    }
-
-    constexpr bool reduce_results(node at, state& own, const operation_traits& traits) {
-        for (std::size_t i = 0; i < work.result_count(at); ++i) {
-            state& result = work.state_of(at, i);
-            if (i >= traits.result_count && tables::types[result.type].for_calls == absent)
-                return false;
-            if (result.demanded != 0) own.set(must_emit);
-            if (!reduce_registers(at, result)) return false;
-        }
-        return true;
-    }
-
-    /// A chain rule demands another goal of the same node, so this runs until none is left.
-    constexpr bool reduce_registers(node at, state& own) {
-        for (std::uint32_t done = 0; done != own.demanded;) {
-            const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
-            done |= 1U << slot;
-            if (own.slots[slot] == state::no_choice) return false;
-            const rule_id rule = rule_of(own.slots[slot]);
-            if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
-                own.demand(chain.from);
-            } else if (rule != given_rule) {
-                apply(rule, at, own, true);
-            }
-        }
-        return true;
-    }
-
-    constexpr bool demand_extra_operands(node at, const operation_traits& traits) {
-        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
-            state& used = work.operand_state(at, i);
-            if (used.operation == label_leaf) continue;
-            if (tables::types[used.type].for_calls == absent) return false;
-            used.demand(tables::goals[tables::types[used.type].for_calls].slot);
-        }
-        return true;
-    }
-
-    /// The register that a demanded one is converted from; itself if it is not.
-    static constexpr std::size_t origin_of(const state& own, std::size_t slot) {
-        for (std::size_t from = slot; from != not_found;
-             from = converted_from<tables>(own, rule_of(own.slots[slot])))
-            slot = from;
-        return slot;
-    }
-
-    /// An effect must not run once for each class that its value is needed in.
-    constexpr bool compute_once(node at, state& own) {
-        std::uint32_t origins = 0;
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
-            if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
-        if ((origins & (origins - 1)) == 0) return true;
-        for (std::size_t source = 0; source < tables::slot_count; ++source)
-            if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
-                labeller<Workspace, Matcher>::derive_from_one(work, at, own, source))
-                return true;
-        return false;
-    }
-
-    constexpr bool is_unmatched(const state& of) const {
-        for (const auto slot : of.slots)
-            if (slot != state::no_choice) return false;
-        return true;
-    }
-
-    /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
-    [[gnu::cold]] constexpr bool report_unselectable(node at) {
-        for (std::size_t i = 0; i < work.ir.operand_count(at);) {
-            const std::uint16_t operation = work.state_of(at).operation;
-            if (!tables::has_rules(operation) || operation == phi_leaf) break;
-            const state& used = work.operand_state(at, i);
-            if (used.operation != label_leaf && is_unmatched(used)) {
-                at = work.operand_node(at, i);
-                i = 0;
-            } else {
-                ++i;
-            }
-        }
-        return work.fail(select_error::cannot_select, at);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/automaton.hpp
-// Labels by a tree automaton that is built on demand (Ertl, Casey and Gregg, PLDI 2006). A node's
-// label follows from its key: what use analysis found out about it, and the views of its operands.
-// So labelling is one look-up among the recent labels. A key that is not there is simplified and
-// looked up among the records. If that fails too, the ordinary labeller runs, and its result is
-// kept.
-//
-// If a rule that has questions could win, the key leads to a list of such rules instead. Their
-// questions are asked, and the answers are the key of the label.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// A rule that matches a node if its questions are answered with yes.
-struct candidate {
-    rule_id rule;
-    record_offset questions;
-};
-
-/// Each answer is a bit of a key.
-inline constexpr std::size_t most_candidates = 64;
-
-struct candidate_list : record {
-    std::span<const candidate> candidates;
-};
-
-/// Asks no questions. It sets aside the rules that have some, and finds the best of the others.
-template <class Workspace>
-class probing_match : public match<Workspace> {
-    using tables = typename Workspace::tables;
-
-public:
-    using match<Workspace>::match;
-
-    bool passes(guard test, const chunk_view& chunk) const {
-        return is_question(test.kind) || match<Workspace>::passes(test, chunk);
-    }
-
-    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
-        const choice offered = this->price(rule, last_position, leaves);
-        if (offered >= this->found.best[slot]) return;
-        if (!set_aside(rule, offered)) this->found.best[slot] = offered;
-    }
-
-    /// Adds the guarded chain rules, and drops the rules that would lose anyway. Returns false if
-    /// there are too many.
-    bool settle_candidates() {
-        std::size_t kept = 0;
-        for (std::size_t i = 0; i != count_; ++i) {
-            const goal& given = tables::goals[tables::pattern_of(candidates_[i].rule).goal()];
-            if (prices_[i] < this->found.best[given.slot]) candidates_[kept++] = candidates_[i];
-        }
-        count_ = kept;
-        const type_traits& type = tables::types[this->at.root_state.type];
-        for (rule_id rule = type.first_chain;
-             tables::has_guarded_chains && rule != type.end_of_chains; ++rule)
-            set_aside(rule, 0);
-        return !overflowed_;
-    }
-
-    std::span<const candidate> candidates() const { return {candidates_, count_}; }
-
-private:
-    bool set_aside(rule_id rule, choice price) {
-        const record_table& records = this->at.work.cache.records;
-        const auto* const asked = records.find<record>(make_key(record_kind::guards, rule));
-        if (asked == nullptr) return false;
-        overflowed_ |= count_ == most_candidates;
-        if (overflowed_) return true;
-        prices_[count_] = price;
-        candidates_[count_++] = {rule, records.offset_of(asked)};
-        return true;
-    }
-
-    candidate candidates_[most_candidates];
-    choice prices_[most_candidates];
-    std::size_t count_ = 0;
-    bool overflowed_ = false;
-};
-
-template <class Workspace>
-class automaton {
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-    using ordinary = labeller<Workspace, tree_matcher>;
-    using label = labelled_state<state_for<typename tables::target>>;
-
-    struct transition : record {
-        label result;
-    };
-
-public:
-    [[gnu::noinline]] static bool run(Workspace& work) {
-        const recent_labels<tables> recent(work.cache);
-        const cell_finder<state> cells = work.linked_cells();
-        const auto label_one = [&](state& own, auto find_place) {
-            if (!recent.recall_first(key_of(cells, own), own)) [[unlikely]]
-                label_unknown(work, find_place(), own);
-            return true;
-        };
-        if constexpr (sequential_ir<typename Workspace::ir_type>) {
-            for (state& own : std::span(work.cells, work.order_size))
-                label_one(own, [&] { return cells.offset_of(own) / sizeof own; });
-        } else {
-            work.for_each_state([&](state& own, std::size_t place) {
-                return label_one(own, [place] { return place; });
-            });
-        }
-        return static_cast<bool>(work.outcome);
-    }
-
-private:
-    /// Compilers read the second word in one load. Only phis have demanded anything yet, and they
-    /// all demand the same slot.
-    [[gnu::always_inline]] static record_key key_of(cell_finder<state> cells, const state& own) {
-        using bits = std::uint64_t;
-        const auto view = [&](std::size_t i) -> bits { return cells[own.link_to(i)].summary.view; };
-        const bits demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
-        return {view(0) | view(1) << 16U | view(2) << 32U,
-                bits{own.operation} | bits{own.effect} << 16U | bits{own.type} << 24U |
-                    bits{own.marks} << 32U | demanded << 40U | bits{own.uses.count} << 48U |
-                    bits{own.uses.crossing} << 56U};
-    }
-
-    [[gnu::noinline]] static void label_unknown(Workspace& work, std::size_t place, state& own) {
-        const recent_labels<tables> recent(work.cache);
-        const record_key exact = key_of(work.linked_cells(), own);
-        if (recent.recall(exact, own) || own.is_further_result()) return;
-        if (const label* const kept = label_by_records(work, work.node_at(place), own))
-            recent.add(exact, *kept);
-    }
-
-    /// Returns the label in the cache, if every node with the same key has it.
-    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own) {
-        if (own.has(has_no_key)) return label_unkept(work, at, own), nullptr;
-        const record_key key = simplify_key(work, at, own);
-        if (const label* const kept = recall(work.cache.records, key, own)) return kept;
-        const record_key asking = make_key(record_kind::questions, key.first, key.second);
-        const auto* const asked = work.cache.records.template find<candidate_list>(asking);
-        if (asked == nullptr) return learn(work, at, own, key, asking);
-        label_by_answers(work, at, own, *asked);
-        return nullptr;
-    }
-
-    /// Most misses differ from a known node only in uses that make no difference, or in items and
-    /// goals of its operands that none of its patterns has.
-    static record_key simplify_key(Workspace& work, node at, state& own) {
-        ordinary::simplify_uses(work, at, own);
-        record_key key = key_of(work.linked_cells(), own);
-        const std::size_t count = tables::operations[own.operation].operand_count;
-        if (count != 0) key.first = 0;
-        for (std::size_t i = 0; i != count; ++i) {
-            const view_id whole = work.linked_cells()[own.link_to(i)].summary.view;
-            const view_id seen =
-                views<Workspace>::projected(work, whole, user_set::user(own.operation, i));
-            key.first |= std::uint64_t{seen} << 16U * i;
-        }
-        return key;
-    }
-
-    static const label* recall(const record_table& records, record_key key, state& own) {
-        const auto* const known = records.find<transition>(key);
-        if (known == nullptr) return nullptr;
-        static_cast<label&>(own) = known->result;
-        return &known->result;
-    }
-
-    [[gnu::noinline]] static const label* learn(Workspace& work, node at, state& own,
-                                                record_key key, record_key asking) {
-        record_table& records = work.cache.records;
-        bool is_keyed = !records.is_full();
-        for (std::size_t i = 0; i != most_linked_operands; ++i)
-            is_keyed &= static_cast<view_id>(key.first >> 16U * i) != unknown_view;
-        probing_match<Workspace> probe(work, at, own);
-        if (is_keyed) ordinary::try_rules(probe);
-        if (!is_keyed || !probe.settle_candidates()) {
-            label_unkept(work, at, own);
-        } else if (probe.candidates().empty()) {
-            ordinary::label(work, at, own, probe.found);
-            return keep(work, own, key);
-        } else if (const candidate_list* const asked =
-                       add_candidates(records, asking, probe.candidates())) {
-            label_by_answers(work, at, own, *asked);
-        } else {
-            label_unkept(work, at, own);
-        }
-        return nullptr;
-    }
-
-    static const candidate_list* add_candidates(record_table& records, record_key asking,
-                                                std::span<const candidate> candidates) {
-        const candidate* const first = records.append(candidates);
-        auto* const added = records.insert<candidate_list>(asking);
-        if (added != nullptr) added->candidates = {first, candidates.size()};
-        return added;
-    }
-
-    static void label_by_answers(Workspace& work, node at, state& own,
-                                 const candidate_list& asked) {
-        const record_table& records = work.cache.records;
-        std::uint64_t answers = 0;
-        for (const candidate& each : asked.candidates) {
-            match<Workspace> tried(work, at, own);
-            tried.at.enter_all(tables::pattern_of(each.rule));
-            const question_list& questions = *records.at<question_list>(each.questions);
-            bool holds = true;
-            for (std::size_t i = 0; holds && i != questions.count; ++i)
-                holds = tried.passes(questions.first[i], tables::chunk_with(each.rule));
-            answers = answers << 1U | (holds ? 1U : 0U);
-        }
-        const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
-        if (recall(records, key, own) != nullptr) return;
-        ordinary::label(work, at, own);
-        keep(work, own, key);
-    }
-
-    /// An error must be found again the next time, so nothing is kept after one.
-    static const label* keep(Workspace& work, state& own, record_key key) {
-        own.summary.view = views<Workspace>::of(work, own);
-        describe_choices(work, own);
-        auto* const added =
-            work.outcome ? work.cache.records.template insert<transition>(key) : nullptr;
-        if (added == nullptr) return nullptr;
-        added->result = own;
-        return &added->result;
-    }
-
-    /// The node still gets its view, so that its users can be looked up.
-    [[gnu::noinline]] static void label_unkept(Workspace& work, node at, state& own) {
-        ordinary::label(work, at, own);
-        for (std::size_t i = 0; i != work.result_count(at); ++i) {
-            state& result = work.state_of(at, i);
-            result.summary = {views<Workspace>::of(work, result), 0, 0};
-        }
-        if (work.result_count(at) <= 1) return describe_choices(work, own);
-        // No tile gives several results, and any of them may be demanded.
-        own.choices = 0;
-        own.summary.open_needs = state::needs_of(must_emit | is_irregular, ~0U);
-    }
-
-    /// A value that nothing demands is put in its cheapest register, so that is a choice too.
-    static void describe_choices(Workspace& work, state& own) {
-        const std::size_t cheapest = cheapest_register<tables>(own);
-        cover_words<tables, state> words(work.linked_cells());
-        words.add(own.operation | std::uint32_t{own.type} << 16U |
-                  (own.has(has_effect) ? 1U << 24U : 0U));
-        words.add(static_cast<std::uint32_t>(cheapest));
-        if (!tables::operations[own.operation].is_one_value) words.add_rule(own.rule, own, true);
-        for (std::size_t slot = 0; own.type != 0 && slot != tables::slot_count; ++slot)
-            if (has_slot(tables::types[own.type].register_slots, slot))
-                words.add_rule(rule_of(own.slots[slot]), own, true);
-        interned* const known = words.intern(work.cache.records, choice_words);
-        if (known != nullptr && known->number == 0)
-            known->number = tile_index<tables::slot_count>::add_choices(work.cache.records, *known);
-        own.choices = known == nullptr ? 0 : known->number;
-        own.summary.open_needs = state::needs_of(must_emit, ~ready_slots(own));
-        if (own.type == 0 || reducer<Workspace, tree_matcher>::is_kept_by_its_effect(own)) {
-            own.summary.root_needs = must_emit;
-        } else {
-            own.summary.root_needs = cheapest == not_found ? 0 : state::needs_of(0, 1U << cheapest);
-        }
-    }
-
-    /// Use analysis has put a reserved register in every slot, and that is right for those which
-    /// need no instruction. A phi that comes earlier needs a copy all the same.
-    static std::uint32_t ready_slots(const state& own) {
-        if (own.operation != machine_register_leaf || own.demanded != 0 ||
-            !tables::operations[machine_register_leaf].is_given)
-            return 0;
-        std::uint32_t ready = 0;
-        for (std::size_t slot = 0; slot != tables::slot_count; ++slot) {
-            rule_id rule = rule_of(own.slots[slot]);
-            while (tables::chain_of(rule).is_free)
-                rule = rule_of(own.slots[tables::chain_of(rule).from]);
-            if (rule == given_rule) ready |= 1U << slot;
-        }
-        return ready;
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/node_kinds.hpp
-// What the quick use analysis looks up for each operation: its kind, and its nodes' first facts.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The common kinds of operation have code of their own, so that a node takes just one branch
-/// that is hard to predict.
-enum class node_kind : std::uint8_t {
-    other,
-    constant,
-    machine_register,
-    other_leaf,
-    unary,
-    binary,
-    ternary,
-    load,
-    store,
-    jump,
-    branch,
-    call,
-    phi,
-};
-
-constexpr node_kind kind_of(std::size_t operation, const operation_traits& traits) {
-    if (operation == phi_leaf) return node_kind::phi;
-    if (operation == constant_leaf) return node_kind::constant;
-    if (operation == machine_register_leaf) return node_kind::machine_register;
-    if (operation < machine_register_leaf) return node_kind::other_leaf;
-    const auto is = [&](std::size_t operands, std::size_t results, effect with, bool accesses) {
-        return traits.operand_count == operands && traits.result_count == results &&
-               traits.effect == with && traits.accesses_memory == accesses;
-    };
-    if (traits.is_unusual) {
-        const bool is_call = traits.takes_any && traits.gives_any && is(1, 0, barrier_effect, true);
-        return is_call ? node_kind::call : node_kind::other;
-    }
-    if (is(1, 1, no_effect, false)) return node_kind::unary;
-    if (is(2, 1, no_effect, false)) return node_kind::binary;
-    if (is(3, 1, no_effect, false)) return node_kind::ternary;
-    if (is(1, 1, load_effect, true)) return node_kind::load;
-    if (is(2, 0, barrier_effect, true)) return node_kind::store;
-    if (is(1, 0, barrier_effect, false)) return node_kind::jump;
-    return is(2, 0, barrier_effect, false) ? node_kind::branch : node_kind::other;
-}
-
-/// It has a row for each standard operation, and then one for the number of any operation.
-template <class Tables, class Facts>
-struct operation_rows {
-    static constexpr std::size_t count = standard_operation_count + Tables::operation_count;
-
-    Facts facts[count]{};
-    node_kind kinds[count]{};
-
-    constexpr operation_rows() {
-        for (std::size_t i = 0; i != count; ++i) {
-            const std::uint16_t operation =
-                i < standard_operation_count
-                    ? Tables::standard_operations[i]
-                    : static_cast<std::uint16_t>(i - standard_operation_count);
-            facts[i].operation = operation;
-            if (operation == unknown_number) continue;
-            const operation_traits& traits = Tables::operations[operation];
-            kinds[i] = kind_of(operation, traits);
-            facts[i].set(pending);
-            if (operation != phi_leaf && (traits.takes_any || !traits.is_one_value))
-                facts[i].set(is_irregular);
-        }
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/effect_order.hpp
-// Finds the strongest effect between a value and its user. A walk in program order remembers where
-// it last saw each kind of effect, so a value has crossed exactly those that came after it.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-class effect_order {
-public:
-    constexpr void begin_block(std::uint32_t place) {
-        last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
-    }
-
-    /// For a node whose operation has an effect. It also gives the node its effect and its marks.
-    [[gnu::always_inline]] constexpr void add(auto& own, std::uint32_t place, state_byte effect,
-                                              access_mode access) {
-        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
-        if (access == access_mode::is_volatile) {
-            effect = barrier_effect;
-            own.set(is_volatile);
-        }
-        own.effect = effect;
-        last_load_ = place;
-        if (effect < trap_effect) return;
-        own.set(must_emit);
-        last_trap_ = place;
-        if (effect == barrier_effect) last_barrier_ = place;
-    }
-
-    constexpr bool is_crossed_since(std::uint32_t place) const { return place < last_load_; }
-
-    /// An `effect`, or `block_edge`.
-    [[gnu::always_inline]] constexpr state_byte crossing_since(std::uint32_t place) const {
-        return static_cast<state_byte>(unsigned{place < last_load_} + unsigned{place < last_trap_} +
-                                       unsigned{place < last_barrier_} +
-                                       unsigned{place < block_start_});
-    }
-
-private:
-    // The place of the latest node that has each effect, or a stronger one.
-    std::uint32_t last_load_ = 0;
-    std::uint32_t last_trap_ = 0;
-    std::uint32_t last_barrier_ = 0;
-    std::uint32_t block_start_ = 0;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/use_analysis.hpp
-// Use analysis is the first pass. One walk in program order checks that the IR is well formed,
-// counts each value's uses, and records the strongest effect between a value and its user.
-// Only the last user is recorded, which is enough: it is the farthest away.
-
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-/// Orders an IR that has no order of its own: a post-order walk from each root, left to right.
-template <class Workspace>
-constexpr bool find_order(Workspace& work) {
-    std::size_t depth = 0;
-    const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
-        if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
-        // A cycle is left for use analysis to reject.
-        if (work.state_of(next).place() != 0) return true;
-        work.state_of(next).set_place(1);
-        work.cells[depth].on_stack = next;
-        work.cells[depth++].next_operand = 0;
-        return true;
-    };
-    for (const typename Workspace::node root : work.ir.roots()) {
-        if (!visit(root, root)) return false;
-        while (depth != 0) {
-            auto& top = work.cells[depth - 1];
-            if (top.next_operand == work.ir.operand_count(top.on_stack)) {
-                work.cells[work.order_size++].in_order = top.on_stack;
-                --depth;
-            } else if (!visit(work.operand_node(top.on_stack, top.next_operand++), top.on_stack)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/// Whether an operation may have so many operands and results.
-[[gnu::always_inline]] constexpr bool allows_counts(const operation_traits& traits,
-                                                    std::size_t operands, std::size_t results) {
-    return (results == traits.result_count ||
-            (results > traits.result_count && traits.gives_any)) &&
-           (operands == traits.operand_count ||
-            (operands > traits.operand_count && traits.takes_any));
-}
-
-template <class Workspace>
-class use_analysis {
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-    static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
-    static constexpr bool is_sequential = sequential_ir<typename Workspace::ir_type>;
-
-public:
-    [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
-        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
-        if constexpr (is_sequential) {
-            work.order_size = work.size;
-        } else if constexpr (is_ordered) {
-            work.order_size = work.ir.node_count();
-        } else if (!find_order(work)) {
-            return false;
-        }
-        use_analysis pass(work, sink_extends);
-        [[maybe_unused]] std::size_t previous = not_found;
-        for (std::size_t place = 0; place < work.order_size; ++place) {
-            // The cell of a further result is known to be one, once its node has been visited.
-            if (is_sequential && work.cells[place].is_further_result()) continue;
-            const node next = work.node_at(place);
-            if constexpr (!is_sequential && multi_result_ir<typename Workspace::ir_type>) {
-                if (std::exchange(previous, work.ir.index(next)) == work.ir.index(next)) continue;
-            }
-            if (!pass.visit(next, static_cast<std::uint32_t>(place))) return false;
-        }
-        for (const node root : work.ir.roots()) {
-            if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
-                return work.fail(select_error::malformed_ir, root);
-            work.state_of(root).add_use();
-        }
-        return true;
-    }
-
-private:
-    constexpr use_analysis(Workspace& work, bool sink_extends)
-        : work_(work), sink_extends_(sink_extends) {}
-
-    [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
-        if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
-        const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
-        if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        state& own = work_.state_of(at);
-        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
-        own.operation = operation;
-        own.set(pending);
-        own.set_place(place);
-        if (work_.block_of(at) != block_) [[unlikely]] {
-            block_ = work_.block_of(at);
-            own.set(starts_block);
-            effects_.begin_block(place);
-        }
-
-        const std::size_t count = work_.ir.operand_count(at);
-        for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
-            if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
-        const operation_traits& traits = tables::operations[operation];
-        if (traits.effect != no_effect)
-            effects_.add(own, place, traits.effect, work_.access_of(at, traits));
-
-        // Its type comes last, so that it cannot be its own operand.
-        const std::size_t results = work_.result_count(at);
-        if (results == 0) {
-            own.set(must_emit | is_irregular);
-        } else if (!add_type(work_, at, 0)) {
-            return false;
-        }
-        return (count == traits.operand_count && results == traits.result_count &&
-                !traits.is_unusual) ||
-               visit_unusual(work_, at, sink_extends_);
-    }
-
-    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
-        const std::uint16_t type = tables::number_of(work.result_type(at, result));
-        if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
-        work.state_of(at, result).type = static_cast<state_byte>(type);
-        return type != 0 || work.fail(select_error::malformed_ir, at);
-    }
-
-    [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
-        if (!work_.is_a_result(at, position)) return false;
-        state& used = work_.operand_state(at, position);
-        // It has no type if it is a statement, or has not come yet.
-        if (used.type == 0) return false;
-        used.add_use();
-        used.uses.crossing =
-            is_ordered ? effects_.crossing_since(used.place()) : state_byte{barrier_effect};
-        return true;
-    }
-
-    [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
-                                                          bool sink_extends) {
-        state& own = work.state_of(at);
-        const operation_traits& traits = tables::operations[own.operation];
-        const std::size_t results = work.result_count(at);
-        const std::size_t count = work.ir.operand_count(at);
-        if (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at))
-            return work.fail(select_error::malformed_ir, at);
-        if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
-            return work.fail(select_error::sink_cannot_extend, at);
-        if (own.operation == phi_leaf) return visit_phi(work, at, own);
-        if (tables::reads_pinned(own.operation) || tables::writes_pinned(own.operation)) {
-            const state& named = work.operand_state(at, 0);
-            const state& moved = results != 0 ? own : work.operand_state(at, 1);
-            if (named.operation != machine_register_leaf || named.type != moved.type)
-                return work.fail(select_error::malformed_ir, at);
-        }
-        if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
-            // What a register happens to hold would break its class's promise, and zero cannot.
-            const type_traits& type = tables::types[own.type];
-            if (type.for_unknown_bits != type.for_phis) own.operation = constant_leaf;
-        }
-
-        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
-        // A rule may skip the operand that is not chosen, which would lose its trap.
-        for (std::size_t i = 1; traits.chooses && i < count; ++i)
-            work.operand_state(at, i).cross(trap_effect);
-        for (std::size_t i = 1; i < results; ++i) {
-            state& result = work.state_of(at, i);
-            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
-            if (!add_type(work, at, i)) return false;
-            result.operation = own.operation;
-            result.marks = pending;
-            result.rule = further_result;
-        }
-        return true;
-    }
-
-    /// Its operands may come later in the order, so the labeller checks what they are.
-    static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
-        const std::size_t count = work.ir.operand_count(phi);
-        const std::uint8_t phi_goal = tables::types[own.type].for_phis;
-        if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
-        if (phi_goal == absent) return work.fail(select_error::cannot_select, phi);
-        for (std::size_t i = 0; i < count; ++i) {
-            if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
-            if (i % 2 == 0) continue;
-            state& used = work.operand_state(phi, i);
-            used.add_use();
-            used.demand(tables::goals[phi_goal].slot);
-        }
-        return true;
-    }
-
-    Workspace& work_;
-    bool sink_extends_;
-    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
-    effect_order effects_;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/sequential_analysis.hpp
-// A quick use analysis for a sequential IR. Its one walk writes each cell once and links it, and
-// gives up at anything rare or wrong.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace, bool SinkExtends>
-class sequential_analysis {
-    using tables = typename Workspace::tables;
-    using node = typename Workspace::node;
-    using state = typename Workspace::state;
-
-public:
-    explicit sequential_analysis(Workspace& work)
-        : work_(work), classes_(work.cache.classes), blocks_(work.first_block) {}
-
-    [[gnu::noinline, gnu::flatten]] bool run() {
-        work_.order_size = work_.size;
-        const Workspace work = work_; // A copy, which no call can change.
-        const auto size = static_cast<std::uint32_t>(work.size);
-        for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
-            if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
-        for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)
-            if (!add_incoming(work, work.node_at(phi), work.cells[phi])) return false;
-        for (const node root : work.ir.roots()) {
-            if (work.ir.index(root) >= size) return false;
-            work.state_of(root).add_use();
-        }
-        return true;
-    }
-
-private:
-    using facts = typename state::facts;
-
-    static constexpr operation_rows<tables, facts> rows{};
-    static constexpr cell_offset cell_size = sizeof(state);
-
-    /// The node that the walk is at.
-    struct visited {
-        const Workspace& work;
-        node at;
-        state& own;
-        std::uint32_t place;
-    };
-
-    /// The place of a node whose label no crossing can change. It seems to come after every effect,
-    /// which saves both time and keys.
-    static constexpr std::uint32_t uncrossed = no_place;
-    static constexpr bool are_leaves_uncrossed = tables::operations[argument_leaf].is_given &&
-                                                 tables::operations[machine_register_leaf].is_given;
-
-    /// Visits nodes until one is of no common kind, or is not as its kind should be. Returns that
-    /// node's place. It calls nothing, so all that it needs stays in registers.
-    [[gnu::noinline, gnu::flatten]] std::uint32_t visit_common(std::uint32_t place) {
-        const Workspace work = work_;
-        for (const auto size = static_cast<std::uint32_t>(work.size); place < size; ++place)
-            if (!visit({work, work.node_at(place), work.cells[place], place})) break;
-        return place;
-    }
-
-    /// For what a `verified_ir` promises.
-    [[gnu::always_inline]] static bool holds(bool promised) {
-        if (verified_ir<typename Workspace::ir_type> && !promised) __builtin_unreachable();
-        return promised;
-    }
-
-    bool visit(const visited& next) {
-        const auto& [work, at, own, place] = next;
-        auto row = static_cast<std::size_t>(work.ir.operation(at));
-        if (row >= standard_operation_count) [[unlikely]] {
-            row = tables::number_of(work.ir.operation(at));
-            if (row == unknown_number) return give_up(own);
-            row += standard_operation_count;
-        }
-        static_cast<facts&>(own) = rows.facts[row];
-        own.reserved_register = 0; // This clears its uses.
-        own.unlink(place * cell_size);
-        if (work.block_of(at) != block_) [[unlikely]] {
-            block_ = work.block_of(at);
-            blocks_.add(own, place);
-            effects_.begin_block(place);
-        }
-        switch (rows.kinds[row]) {
-        case node_kind::constant:
-            if (!visit_value<0>(next)) break;
-            work.note_constant(own, work.ir.constant(at), classes_);
-            return true;
-        case node_kind::machine_register:
-            if (!visit_value<0>(next)) break;
-            work.note_register(own, work.ir.constant(at));
-            return true;
-        case node_kind::other_leaf:
-            if (!visit_value<0>(next)) break;
-            own.payload = work.ir.constant(at);
-            return true;
-        case node_kind::unary: return visit_value<1>(next) || give_up(own);
-        case node_kind::binary: return visit_value<2>(next) || give_up(own);
-        case node_kind::ternary: return visit_value<3>(next) || give_up(own);
-        case node_kind::load:
-            if (!visit_value<1>(next)) break;
-            effects_.add(own, place, load_effect, work.access_of(at));
-            return true;
-        case node_kind::store: return visit_statement<2, true>(next) || give_up(own);
-        case node_kind::jump: return visit_statement<1, false>(next) || give_up(own);
-        case node_kind::branch: return visit_statement<2, false>(next) || give_up(own);
-        case node_kind::call: return SinkExtends && (visit_call(next) || give_up(own));
-        case node_kind::phi: return visit_phi(next) || give_up(own);
-        case node_kind::other: return false;
-        default: __builtin_unreachable();
-        }
-        return give_up(own);
-    }
-
-    /// `visit_other` then refuses the node too.
-    static bool give_up(state& own) {
-        own.operation = unknown_number;
-        return false;
-    }
-
-    template <std::size_t Operands>
-    bool visit_value(const visited& next) {
-        next.own.set_place(Operands == 0 && are_leaves_uncrossed ? uncrossed : next.place);
-        return add_type(next) && holds(next.work.result_count(next.at) == 1) &&
-               add_operands<Operands>(next);
-    }
-
-    template <std::size_t Operands, bool AccessesMemory>
-    bool visit_statement(const visited& next) {
-        const auto& [work, at, own, place] = next;
-        if (!holds(work.result_count(at) == 0) || !add_operands<Operands>(next)) return false;
-        make_statement(own);
-        effects_.add(own, place, barrier_effect,
-                     AccessesMemory ? work.access_of(at) : access_mode::plain);
-        return true;
-    }
-
-    /// The operands are taken last to first, so that the link that stays is the callee's.
-    bool visit_call(const visited& next) {
-        const auto& [work, at, own, place] = next;
-        own.set_place(uncrossed);
-        const std::size_t count = work.ir.operand_count(at);
-        if (count == 0 || !add_results(next)) return false;
-        for (std::size_t i = count; i-- != 0;)
-            if (!find_operand(next, i, own.parts[1]) || !add_use(work, own.parts[1])) return false;
-        effects_.add(own, place, barrier_effect, work.access_of(at));
-        return true;
-    }
-
-    /// Its operands may come later, so they wait until every cell is written.
-    bool visit_phi(const visited& next) {
-        const auto& [work, at, own, place] = next;
-        const std::size_t count = work.ir.operand_count(at);
-        own.set_place(uncrossed);
-        own.next_place = std::exchange(last_phi_, place);
-        return SinkExtends && add_type(next) &&
-               holds(work.result_count(at) == 1 && count != 0 && count % 2 == 0) &&
-               tables::types[own.type].for_phis != absent;
-    }
-
-    bool visit_other(const visited& next) {
-        const auto& [work, at, own, place] = next;
-        if (own.operation == unknown_number || own.operation == undefined_leaf ||
-            tables::reads_pinned(own.operation) || tables::writes_pinned(own.operation))
-            return false;
-        const operation_traits& traits = tables::operations[own.operation];
-        const std::size_t count = work.ir.operand_count(at);
-        const std::size_t results = work.result_count(at);
-        const std::size_t declared = traits.operand_count;
-        if (!allows_counts(traits, count, results) || declared > most_linked_operands ||
-            (!SinkExtends && (count > declared || results > traits.result_count)) ||
-            !add_results(next))
-            return false;
-        own.set_place(place);
-        for (std::size_t i = 0; i != count; ++i) {
-            cell_offset used = 0;
-            if (!find_operand(next, i, used) || !add_use(work, used)) return false;
-            if (i < declared) own.link(i, used);
-        }
-        for (std::size_t i = 1; traits.chooses && i < count; ++i)
-            work.operand_state(at, i).cross(trap_effect);
-        if (traits.effect != no_effect)
-            effects_.add(own, place, traits.effect, work.access_of(at, traits));
-        return true;
-    }
-
-    // Results.
-
-    static bool add_results(const visited& next) {
-        if (const std::size_t count = next.work.result_count(next.at); count != 0)
-            return count == 1 && add_type(next);
-        make_statement(next.own);
-        return true;
-    }
-
-    /// Its count of uses starts at the limit, so one test finds both that and a use of it.
-    static void make_statement(state& own) {
-        own.marks = pending | must_emit | is_irregular;
-        own.uses.count = most_uses;
-    }
-
-    /// Returns false unless the target knows the node's type.
-    static bool add_type(const visited& next) {
-        const auto& [work, at, own, place] = next;
-        auto type = static_cast<std::size_t>(work.ir.type(at));
-        if (!holds(type != 0) || type >= standard_type_count) [[unlikely]] {
-            type = tables::number_of(work.ir.type(at));
-            if (type == 0 || type == unknown_number) return false;
-        }
-        own.type = static_cast<state_byte>(type);
-        return true;
-    }
-
-    // Operands.
-
-    template <std::size_t Operands>
-    bool add_operands(const visited& next) {
-        if (!holds(next.work.ir.operand_count(next.at) == Operands)) return false;
-        std::array<cell_offset, Operands> used{};
-        for (std::size_t i = 0; i != Operands; ++i)
-            if (!find_operand(next, i, used[i])) return false;
-        for (std::size_t i = 0; i != Operands; ++i) next.own.link(i, used[i]);
-        for (std::size_t i = 0; i != Operands; ++i)
-            if (!add_use(next.work, used[i])) return false;
-        return true;
-    }
-
-    /// Returns false unless the operand has come before.
-    static bool find_operand(const visited& user, std::size_t position, cell_offset& found) {
-        const std::size_t index = user.work.operand_index(user.at, position);
-        found = static_cast<cell_offset>(index) * cell_size;
-        return holds(index < user.place && user.work.names_its_own_result(user.at, position));
-    }
-
-    /// Returns false if it is a statement.
-    bool add_use(const Workspace& work, cell_offset offset) {
-        state& used = work.linked_cells()[offset];
-        if (++used.uses.count == 0) [[unlikely]] {
-            used.uses.count = most_uses;
-            if (used.type == 0) return false;
-        }
-        // Without a crossing, there has been none at an earlier use either.
-        if (effects_.is_crossed_since(used.place())) [[unlikely]]
-            used.uses.crossing = effects_.crossing_since(used.place());
-        return true;
-    }
-
-    static bool add_incoming(const Workspace& work, node phi, const state& own) {
-        const std::size_t slot = tables::goals[tables::types[own.type].for_phis].slot;
-        for (std::size_t i = 0, count = work.ir.operand_count(phi); i != count; i += 2) {
-            if (!holds(work.is_a_result(phi, i) && work.is_a_result(phi, i + 1))) return false;
-            state& used = work.operand_state(phi, i + 1);
-            if (!holds(work.operand_state(phi, i).operation == label_leaf && used.type == own.type))
-                return false;
-            used.add_use();
-            used.demand(slot);
-        }
-        return true;
-    }
-
-    Workspace& work_;
-    constant_classes classes_;
-    block_list blocks_;
-    effect_order effects_;
-    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
-    std::uint32_t last_phi_ = no_place;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/link_nodes.hpp
-// Use analysis for a selection that has a cache. It also links each node to its operands.
-//
-// A sequential IR gets one quick walk. If that gives up, and for every other IR, the ordinary use
-// analysis runs and a second walk links. So only the ordinary one reports errors.
-
-#include <cstddef>
-
-namespace ctisel::inline v1::detail {
-
-/// For an IR that the ordinary use analysis has passed.
-template <class Workspace>
-[[gnu::noinline]] void link_analysed_nodes(Workspace& work) {
-    using state = typename Workspace::state;
-    block_list blocks(work.first_block);
-    const cell_finder<state> cells = work.linked_cells();
-    work.for_each_node([&](typename Workspace::node at, state& own, std::size_t place) {
-        if (own.has(starts_block)) blocks.add(own, place);
-        own.clear(starts_block);
-        const std::size_t count = Workspace::tables::operations[own.operation].operand_count;
-        const bool is_unsound = own.operation == phi_leaf &&
-                                !labeller<Workspace, tree_matcher>::is_sound_phi(work, at, own);
-        if (is_unsound || work.result_count(at) > 1 || count > most_linked_operands)
-            own.set(has_no_key);
-        own.unlink(cells.offset_of(own));
-        for (std::size_t i = 0; i != count && i != most_linked_operands; ++i)
-            own.link(i, cells.offset_of(work.operand_state(at, i)));
-        for (std::size_t i = 1; i < work.result_count(at); ++i) {
-            state& result = work.state_of(at, i);
-            result.unlink(cells.offset_of(result));
-            result.set(has_no_key);
-        }
-        if (own.operation <= machine_register_leaf) {
-            const bool is_zero = work.ir.operation(at) == operation_id::undefined;
-            work.note_leaf(own, is_zero ? 0 : work.ir.constant(at));
-        }
-        return true;
-    });
-}
-
-template <bool SinkExtends, class Workspace>
-bool link_nodes(Workspace& work) {
-    if constexpr (sequential_ir<typename Workspace::ir_type>) {
-        if (sequential_analysis<Workspace, SinkExtends>(work).run()) return true;
-    }
-    if (!use_analysis<Workspace>::run(work, SinkExtends)) return false;
-    link_analysed_nodes(work);
-    return true;
 }
 
 } // namespace ctisel::inline v1::detail
@@ -24531,947 +22387,6 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/select/cache/tile_extras.hpp
-// The operands that no template of a tile can give: a variadic node's result and further operands,
-// and a phi's labels and values.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace, class Sink>
-struct tile_extras {
-    using tables = typename Workspace::tables;
-    using state = typename Workspace::state;
-
-    const Workspace& work;
-    emitter<Workspace, Sink>& ordinary;
-    typename Workspace::node at;
-    state& root;
-    std::uint32_t used; ///< The root's variadic result has the tile's registers after so many.
-
-    /// Gives them to the sink one at a time.
-    void extend() const {
-        if (root.operation == phi_leaf) {
-            reserve_for_phi();
-            return ordinary.emit_incoming(at, ordinary.phi_goal(root), 0);
-        }
-        if (has_result())
-            ordinary.extend_by_result(root.type, register_of(root.first_new_register) + used);
-        ordinary.extend_by_operands(at, root);
-    }
-
-    // Without pairs, each makes one operand. They can then be counted, and written in the sink.
-
-    std::size_t count() const {
-        return (has_result() ? 1 : 0) + work.ir.operand_count(at) - declared_count();
-    }
-
-    void write(operand* next) const {
-        const auto add = [&next](operand_head head) { store_operand(*next++, head, 0); };
-        const std::size_t end = work.ir.operand_count(at);
-        if (root.operation == phi_leaf) {
-            reserve_for_phi();
-            const goal held_in = ordinary.phi_goal(root);
-            for (std::size_t i = 0; i != end; i += 2) {
-                add(label_head(work.operand_state(at, i)));
-                add(incoming_head(work.operand_state(at, i + 1), held_in));
-            }
-            return;
-        }
-        if (has_result())
-            add(class_head(tables::goals[tables::types[root.type].for_arrivals], true) +
-                root.first_new_register + head_of_register(used));
-        for (std::size_t i = declared_count(); i != end; ++i)
-            add(passed_head(work.operand_state(at, i)));
-    }
-
-private:
-    std::size_t declared_count() const { return tables::operations[root.operation].operand_count; }
-    bool has_result() const {
-        return root.type != 0 && tables::operations[root.operation].result_count == 0;
-    }
-
-    /// A phi may be its own operand.
-    void reserve_for_phi() const {
-        root.set(forward_referenced);
-        root.reserved_register = register_of(root.first_new_register) + used - 1;
-    }
-
-    static operand_head class_head(const goal& held_in, bool is_output = false) {
-        return head_of({operand_kind{}, held_in.register_class, is_output});
-    }
-    static operand_head label_head(const state& label) {
-        return head_of(number_operand(operand_kind::label, label.payload));
-    }
-    static operand_head passed_head(const state& passed) {
-        if (passed.operation == label_leaf) return label_head(passed);
-        const goal& held_in = tables::goals[tables::types[passed.type].for_calls];
-        return class_head(held_in) | passed.emitted.registers[held_in.slot];
-    }
-    operand_head incoming_head(state& incoming, const goal& held_in) const {
-        return class_head(held_in) |
-               (incoming.has(pending) ? head_of_register(ordinary.reserve_register(incoming))
-                                      : incoming.emitted.registers[held_in.slot]);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/tile_emitter.hpp
-// Emission by tiles: it fills in a tile's templates from the registers and payloads of its
-// parts. A node that has no tile is left to the ordinary emitter.
-
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace, class Sink>
-class tile_emitter {
-    using tables = typename Workspace::tables;
-    using state = typename Workspace::state;
-    using tile_type = tile<typename state::slot_mask>;
-
-public:
-    tile_emitter(Workspace& work, Sink& sink, std::uint32_t first_register)
-        : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {}
-
-    [[gnu::noinline]] void run(std::uint32_t first_place) {
-        const record_finder records = work_.cache.records;
-        const Workspace work = work_; // A copy, which no store can change.
-        for (std::uint32_t place = first_place; place != no_place;) {
-            state& own = work.state_at(place);
-            if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
-            if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
-                if (!emit_unusual(place, own)) return;
-            } else {
-                emit_tile(*records.at<tile_type>(own.tile), {work.linked_cells(), own}, place);
-            }
-            if (ordinary_.has_sink_overflowed()) return void(has_room(place));
-            place = own.next_place;
-        }
-        if (catch_up(work_.order_size, false)) ordinary_.end_function();
-    }
-
-private:
-    /// Reads the states of a tile's parts.
-    struct part_reader {
-        cell_finder<state> cells;
-        state& root;
-
-        std::uint64_t read(word_source source) const {
-            return read_word<std::uint64_t>(cells.start +
-                                            (root.parts[source.part] + source.offset));
-        }
-
-        operand_head register_for(const tile_result& result) const {
-            return (read(result.source) & result.mask) + result.added;
-        }
-
-        [[gnu::always_inline]] void fill(operand& made, const operand_template& from) const {
-            const std::uint64_t word = read(from.source);
-            store_operand(made, (word & from.masks[0]) + from.added[0],
-                          (word & from.masks[1]) + from.added[1]);
-        }
-    };
-
-    /// Gives an expression the payloads of its rule's positions.
-    struct payloads {
-        const computed_operand& of;
-        part_reader parts;
-
-        std::int64_t payload(std::size_t position) const {
-            return parts.cells[parts.root.parts[of.parts[position]]].payload;
-        }
-    };
-
-    bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
-
-    /// Ends a run of phis, and begins the blocks that start up to a place.
-    [[gnu::always_inline]] bool catch_up(std::size_t place, bool keeps_phis) {
-        for (; next_block_ <= place; next_block_ = work_.state_at(next_block_).next_block) {
-            if (ordinary_.is_among_phis()) ordinary_.convert_phis(next_block_);
-            ordinary_.announce_block(work_.node_at(next_block_));
-            if (!has_room(next_block_)) return false;
-        }
-        if (ordinary_.is_among_phis() && (!keeps_phis || follows_a_value(place)))
-            ordinary_.convert_phis(place);
-        if (!ordinary_.is_among_phis()) next_stop_ = next_block_;
-        return true;
-    }
-
-    /// A reserved register ends a run of phis too, although it needs no visit.
-    bool follows_a_value(std::size_t place) const {
-        while (work_.state_at(--place).demanded == 0) {
-        }
-        return work_.state_at(place).operation != phi_leaf;
-    }
-
-    /// A tile cannot tell a sink of its rules.
-    [[gnu::noinline]] bool emit_unusual(std::size_t place, state& own) {
-        const tile_type* const by = own.tile == 0 || rule_sink<Sink>
-                                        ? nullptr
-                                        : work_.cache.records.template at<tile_type>(own.tile);
-        if (by == nullptr || by->serves == for_a_phi::not_at_all) {
-            ordinary_.emit_node(work_.node_at(place), own, place);
-        } else {
-            std::uint32_t& next = ordinary_.out.next_register;
-            const bool is_direct = by->serves == for_a_phi::in_its_one_register;
-            const std::uint32_t kept = is_direct ? std::exchange(next, own.reserved_register) : 0;
-            emit_tile(*by, {work_.linked_cells(), own}, place);
-            if (is_direct) next = kept;
-            ordinary_.copy_to_reserved(own);
-        }
-        if (ordinary_.is_among_phis()) next_stop_ = 0;
-        return has_room(place);
-    }
-
-    [[gnu::always_inline]] void emit_tile(const tile_type& by, part_reader parts,
-                                          std::size_t place) {
-        state& root = parts.root;
-        ordinary_.announce_origin(place);
-        root.first_new_register = operand_head{ordinary_.out.next_register} << id_shift;
-        ordinary_.out.next_register += by.register_count;
-        if (by.is_one_instruction) [[likely]] {
-            emit_instruction<true>(by, *by.instructions(), parts);
-        } else if (by.has_instructions) {
-            emit_instructions(by, parts, place);
-        }
-        const operand_head result = parts.register_for(by.result);
-        if (by.other_results.empty()) [[likely]] {
-            root.emitted.registers.fill(result);
-        } else {
-            set_results(by, parts, result);
-        }
-        root.clear(pending);
-    }
-
-    [[gnu::noinline, gnu::flatten]] void emit_instructions(const tile_type& by, part_reader parts,
-                                                           std::size_t place) {
-        for (const tile_instruction* each = by.instructions();; each = each->next()) {
-            if (each->takes_extras) {
-                emit_with_extras(by, *each, parts, place);
-            } else {
-                emit_instruction<false>(by, *each, parts);
-            }
-            if (each->is_last) return;
-        }
-    }
-
-    void emit_with_extras(const tile_type& by, const tile_instruction& each, part_reader parts,
-                          std::size_t place) {
-        const Workspace work = work_;
-        const tile_extras<Workspace, Sink> extras{work, ordinary_, work.node_at(place), parts.root,
-                                                  each.registers_before_extras};
-        if constexpr (in_place_sink<Sink> && !tables::has_pairs) {
-            const std::size_t count = each.operand_count + extras.count();
-            operand* const made = ordinary_.out.begin_instruction(count);
-            if (made == nullptr) return;
-            fill_operands<false>(by, each, parts, made);
-            extras.write(made + each.operand_count);
-            ordinary_.out.end_instruction(each.code, count);
-        } else {
-            emit_instruction<false>(by, each, parts);
-            extras.extend();
-        }
-    }
-
-    /// The registers take the room of the deep parts, so all are read first.
-    [[gnu::always_inline]] static void set_results(const tile_type& by, part_reader parts,
-                                                   operand_head first) {
-        typename state::register_array others; // NOLINT(*-member-init)
-        for (const tile_result& each : by.other_results)
-            others[each.slot] = parts.register_for(each);
-        parts.root.emitted.registers.fill(first);
-        for (const tile_result& each : by.other_results)
-            parts.root.emitted.registers[each.slot] = others[each.slot];
-    }
-
-    template <bool IsSimple>
-    [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
-                                                 part_reader parts) {
-        const std::size_t count = each.operand_count;
-        operand* const made = ordinary_.out.begin_instruction(count);
-        if (made == nullptr) return;
-        fill_operands<IsSimple>(by, each, parts, made);
-        ordinary_.out.end_instruction(each.code, count);
-    }
-
-    template <bool IsSimple>
-    [[gnu::always_inline]] void fill_operands(const tile_type& by, const tile_instruction& each,
-                                              part_reader parts, operand* made) const {
-        const std::size_t count = each.operand_count;
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i != unrolled_operands; ++i) {
-            if (i == count) break;
-            parts.fill(made[i], each.operands()[i]);
-        }
-        if (!IsSimple && !each.is_simple) [[unlikely]]
-            fill_the_rest(by, each, parts.root, made);
-    }
-
-    [[gnu::noinline]] void fill_the_rest(const tile_type& by, const tile_instruction& each,
-                                         state& root, operand* made) const {
-        const part_reader parts{work_.linked_cells(), root};
-        for (std::size_t i = unrolled_operands; i < each.operand_count; ++i)
-            parts.fill(made[i], each.operands()[i]);
-        for (const computed_operand& next :
-             std::span(by.computed + each.first_computed, each.computed_count)) {
-            const std::int64_t number =
-                evaluate<tables>(payloads{next, parts}, tables::chunk_with(next.rule), next.offset);
-            made[next.position] = number_operand(made[next.position].kind, number);
-        }
-    }
-
-    Workspace& work_;
-    emitter<Workspace, Sink> ordinary_;
-    std::uint32_t next_block_;
-    std::uint32_t next_stop_ = 0; ///< The first place before which there is something to do.
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/tile_draft.hpp
-// A tile while it is built: its parts, instructions and results.
-
-#include <cstddef>
-#include <cstdint>
-#include <new>
-#include <span>
-
-namespace ctisel::inline v1::detail {
-
-/// A register; or a form that has been made, where `added` is its position in the pool.
-struct tile_value {
-    word_source source;
-    operand_head mask;
-    operand_head added;
-
-    friend bool operator==(const tile_value&, const tile_value&) = default;
-};
-
-/// An operand, which may be a form or come from an expression.
-struct pending_operand {
-    operand fixed;
-    word_source source;
-    std::uint64_t masks[2];
-    std::uint8_t expression; ///< Its number in the draft, or `absent`.
-};
-
-inline pending_operand fixed_operand(const operand& fixed) { return {fixed, {}, {}, absent}; }
-
-inline pending_operand operand_in(tile_value held, std::uint8_t register_class, bool is_output) {
-    return {register_operand(register_of(held.added), register_class, is_output),
-            held.source,
-            {held.mask, 0},
-            absent};
-}
-
-// Its arrays are written before they are read; clearing them would cost more than most tiles.
-// NOLINTBEGIN(*-member-init)
-template <class Tables, class State>
-class tile_draft {
-    using slot_mask = typename State::slot_mask;
-    using step_type = tile_step<typename State::needs>;
-
-public:
-    /// The tile would be too large or too unusual, so the ordinary passes must serve such nodes.
-    bool is_refused = false;
-    std::uint32_t cost = 0;
-    for_a_phi serves = for_a_phi::not_at_all;
-
-    tile_draft(record_table& records, cell_finder<State> cells, State& root)
-        : records_(records), cells_(cells), root_(root) {
-        for (std::size_t i = 0; i != first_deep_part; ++i) nodes_[i] = &cells[root.parts[i]];
-    }
-
-    /// Returns the tile's offset, or `refused_tile`.
-    record_offset finish(bool demands_extras) {
-        return is_refused ? refused_tile : store(demands_extras);
-    }
-
-    // Parts.
-
-    State& node_at(std::uint8_t part) const { return *nodes_[part]; }
-
-    std::uint8_t add_part(std::uint8_t from, std::size_t operand) {
-        is_refused |= operand >= most_linked_operands;
-        if (is_refused) return 0;
-        if (from == 0) return static_cast<std::uint8_t>(1 + operand);
-        for (std::size_t i = 0; i != steps_.size; ++i)
-            if (steps_.items[i].from == from && steps_.items[i].operand == operand)
-                return static_cast<std::uint8_t>(first_deep_part + i);
-        push(steps_, {from, static_cast<std::uint8_t>(operand), 0});
-        const std::size_t added = first_deep_part + steps_.size - 1;
-        nodes_[added] = &cells_[nodes_[from]->link_to(operand)];
-        return static_cast<std::uint8_t>(added);
-    }
-
-    /// A node's operation follows from the rules, and one without an effect has no `must_emit` to
-    /// lose, unless it is a root. Then it has two uses, and is not folded with any effect.
-    void fold(std::uint8_t part) {
-        if (part != 0 && Tables::operations[nodes_[part]->operation].effect != no_effect)
-            folded_effects_ |= 1U << part;
-    }
-
-    /// `half` is 1 for the high half of a pair, whose slot is not demanded by itself.
-    tile_value demand(std::uint8_t part, std::size_t slot, unsigned half) {
-        if (part == 0) return own_[slot + half];
-        demands_[part] |= 1U << slot;
-        return {source_at(part, &root_.emitted.registers[slot + half]), ~operand_head{0}, 0};
-    }
-
-    word_source payload_at(std::uint8_t part, int further = 0) const {
-        return source_at(part, &root_.payload, further);
-    }
-
-    pending_operand for_payload(operand_kind kind, std::uint8_t part) const {
-        pending_operand number = fixed_operand(number_operand(kind, 0));
-        const bool is_value = kind == operand_kind::immediate;
-        number.source = payload_at(part, is_value ? 0 : offset_of_id);
-        number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
-        return number;
-    }
-
-    // Registers.
-
-    std::size_t register_count() const { return register_count_; }
-    tile_value next_register() {
-        return {source_at(0, &root_.first_new_register), id_bits,
-                head_of_register(register_count_++)};
-    }
-    bool is_new(tile_value held) const {
-        return held.source == source_at(0, &root_.first_new_register);
-    }
-    bool has_own(std::size_t slot) const { return has_slot(filled_, slot); }
-    tile_value own(std::size_t slot) const { return own_[slot]; }
-    void set_own(std::size_t slot, tile_value held) {
-        own_[slot] = held;
-        filled_ |= 1U << slot;
-    }
-
-    // Instructions. Operands wait in a pool, where a form's stay for its users.
-
-    std::uint32_t pool_size() const { return static_cast<std::uint32_t>(pool_.size); }
-    void add_operand(const pending_operand& added) { push(pool_, added); }
-    std::uint8_t add_expression(const computed_operand& added) {
-        push(expressions_, added);
-        return static_cast<std::uint8_t>(expressions_.size - 1);
-    }
-    void add_form_operand(tile_value form) { push(pool_, pool_.items[form.added]); }
-
-    /// Its declared operands are at the end of the pool. Those of its forms go after them.
-    void add_instruction(opcode code, std::size_t first) {
-        tile_instruction added{code,  0,     0, false, static_cast<std::uint8_t>(computed_.size),
-                               false, false, 0};
-        for (std::size_t next = first; next != pool_.size && !is_refused; ++next) {
-            pending_operand each = pool_.items[next];
-            if (operand& form = each.fixed; form.kind == operand_kind::form) {
-                const pending_operand* const own = pool_.items + form.value;
-                form.value = static_cast<std::int64_t>(pool_.size - first);
-                for (std::size_t i = 0;
-                     i !=
-                     machine_data<typename Tables::target>::tables.forms[form.id].operand_count;
-                     ++i)
-                    push(pool_, own[i]);
-            }
-            push(operands_, {{each.masks[0], each.masks[1]},
-                             {head_of(each.fixed), static_cast<std::uint64_t>(each.fixed.value)},
-                             each.source});
-            if (each.expression != absent) {
-                push(computed_, expressions_.items[each.expression]).position = added.operand_count;
-                ++added.computed_count;
-            }
-            ++added.operand_count;
-        }
-        pool_.size = first;
-        added.is_simple = added.computed_count == 0 && added.operand_count <= unrolled_operands;
-        push(instructions_, added);
-    }
-
-    bool takes_extras() const { return takes_extras_; }
-    void add_extras() {
-        tile_instruction& latest = instructions_.items[instructions_.size - 1];
-        takes_extras_ = latest.takes_extras = true;
-        latest.registers_before_extras = register_count_;
-    }
-
-private:
-    template <class Element, std::size_t Capacity>
-    struct buffer {
-        union {
-            Element items[Capacity];
-        };
-        std::size_t size = 0;
-
-        buffer() {} // NOLINT(*-use-equals-default)
-        std::span<const Element> view() const { return {items, size}; }
-    };
-
-    /// After an overflow the tile is refused, so it does not matter what is overwritten.
-    template <class Element, std::size_t Capacity>
-    Element& push(buffer<Element, Capacity>& into, const Element& added) {
-        is_refused |= into.size == Capacity;
-        if (into.size != Capacity) ++into.size;
-        return *::new (into.items + into.size - 1) Element(added);
-    }
-
-    /// `field` is the root's, and stands for the same field of the node that is the part.
-    word_source source_at(std::uint8_t part, const void* field, int further = 0) const {
-        return {part, static_cast<std::uint16_t>(static_cast<const std::byte*>(field) + further -
-                                                 reinterpret_cast<const std::byte*>(&root_))};
-    }
-
-    record_offset store(bool demands_extras) {
-        auto* const made = records_.add<tile<slot_mask>>();
-        if (made == nullptr) return refused_tile;
-        const operand_template* next = operands_.items;
-        for (std::size_t i = 0; i != instructions_.size; ++i) {
-            tile_instruction& each = instructions_.items[i];
-            each.is_last = i + 1 == instructions_.size;
-            records_.append(instructions_.view().subspan(i, 1));
-            records_.append(std::span(next, each.operand_count));
-            next += each.operand_count;
-        }
-        made->has_instructions = instructions_.size != 0;
-        made->is_one_instruction =
-            instructions_.size == 1 && instructions_.items[0].is_simple && !takes_extras_;
-        made->computed = records_.append(computed_.view());
-        store_demands(*made, demands_extras);
-        store_results(*made);
-        return records_.is_full() ? refused_tile : records_.offset_of(made);
-    }
-
-    void store_demands(tile<slot_mask>& made, bool demands_extras) const {
-        made.cost = cost;
-        made.demanded = root_.demanded;
-        made.only_demands =
-            !demands_extras && folded_effects_ == 0 && demands_[most_linked_operands] == 0;
-        made.folded_effects = static_cast<std::uint16_t>(folded_effects_);
-        for (std::size_t i = 0; i != most_linked_operands; ++i)
-            made.operand_needs[i] = State::needs_of(0, demands_[1 + i]);
-        made.step_count = static_cast<std::uint8_t>(steps_.size);
-        for (std::size_t i = 0; i != steps_.size; ++i) {
-            made.steps[i] = steps_.items[i];
-            made.steps[i].needs = State::needs_of(0, demands_[first_deep_part + i]);
-        }
-    }
-
-    void store_results(tile<slot_mask>& made) {
-        const tile_value& first = own_[filled_ == 0 ? 0 : first_slot<Tables::slot_count>(filled_)];
-        for (std::uint8_t slot = 0; slot != Tables::slot_count; ++slot)
-            if (const tile_value& held = own_[slot]; has_slot(filled_, slot) && held != first)
-                push(results_, {held.mask, held.added, held.source, slot});
-        made.result = {first.mask, first.added, first.source, 0};
-        if (const tile_result* const others = records_.append(results_.view()))
-            made.other_results = {others, results_.size};
-        made.register_count = register_count_;
-        const bool has_others = serves == for_a_phi::in_its_one_register && register_count_ != 1;
-        made.serves = has_others ? for_a_phi::not_at_all : serves;
-    }
-
-    record_table& records_;
-    cell_finder<State> cells_;
-    State& root_;
-    bool takes_extras_ = false;
-    std::uint16_t register_count_ = 0;
-    std::uint32_t filled_ = 0; ///< The slots that `own_` has.
-    tile_value own_[Tables::slot_count]{};
-    State* nodes_[most_parts];
-    std::uint32_t demands_[most_parts]{};
-    std::uint32_t folded_effects_ = 0;
-    buffer<step_type, most_parts - first_deep_part> steps_;
-    buffer<tile_instruction, 24> instructions_;
-    buffer<operand_template, 72> operands_;
-    buffer<computed_operand, 8> expressions_;
-    buffer<computed_operand, 8> computed_; ///< A form that is used twice repeats its expressions.
-    buffer<tile_result, Tables::slot_count> results_;
-    buffer<pending_operand, 32> pool_;
-};
-// NOLINTEND(*-member-init)
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/tile_builder.hpp
-// Builds a node's tile by partial evaluation. It runs the programs that emission would, in the same
-// order, but on templates of operands. It gives up on what is rare: hooks, several results, and
-// tiles that are too large.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace>
-class tile_builder {
-    using tables = typename Workspace::tables;
-    using state = typename Workspace::state;
-    using machine = machine_data<typename tables::target>;
-
-public:
-    /// The node must be reduced already. `before` is its state as reduction found it.
-    tile_builder(Workspace& work, state& root, const state& before)
-        : work_(work), root_(root), before_(before),
-          draft_(work.cache.records, work.linked_cells(), root) {}
-
-    /// Returns the tile's offset, or `refused_tile`.
-    record_offset build() {
-        const operation_traits& traits = tables::operations[root_.operation];
-        // Whether such a node's rule runs depends on more than its choices and demands.
-        draft_.is_refused = !traits.is_one_value && root_.type != 0 && traits.effect < trap_effect;
-        draft_.is_refused |= tables::writes_pinned(root_.operation);
-        // Reduction may have changed the choices, so that an effect is computed once.
-        for (std::size_t slot = 0; root_.type != 0 && slot != tables::slot_count; ++slot)
-            draft_.is_refused |= root_.slots[slot] != before_.slots[slot];
-        if (!traits.is_one_value && !draft_.is_refused) apply(root_.rule, 0, true);
-        while ((root_.demanded & ~done_) != 0 && !draft_.is_refused)
-            materialise(first_slot<tables::slot_count>(root_.demanded & ~done_));
-        const record_offset made = draft_.finish(traits.takes_any && root_.operation != phi_leaf);
-        tile_index<tables::slot_count>::publish(work_.cache.records, before_.choices,
-                                                before_.demanded, made);
-        return made;
-    }
-
-private:
-    struct no_payloads {
-        static std::int64_t payload(std::size_t /*position*/) { return 0; }
-    };
-
-    /// One rule's run.
-    struct application {
-        rule_id rule;
-        pattern_view pattern;
-        byte_reader code;
-        bool is_for_itself;
-        std::uint32_t made_forms = 0; ///< A bit for each leaf.
-        std::size_t local_count = 0;
-        std::uint8_t parts[tables::summary.most_positions];
-        tile_value locals[tables::summary.most_locals];
-
-        // NOLINTNEXTLINE(*-member-init): parts and locals are written before they are read.
-        application(rule_id applied, bool for_itself)
-            : rule(applied), pattern(tables::pattern_of(applied)),
-              code(tables::program_of(applied)), is_for_itself(for_itself) {}
-    };
-
-    void materialise(std::size_t slot) {
-        if (has_slot(done_, slot)) return;
-        done_ |= 1U << slot;
-        const rule_id rule = rule_of(root_.slots[slot]);
-        const std::size_t origin = converted_from<tables>(root_, rule);
-        if (origin != not_found) materialise(origin);
-        if (draft_.is_refused) return;
-        const std::size_t registers_before = draft_.register_count();
-        if (tables::chain_of(rule).is_free) {
-            draft_.set_own(slot, draft_.own(origin));
-        } else if (rule != given_rule) {
-            apply(rule, 0, true);
-        } else if (root_.operation == machine_register_leaf) {
-            draft_.set_own(slot, {draft_.payload_at(0, offset_of_id), id_bits,
-                                  head_of_register(physical_bit)});
-        } else if (!draft_.has_own(slot)) { // A call's result is there already.
-            define(slot);
-        }
-        const std::uint8_t phi_goal = tables::types[root_.type].for_phis;
-        if (phi_goal == absent || slot != tables::goals[phi_goal].slot ||
-            root_.operation == phi_leaf || draft_.takes_extras())
-            return;
-        if (draft_.register_count() == registers_before) {
-            draft_.serves = for_a_phi::by_a_copy;
-        } else if (draft_.is_new(draft_.own(slot))) {
-            draft_.serves = for_a_phi::in_its_one_register;
-        }
-    }
-
-    /// For an argument or a phi in one register. A phi that is converted must wait for the others.
-    void define(std::size_t slot) {
-        const bool is_phi = root_.operation == phi_leaf;
-        const goal& held_in = tables::goals[tables::goal_of_given(root_.operation, root_.type)];
-        draft_.is_refused |= held_in.kind != goal_kind::one_register ||
-                             (is_phi ? root_.rule != given_rule : root_.operation != argument_leaf);
-        if (draft_.is_refused) return;
-        draft_.set_own(slot, draft_.next_register());
-        const std::size_t start = draft_.pool_size();
-        draft_.add_operand(operand_in(draft_.own(slot), held_in.register_class, true));
-        if (!is_phi) draft_.add_operand(draft_.for_payload(operand_kind::immediate, 0));
-        draft_.add_instruction(is_phi ? opcode::phi : opcode::argument, start);
-        if (is_phi) add_extras();
-    }
-
-    // Parts.
-
-    std::uint8_t part_at(const application& within, edge to) {
-        return to == root_edge ? within.parts[0]
-                               : draft_.add_part(within.parts[position_of(to)], operand_of(to));
-    }
-
-    tile_value register_of_leaf(const application& within, std::size_t number, unsigned half) {
-        const leaf found = within.pattern.leaf_at(number);
-        return draft_.demand(part_at(within, found.edge), tables::goals[found.goal].slot, half);
-    }
-
-    // Rules.
-
-    /// Returns the rule's one result, if it has one. It recurses as deep as forms nest.
-    tile_value apply(rule_id rule, std::uint8_t root, bool is_for_itself) {
-        application run(rule, is_for_itself);
-        draft_.cost += work_.costs[rule];
-        run.parts[0] = root;
-        for (std::size_t i = 0; i != run.pattern.entered_count(); ++i) {
-            run.parts[i + 1] = part_at(run, run.pattern.entered()[i]);
-            if (run.pattern.absorbs_effects()) draft_.fold(run.parts[i + 1]);
-        }
-        const tile_value result = run_program(run);
-        // A leaf that the program ignores is demanded all the same.
-        for (std::size_t i = 0; i != run.pattern.leaf_count() && !draft_.is_refused; ++i) {
-            if (tables::goals[run.pattern.leaf_at(i).goal].kind != goal_kind::form) {
-                register_of_leaf(run, i, 0);
-            } else if (!has_slot(run.made_forms, i)) {
-                draft_.is_refused = true;
-            }
-        }
-        return result;
-    }
-
-    tile_value run_program(application& run) {
-        const result_locals result = read_result_locals<tables>(run.code, run.pattern);
-        while (!draft_.is_refused) {
-            const std::size_t step = run.code.number();
-            if (step >= first_emit) {
-                add_member(run, (step - first_emit) / 2, (step - first_emit) % 2 != 0);
-            } else if (step == give_local_step || step == give_step) {
-                const tile_value given =
-                    step == give_step ? value_of(run, run.code.number()) : run.locals[result.low];
-                const goal& reached = tables::goals[run.pattern.goal()];
-                if (reached.kind != goal_kind::form) draft_.set_own(reached.slot, given);
-                return given;
-            } else if (step == last_step) {
-                break;
-            } else {
-                run_other(run, step);
-            }
-        }
-        return {};
-    }
-
-    void run_other(application& run, std::size_t step) {
-        if (step == extras_step) return add_extras();
-        const std::size_t first = run.code.number();
-        if (step == leaf_form_step) {
-            const tile_value made = make_leaf_form(run, first);
-            run.locals[run.local_count++] = made;
-        } else if (step == hook_step || (step == result_step && first != 0)) {
-            draft_.is_refused = true;
-        } else {
-            const auto second = static_cast<std::uint8_t>(run.code.number());
-            const tile_value from = value_of(run, run.code.number());
-            if (step == result_step) return draft_.set_own(second, from);
-            const std::size_t start = draft_.pool_size();
-            draft_.add_operand(
-                operand_in(new_register(run), static_cast<std::uint8_t>(first), true));
-            draft_.add_operand(operand_in(from, second, false));
-            draft_.add_instruction(opcode::copy, start);
-        }
-    }
-
-    /// Emission gives a variadic result the next registers.
-    void add_extras() {
-        draft_.add_extras();
-        if (root_.type == 0 || tables::operations[root_.operation].result_count != 0) return;
-        const goal& held_in = tables::goals[tables::types[root_.type].for_arrivals];
-        draft_.set_own(held_in.slot, draft_.next_register());
-        if (held_in.kind == goal_kind::register_pair)
-            draft_.set_own(held_in.slot + 1U, draft_.next_register());
-    }
-
-    tile_value make_leaf_form(application& run, std::size_t number) {
-        run.made_forms |= 1U << number;
-        const leaf found = run.pattern.leaf_at(number);
-        const std::uint8_t slot = tables::goals[found.goal].slot;
-        const std::uint8_t part = part_at(run, found.edge);
-        if (draft_.is_refused) return {};
-        const bool is_own = run.is_for_itself && found.edge == root_edge;
-        const rule_id rule = draft_.node_at(part).form_rule(slot, is_own);
-        if (!is_own && rule < tables::first_chain) draft_.fold(part);
-        return apply(rule, part, is_own);
-    }
-
-    // Operands.
-
-    tile_value new_register(application& run) {
-        return run.locals[run.local_count++] = draft_.next_register();
-    }
-
-    tile_value value_of(const application& run, std::size_t argument) {
-        const std::size_t index = index_in(argument);
-        const source_code source = source_in(argument);
-        if (source == source_code::local) return run.locals[index];
-        if (source == source_code::unit)
-            return {{}, 0, head_of_register(static_cast<std::uint32_t>(index) | physical_bit)};
-        return register_of_leaf(run, index, source == source_code::leaf_high ? 1U : 0U);
-    }
-
-    pending_operand for_number(const application& run, operand_kind kind, std::size_t argument) {
-        pending_operand number = fixed_operand(number_operand(kind, 0));
-        const std::size_t index = index_in(argument);
-        if (source_in(argument) == source_code::payload) {
-            number = draft_.for_payload(kind, run.parts[index]);
-        } else if (source_in(argument) != source_code::expression) {
-            draft_.is_refused = true;
-        } else if (const chunk_view& chunk = tables::chunk_with(run.rule);
-                   is_constant(chunk, index)) {
-            number.fixed = number_operand(kind, evaluate<tables>(no_payloads{}, chunk, index));
-        } else {
-            computed_operand computed{0, run.rule, static_cast<std::uint32_t>(index), {}};
-            for (std::size_t i = 0; i <= run.pattern.entered_count(); ++i)
-                computed.parts[i] = run.parts[i];
-            number.expression = draft_.add_expression(computed);
-        }
-        return number;
-    }
-
-    /// An instruction or a form. A form's operands stay in the pool, where its value points.
-    void add_member(application& run, std::size_t member, bool is_form) {
-        const instruction_traits traits =
-            machine::traits[is_form ? machine::opcode_count + member : member];
-        const operand_constraint* wanted = machine::constraints.data() + traits.first_constraint;
-        const auto first = draft_.pool_size();
-        const operand form{operand_kind::form, absent, false, static_cast<std::uint32_t>(member),
-                           first + 1};
-        if (is_form) draft_.add_operand(fixed_operand(form));
-        for (std::size_t i = 0; i != traits.operand_count && !draft_.is_refused; ++i) {
-            const std::uint8_t in_class = wanted[i].register_class;
-            if (i < traits.output_count) {
-                draft_.add_operand(operand_in(new_register(run), in_class, true));
-            } else if (wanted[i].kind == operand_kind::virtual_register) {
-                const tile_value held = value_of(run, run.code.number());
-                draft_.add_operand(operand_in(held, in_class, false));
-            } else if (wanted[i].kind == operand_kind::form) {
-                draft_.add_form_operand(value_of(run, run.code.number()));
-            } else {
-                draft_.add_operand(for_number(run, wanted[i].kind, run.code.number()));
-            }
-        }
-        if (is_form) {
-            run.locals[run.local_count++] = {{}, 0, first};
-        } else {
-            draft_.add_instruction(static_cast<opcode>(member), first);
-        }
-    }
-
-    Workspace& work_;
-    state& root_;
-    const state& before_;
-    std::uint32_t done_ = 0; ///< The root's demanded slots that have been seen to.
-    tile_draft<tables, state> draft_;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/cache/tile_reducer.hpp
-// Reduction by tiles. A node that has none is left to the ordinary reducer, and the two kinds of
-// node can use each other, since a tile leaves the same demands behind as its rules would. The pass
-// also lists the nodes that emission must visit, so that emission need not test the others.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-template <class Workspace>
-class tile_reducer {
-    using tables = typename Workspace::tables;
-    using state = typename Workspace::state;
-    using tile_type = tile<typename state::slot_mask>;
-    using index = tile_index<tables::slot_count>;
-
-public:
-    std::uint32_t first_place = no_place;
-
-    explicit tile_reducer(Workspace& work) : work_(work), ordinary_(work) {}
-
-    [[gnu::noinline]] bool run() {
-        if (!demand_roots()) return false;
-        const record_finder records = work_.cache.records;
-        const cell_finder<state> cells = work_.linked_cells();
-        std::uint32_t first = no_place;
-        std::uint64_t cost = 0;
-        const bool succeeded =
-            work_.template for_each_state<true>([&](state& own, std::size_t place) {
-                if (!own.is_needed()) return true;
-                own.next_place = std::exchange(first, static_cast<std::uint32_t>(place));
-                const record_offset found = index::find(records, own.choices, own.demanded);
-                if (found <= refused_tile) [[unlikely]]
-                    return reduce_by_rules(place, own, found == unknown_tile);
-                const tile_type& by = *records.at<tile_type>(own.tile = found);
-                cost += by.cost;
-                demand_parts(cells, by, own);
-                return by.only_demands || finish(by, place, own);
-            });
-        first_place = first;
-        if (succeeded) work_.outcome.cost = cost + ordinary_.cost;
-        return succeeded;
-    }
-
-private:
-    bool demand_roots() {
-        for (const auto root : work_.ir.roots()) {
-            state& own = work_.state_of(root);
-            if (own.summary.root_needs != 0) [[likely]] {
-                own.add_needs(own.summary.root_needs);
-            } else if (!ordinary_.demand_root(root)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    [[gnu::always_inline]] static void demand_parts(cell_finder<state> cells, const tile_type& by,
-                                                    state& root) {
-        cells[root.link_to(0)].add_needs(by.operand_needs[0]);
-        cells[root.link_to(1)].add_needs(by.operand_needs[1]);
-        const std::size_t count = by.step_count;
-        for (std::size_t i = 0; i != most_parts - first_deep_part && i != count; ++i) {
-            const auto& step = by.steps[i];
-            const cell_offset reached = cells[root.parts[step.from]].link_to(step.operand);
-            root.parts[first_deep_part + i] = reached;
-            cells[reached].add_needs(step.needs);
-        }
-        root.demanded = by.demanded;
-    }
-
-    [[gnu::noinline]] bool finish(const tile_type& by, std::size_t place, const state& own) {
-        work_.linked_cells()[own.link_to(2)].add_needs(by.operand_needs[2]);
-        for (unsigned left = by.folded_effects; left != 0; left &= left - 1)
-            work_.linked_cells()[own.parts[std::countr_zero(left)]].clear(must_emit);
-        return !tables::operations[own.operation].takes_any ||
-               ordinary_.reduce_extras(work_.node_at(place), own);
-    }
-
-    [[gnu::noinline]] bool reduce_by_rules(std::size_t place, state& own, bool is_new) {
-        const state before = own;
-        own.tile = 0;
-        if (!ordinary_.reduce(work_.node_at(place), own)) return false;
-        if (!is_new || before.choices == 0 || work_.cache.records.is_full()) return true;
-        // Its demands are made already, so making them again only records its parts.
-        if (const record_offset made = tile_builder(work_, own, before).build();
-            made != refused_tile)
-            demand_parts(work_.linked_cells(),
-                         *work_.cache.records.template at<tile_type>(own.tile = made), own);
-        return true;
-    }
-
-    Workspace& work_;
-    reducer<Workspace, tree_matcher> ordinary_;
-};
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/matcher/rule_costs.hpp
 // Costs by `rule_id`. One selector serves every objective and processor, by reading their tables.
 
@@ -25513,6 +22428,321 @@ inline constexpr auto rule_costs_of = [] {
         for (std::size_t i = 0; i < part->size; ++i) *next++ = part->items[i];
     return costs;
 }();
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/matcher/tree_matcher.hpp
+// A small interpreter that walks the decision trees' byte-code.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct tree_matcher {
+    /// Offers `match` every rule of an operation and a type that fits its node.
+    template <class Tables, class Match>
+    static constexpr void try_rules(Match& match, std::size_t operation, std::size_t type) {
+        for (std::size_t i = Tables::operations[operation].first_tree;
+             i < Tables::operations[operation + 1].first_tree; ++i) {
+            const auto& tree = Tables::trees[i];
+            // An operation's trees are sorted by type.
+            if (tree.type > type) return;
+            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
+        }
+    }
+
+    /// Offers `round` each chain rule of a type.
+    template <class Tables, class Round>
+    static constexpr void try_chains(Round& round, std::size_t type) {
+        const std::size_t end = Tables::types[type].end_of_chains;
+        for (std::size_t rule = Tables::types[type].first_chain; rule != end; ++rule)
+            round.try_chain(rule);
+    }
+
+private:
+    /// Runs a tree, given the offset of its size.
+    template <class Tables, class Match>
+    static constexpr void walk(Match& match, std::size_t chunk_number, std::size_t offset) {
+        const chunk_view chunk = Tables::chunks[chunk_number];
+        byte_reader code(chunk.code + offset);
+        const std::size_t size = code.number();
+        for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+            const std::uint8_t first = code.byte();
+            if (is_at_least(first, test_kind::accept)) {
+                const std::size_t rule = first % rules_per_chunk;
+                offer<Tables>(match, chunk_number * rules_per_chunk + rule,
+                              pattern_in(chunk, rule));
+            } else if (!is_at_least(first, test_kind::or_else) ||
+                       test_kind{first} == test_kind::enter_volatile) {
+                run_cases(match, first, code, end);
+            } else {
+                // An `or_else` is reached only after an earlier case has passed.
+                const bool is_guard = is_at_least(first, test_kind::range);
+                if (!is_guard) code.two_bytes();
+                const bool passes = is_guard && match.passes(read_guard(first, code), chunk);
+                const std::size_t subtree = code.number();
+                if (!passes) code.skip(subtree);
+            }
+        }
+    }
+
+    /// Leaves `code` in the subtree of the case that passes, or else after the last.
+    template <class Match>
+    static constexpr void run_cases(Match& match, std::uint8_t first, byte_reader& code,
+                                    const std::uint8_t* end) {
+        const bool takes_volatile = first > position_mask;
+        const std::size_t position = takes_volatile ? code.byte() : first;
+        const edge operand = code.byte();
+        for (const std::size_t shape = match.shape_at(operand, takes_volatile);; code.skip(1)) {
+            const bool passes = code.two_bytes() == shape;
+            const std::size_t subtree = code.number();
+            if (passes) return match.enter(position, operand);
+            code.skip(subtree);
+            if (code.where() == end || *code.where() != first_byte_of(test_kind::or_else, position))
+                return;
+        }
+    }
+
+    template <class Tables, class Match>
+    static constexpr void offer(Match& match, std::size_t rule, pattern_view pattern) {
+        std::ptrdiff_t leaves_cost = 0;
+        for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
+            const leaf next = pattern.leaf_at(i);
+            if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
+        }
+        match.offer(static_cast<rule_id>(rule), Tables::goals[pattern.goal()].slot,
+                    pattern.entered_count(), leaves_cost);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/reduce.hpp
+// Reduction is the third pass. It walks backwards from the roots, applies the rule that labelling
+// chose for each demanded goal, and demands the goals at that rule's leaves. Every user but a phi
+// comes before its operands in this walk, and use analysis has recorded what phis demand, so a
+// node's demands are complete when the walk reaches it. Whatever cannot be selected shows here,
+// before anything is emitted.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Matcher>
+class reducer {
+public:
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+    Workspace& work;
+    std::uint64_t cost = 0; ///< Of the rules applied so far.
+
+    constexpr explicit reducer(Workspace& within) : work(within) {}
+
+    constexpr bool run() {
+        const bool succeeded =
+            demand_roots() &&
+            work.template for_each_node<true>(
+                [this](node next, state& own, std::size_t /*place*/) { return reduce(next, own); });
+        if (succeeded) work.outcome.cost = cost;
+        return succeeded;
+    }
+
+    constexpr bool demand_roots() {
+        for (const node root : work.ir.roots())
+            if (!demand_root(root)) return false;
+        return true;
+    }
+
+    [[gnu::always_inline]] constexpr bool demand_root(node root) {
+        for (std::size_t i = 0; i < work.result_count(root); ++i)
+            if (!keep(work.state_of(root, i))) return report_unselectable(root);
+        return true;
+    }
+
+    /// The node's users must have been reduced.
+    constexpr bool reduce(node at, state& own) {
+        if (own.demanded == 0 && !own.has(must_emit | is_irregular)) return true;
+        return (own.has(is_irregular) ? reduce_irregular(at, own) : reduce_value(at, own)) ||
+               report_unselectable(at);
+    }
+
+    /// For a variadic node whose rule has been applied by other means.
+    constexpr bool reduce_extras(node at, const state& own) {
+        return demand_extra_operands(at, tables::operations[own.operation]) ||
+               report_unselectable(at);
+    }
+
+    /// A root may be in any class. An effect runs only once, so it takes the class that its users
+    /// ask for: the cheapest one might not lead there.
+    static constexpr bool is_kept_by_its_effect(const state& root) {
+        return tables::has_several_classes_of_a_type && root.has(has_effect);
+    }
+
+private:
+    static constexpr bool keep(state& root) {
+        if (!is_kept_by_its_effect(root)) return demand_cheapest(root);
+        root.set(must_emit);
+        return true;
+    }
+
+    /// Recurses only as deep as the target's nonterminals nest.
+    constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
+                               bool is_for_itself) {
+        state& found = at.leaf_state(to_leaf);
+        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
+        const bool is_own = is_for_itself && to_leaf == root_edge;
+        const rule_id rule = found.form_rule(wanted.slot, is_own);
+        found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
+        apply(rule, at.leaf_node(to_leaf), found, is_own);
+    }
+
+    constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
+        cost += work.costs[rule];
+        const pattern_view pattern = tables::pattern_of(rule);
+        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
+        matched_nodes<Workspace> at(work, root, own);
+        at.enter_all(pattern);
+        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+            work.state_of(at.nodes[i]).clear(must_emit);
+        for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
+            const leaf next = pattern.leaf_at(i);
+            reduce_leaf(at, next.edge, tables::goals[next.goal], is_for_itself);
+        }
+    }
+
+    static constexpr bool demand_cheapest(state& of) {
+        const std::size_t cheapest = cheapest_register<tables>(of);
+        if (cheapest != not_found) of.demand(cheapest);
+        return cheapest != not_found;
+    }
+
+    /// Mostly one rule gives all that is demanded, perhaps through a free conversion.
+    constexpr bool reduce_value(node at, state& own) {
+        if (own.demanded == 0 && !demand_cheapest(own)) return false;
+        const std::size_t slot = first_slot<tables::slot_count>(own.demanded);
+        const chain_traits& chain = tables::chain_of(rule_of(own.slots[slot]));
+        const std::size_t source = chain.is_free ? chain.from : slot;
+        const rule_id rule = rule_of(own.slots[source]);
+        if ((rule >= tables::first_chain && rule != given_rule) ||
+            (own.demanded & ~(1U << slot | 1U << source)) != 0)
+            return reduce_by_several(at, own);
+        own.rule = rule;
+        if (rule == given_rule) return true;
+        own.set(has_one_rule);
+        apply(rule, at, own, true);
+        return true;
+    }
+
+    [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
+        if constexpr (tables::has_several_classes_of_a_type) {
+            if (own.has(has_effect) && !compute_once(at, own)) return false;
+        }
+        return reduce_registers(at, own);
+    }
+
+    constexpr bool reduce_irregular(node at, state& own) {
+        const operation_traits& traits = tables::operations[own.operation];
+        if (tables::writes_pinned(own.operation)) {
+            state& written = work.operand_state(at, 1);
+            written.demand(
+                tables::goals[tables::goal_of_given(machine_register_leaf, written.type)].slot);
+        } else if (traits.is_one_value) {
+            if (own.demanded == 0 && !own.has(must_emit)) return true;
+            if (!reduce_value(at, own)) return false;
+        } else {
+            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
+            if (!own.has(must_emit)) return true;
+            if (own.rule == no_rule) return false;
+            own.set(own.type == 0 ? has_one_rule : 0);
+            apply(own.rule, at, own, true);
+        }
+        return !traits.takes_any || demand_extra_operands(at, traits);
+    }
+
+    constexpr bool reduce_results(node at, state& own, const operation_traits& traits) {
+        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            if (i >= traits.result_count && tables::types[result.type].for_calls == absent)
+                return false;
+            if (result.demanded != 0) own.set(must_emit);
+            if (!reduce_registers(at, result)) return false;
+        }
+        return true;
+    }
+
+    /// A chain rule demands another goal of the same node, so this runs until none is left.
+    constexpr bool reduce_registers(node at, state& own) {
+        for (std::uint32_t done = 0; done != own.demanded;) {
+            const std::size_t slot = first_slot<tables::slot_count>(own.demanded & ~done);
+            done |= 1U << slot;
+            if (own.slots[slot] == state::no_choice) return false;
+            const rule_id rule = rule_of(own.slots[slot]);
+            if (const chain_traits& chain = tables::chain_of(rule); chain.is_free) {
+                own.demand(chain.from);
+            } else if (rule != given_rule) {
+                apply(rule, at, own, true);
+            }
+        }
+        return true;
+    }
+
+    constexpr bool demand_extra_operands(node at, const operation_traits& traits) {
+        for (std::size_t i = traits.operand_count; i < work.ir.operand_count(at); ++i) {
+            state& used = work.operand_state(at, i);
+            if (used.operation == label_leaf) continue;
+            if (tables::types[used.type].for_calls == absent) return false;
+            used.demand(tables::goals[tables::types[used.type].for_calls].slot);
+        }
+        return true;
+    }
+
+    /// The register that a demanded one is converted from; itself if it is not.
+    static constexpr std::size_t origin_of(const state& own, std::size_t slot) {
+        for (std::size_t from = slot; from != not_found;
+             from = converted_from<tables>(own, rule_of(own.slots[slot])))
+            slot = from;
+        return slot;
+    }
+
+    /// An effect must not run once for each class that its value is needed in.
+    constexpr bool compute_once(node at, state& own) {
+        std::uint32_t origins = 0;
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
+            if (has_slot(own.demanded, slot)) origins |= 1U << origin_of(own, slot);
+        if ((origins & (origins - 1)) == 0) return true;
+        for (std::size_t source = 0; source < tables::slot_count; ++source)
+            if (has_slot(origins, source) && own.slots[source] != state::no_choice &&
+                labeller<Workspace, Matcher>::derive_from_one(work, at, own, source))
+                return true;
+        return false;
+    }
+
+    constexpr bool is_unmatched(const state& of) const {
+        for (const auto slot : of.slots)
+            if (slot != state::no_choice) return false;
+        return true;
+    }
+
+    /// Blames the deepest operand that has no choice at all, since that is what the target lacks.
+    [[gnu::cold]] constexpr bool report_unselectable(node at) {
+        for (std::size_t i = 0; i < work.ir.operand_count(at);) {
+            const std::uint16_t operation = work.state_of(at).operation;
+            if (!tables::has_rules(operation) || operation == phi_leaf) break;
+            const state& used = work.operand_state(at, i);
+            if (used.operation != label_leaf && is_unmatched(used)) {
+                at = work.operand_node(at, i);
+                i = 0;
+            } else {
+                ++i;
+            }
+        }
+        return work.fail(select_error::cannot_select, at);
+    }
+};
 
 } // namespace ctisel::inline v1::detail
 
@@ -25605,6 +22835,258 @@ using select_verdict = std::conditional_t<call_finding<Ir, Sink, Options...>.tag
 } // namespace detail
 } // namespace ctisel::inline v1
 
+// ---- ctisel/select/effect_order.hpp
+// Finds the strongest effect between a value and its user. A walk in program order remembers where
+// it last saw each kind of effect, so a value has crossed exactly those that came after it.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+class effect_order {
+public:
+    constexpr void begin_block(std::uint32_t place) {
+        last_load_ = last_trap_ = last_barrier_ = block_start_ = place;
+    }
+
+    /// For a node whose operation has an effect. It also gives the node its effect and its marks.
+    [[gnu::always_inline]] constexpr void add(auto& own, std::uint32_t place, state_byte effect,
+                                              access_mode access) {
+        if (access == access_mode::trapping && effect < trap_effect) effect = trap_effect;
+        if (access == access_mode::is_volatile) {
+            effect = barrier_effect;
+            own.set(is_volatile);
+        }
+        own.effect = effect;
+        last_load_ = place;
+        if (effect < trap_effect) return;
+        own.set(must_emit);
+        last_trap_ = place;
+        if (effect == barrier_effect) last_barrier_ = place;
+    }
+
+    constexpr bool is_crossed_since(std::uint32_t place) const { return place < last_load_; }
+
+    /// An `effect`, or `block_edge`.
+    [[gnu::always_inline]] constexpr state_byte crossing_since(std::uint32_t place) const {
+        return static_cast<state_byte>(unsigned{place < last_load_} + unsigned{place < last_trap_} +
+                                       unsigned{place < last_barrier_} +
+                                       unsigned{place < block_start_});
+    }
+
+private:
+    // The place of the latest node that has each effect, or a stronger one.
+    std::uint32_t last_load_ = 0;
+    std::uint32_t last_trap_ = 0;
+    std::uint32_t last_barrier_ = 0;
+    std::uint32_t block_start_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/use_analysis.hpp
+// Use analysis is the first pass. One walk in program order checks that the IR is well formed,
+// counts each value's uses, and records the strongest effect between a value and its user.
+// Only the last user is recorded, which is enough: it is the farthest away.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// Orders an IR that has no order of its own: a post-order walk from each root, left to right.
+template <class Workspace>
+constexpr bool find_order(Workspace& work) {
+    std::size_t depth = 0;
+    const auto visit = [&](typename Workspace::node next, typename Workspace::node user) {
+        if (work.ir.index(next) >= work.size) return work.fail(select_error::malformed_ir, user);
+        // A cycle is left for use analysis to reject.
+        if (work.state_of(next).place() != 0) return true;
+        work.state_of(next).set_place(1);
+        work.cells[depth].on_stack = next;
+        work.cells[depth++].next_operand = 0;
+        return true;
+    };
+    for (const typename Workspace::node root : work.ir.roots()) {
+        if (!visit(root, root)) return false;
+        while (depth != 0) {
+            auto& top = work.cells[depth - 1];
+            if (top.next_operand == work.ir.operand_count(top.on_stack)) {
+                work.cells[work.order_size++].in_order = top.on_stack;
+                --depth;
+            } else if (!visit(work.operand_node(top.on_stack, top.next_operand++), top.on_stack)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/// Whether an operation may have so many operands and results.
+[[gnu::always_inline]] constexpr bool allows_counts(const operation_traits& traits,
+                                                    std::size_t operands, std::size_t results) {
+    return (results == traits.result_count ||
+            (results > traits.result_count && traits.gives_any)) &&
+           (operands == traits.operand_count ||
+            (operands > traits.operand_count && traits.takes_any));
+}
+
+template <class Workspace>
+class use_analysis {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+    static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
+    static constexpr bool is_sequential = sequential_ir<typename Workspace::ir_type>;
+
+public:
+    [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
+        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
+        if constexpr (is_sequential) {
+            work.order_size = work.size;
+        } else if constexpr (is_ordered) {
+            work.order_size = work.ir.node_count();
+        } else if (!find_order(work)) {
+            return false;
+        }
+        use_analysis pass(work, sink_extends);
+        [[maybe_unused]] std::size_t previous = not_found;
+        for (std::size_t place = 0; place < work.order_size; ++place) {
+            // The cell of a further result is known to be one, once its node has been visited.
+            if (is_sequential && work.cells[place].is_further_result()) continue;
+            const node next = work.node_at(place);
+            if constexpr (!is_sequential && multi_result_ir<typename Workspace::ir_type>) {
+                if (std::exchange(previous, work.ir.index(next)) == work.ir.index(next)) continue;
+            }
+            if (!pass.visit(next, static_cast<std::uint32_t>(place))) return false;
+        }
+        for (const node root : work.ir.roots()) {
+            if (work.ir.index(root) >= work.size || !work.state_of(root).has(pending))
+                return work.fail(select_error::malformed_ir, root);
+            work.state_of(root).add_use();
+        }
+        return true;
+    }
+
+private:
+    constexpr use_analysis(Workspace& work, bool sink_extends)
+        : work_(work), sink_extends_(sink_extends) {}
+
+    [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
+        if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
+        const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
+        if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
+        state& own = work_.state_of(at);
+        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        own.operation = operation;
+        own.set(pending);
+        own.set_place(place);
+        if (work_.block_of(at) != block_) [[unlikely]] {
+            block_ = work_.block_of(at);
+            own.set(starts_block);
+            effects_.begin_block(place);
+        }
+
+        const std::size_t count = work_.ir.operand_count(at);
+        for (std::size_t i = 0; i < count && operation != phi_leaf; ++i)
+            if (!add_operand(at, i)) return work_.fail(select_error::malformed_ir, at);
+        const operation_traits& traits = tables::operations[operation];
+        if (traits.effect != no_effect)
+            effects_.add(own, place, traits.effect, work_.access_of(at, traits));
+
+        // Its type comes last, so that it cannot be its own operand.
+        const std::size_t results = work_.result_count(at);
+        if (results == 0) {
+            own.set(must_emit | is_irregular);
+        } else if (!add_type(work_, at, 0)) {
+            return false;
+        }
+        return (count == traits.operand_count && results == traits.result_count &&
+                !traits.is_unusual) ||
+               visit_unusual(work_, at, sink_extends_);
+    }
+
+    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
+        const std::uint16_t type = tables::number_of(work.result_type(at, result));
+        if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
+        work.state_of(at, result).type = static_cast<state_byte>(type);
+        return type != 0 || work.fail(select_error::malformed_ir, at);
+    }
+
+    [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
+        if (!work_.is_a_result(at, position)) return false;
+        state& used = work_.operand_state(at, position);
+        // It has no type if it is a statement, or has not come yet.
+        if (used.type == 0) return false;
+        used.add_use();
+        used.uses.crossing =
+            is_ordered ? effects_.crossing_since(used.place()) : state_byte{barrier_effect};
+        return true;
+    }
+
+    [[gnu::noinline]] static constexpr bool visit_unusual(Workspace& work, node at,
+                                                          bool sink_extends) {
+        state& own = work.state_of(at);
+        const operation_traits& traits = tables::operations[own.operation];
+        const std::size_t results = work.result_count(at);
+        const std::size_t count = work.ir.operand_count(at);
+        if (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at))
+            return work.fail(select_error::malformed_ir, at);
+        if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
+            return work.fail(select_error::sink_cannot_extend, at);
+        if (own.operation == phi_leaf) return visit_phi(work, at, own);
+        if (tables::reads_pinned(own.operation) || tables::writes_pinned(own.operation)) {
+            const state& named = work.operand_state(at, 0);
+            const state& moved = results != 0 ? own : work.operand_state(at, 1);
+            if (named.operation != machine_register_leaf || named.type != moved.type)
+                return work.fail(select_error::malformed_ir, at);
+        }
+        if (tables::promises_upper_bits && own.operation == undefined_leaf && traits.is_given) {
+            // What a register happens to hold would break its class's promise, and zero cannot.
+            const type_traits& type = tables::types[own.type];
+            if (type.for_unknown_bits != type.for_phis) own.operation = constant_leaf;
+        }
+
+        if (traits.takes_any || !traits.is_one_value) own.set(is_irregular);
+        // A rule may skip the operand that is not chosen, which would lose its trap.
+        for (std::size_t i = 1; traits.chooses && i < count; ++i)
+            work.operand_state(at, i).cross(trap_effect);
+        for (std::size_t i = 1; i < results; ++i) {
+            state& result = work.state_of(at, i);
+            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (!add_type(work, at, i)) return false;
+            result.operation = own.operation;
+            result.marks = pending;
+            result.rule = further_result;
+        }
+        return true;
+    }
+
+    /// Its operands may come later in the order, so the labeller checks what they are.
+    static constexpr bool visit_phi(Workspace& work, node phi, const state& own) {
+        const std::size_t count = work.ir.operand_count(phi);
+        const std::uint8_t phi_goal = tables::types[own.type].for_phis;
+        if (count == 0 || count % 2 != 0) return work.fail(select_error::malformed_ir, phi);
+        if (phi_goal == absent) return work.fail(select_error::cannot_select, phi);
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!work.is_a_result(phi, i)) return work.fail(select_error::malformed_ir, phi);
+            if (i % 2 == 0) continue;
+            state& used = work.operand_state(phi, i);
+            used.add_use();
+            used.demand(tables::goals[phi_goal].slot);
+        }
+        return true;
+    }
+
+    Workspace& work_;
+    bool sink_extends_;
+    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
+    effect_order effects_;
+};
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/select.hpp
 // Selects instructions for an IR.
 
@@ -25619,10 +23101,6 @@ namespace ctisel::inline v1 {
 template <class Target, class Ir>
 using scratch_cell = detail::cell_for<detail::state_for<Target>, Ir>;
 
-/// The same, for a selection that has a cache.
-template <class Target, class Ir>
-using cached_scratch_cell = detail::cell_for<detail::linked_state<detail::state_for<Target>>, Ir>;
-
 namespace detail {
 
 /// The scratch cells that `select` keeps on the stack if it is given none.
@@ -25633,32 +23111,35 @@ template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
 
+/// `sets` has one for each feature.
+template <class Target>
+constexpr auto narrow_sets(const feature_set* sets) {
+    std::array<present_features<Target>, feature_model_of<Target>.count> narrowed{};
+    for (std::size_t i = 0; i != narrowed.size(); ++i) narrowed[i] = as_present<Target>(sets[i]);
+    return narrowed;
+}
+
 /// Adds the features that are enabled or implied. Returns false if the target rules the result out.
 template <class Target>
-constexpr bool complete_features(std::uint64_t& features) {
+constexpr bool complete_features(present_features<Target>& features) {
     constexpr const feature_model& model = feature_model_of<Target>;
-    constexpr auto implied = trim<model.count>(model.implied);
-    constexpr auto excluded = trim<model.count>(model.excluded);
-    constexpr std::uint64_t known =
-        model.count == 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << model.count) - 1;
-    constexpr std::uint64_t enabled = model.enabled;
-    constexpr std::uint64_t disabled = model.disabled;
+    constexpr auto implied = narrow_sets<Target>(model.implied);
+    constexpr auto excluded = narrow_sets<Target>(model.excluded);
+    constexpr auto enabled = as_present<Target>(model.enabled);
+    constexpr auto allowed = as_present<Target>(model.all() - model.disabled);
 
-    // Where the target fixes every feature, nothing is left to work out.
-    constexpr std::uint64_t least = model.with_implied(enabled);
-    if constexpr ((least | disabled) == known && model.is_possible({enabled, disabled})) {
-        features |= least;
-        return features == least;
-    }
-
-    std::uint64_t forbidden = disabled | ~known;
     features |= enabled;
-    if constexpr (model.are_unrelated()) return (features & forbidden) == 0;
-    for (std::size_t i = 0; i != implied.size(); ++i)
-        if (((features >> i) & 1U) != 0) features |= implied[i];
-    for (std::size_t i = 0; i != excluded.size(); ++i)
-        if (((features >> i) & 1U) != 0) forbidden |= excluded[i];
-    return (features & forbidden) == 0;
+    // Where the target fixes every feature, nothing is left to work out.
+    if constexpr (allowed == enabled && model.is_possible({model.enabled, model.disabled}))
+        return features == enabled;
+    if constexpr (model.are_unrelated()) return allowed.includes(features);
+
+    auto permitted = allowed;
+    for (unsigned i = 0; i != implied.size(); ++i)
+        if (features.contains(i)) features |= implied[i];
+    for (unsigned i = 0; i != excluded.size(); ++i)
+        if (features.contains(i)) permitted -= excluded[i];
+    return permitted.includes(features);
 }
 
 /// The way here is inlined, so that a program with fixed options links only the table that it uses.
@@ -25673,7 +23154,8 @@ cost_table_for(const select_options& options) {
 /// Checks what a selection is given. Completes `features`.
 template <class Target, class Ir>
 constexpr selection check_arguments(const Ir& ir, std::size_t cell_count,
-                                    const select_options& options, std::uint64_t& features) {
+                                    const select_options& options,
+                                    present_features<Target>& features) {
     if constexpr (requires { ir.overflowed(); }) {
         if (ir.overflowed()) return {select_error::ir_overflowed, ir.size()};
     }
@@ -25696,39 +23178,10 @@ template <class Target, class Matcher, class Ir, class Sink>
 run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scratch,
               const select_options& options) {
     using work_type = workspace<matcher_tables<Target>, Ir>;
-    work_type work{ir, scratch.data(), ir.size(), options.features.bits,
+    work_type work{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
                    cost_table_for<Target>(options)};
     work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
     if (work.outcome) run_passes<Matcher>(work, sink, options.first_register);
-    return work.outcome;
-}
-
-template <class Workspace, class Sink>
-void run_cached_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
-    tile_reducer<Workspace> reduction(work);
-    if (link_nodes<variadic_sink<Sink>>(work) && automaton<Workspace>::run(work) && reduction.run())
-        tile_emitter<Workspace, Sink>(work, sink, first_register).run(reduction.first_place);
-}
-
-template <class Target, class Ir, class Sink>
-[[gnu::noinline]] selection
-run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Target, Ir>> scratch,
-                     cache_contents& cache, const select_options& options) {
-    using work_type = cached_workspace<matcher_tables<Target>, Ir>;
-    work_type work{
-        {ir, scratch.data(), ir.size(), options.features.bits, cost_table_for<Target>(options)},
-        cache};
-    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
-    if (!work.outcome) return work.outcome;
-    const bool has_own_costs = work.costs == options.cycles.data();
-    const bool is_usable =
-        cache.prepare<matcher_tables<Target>>(work.features, work.costs, has_own_costs) &&
-        ir.size() <= INT32_MAX / sizeof(scratch[0]);
-    if (is_usable) {
-        run_cached_passes(work, sink, options.first_register);
-    } else {
-        run_passes<tree_matcher>(work, sink, options.first_register);
-    }
     return work.outcome;
 }
 
@@ -25742,19 +23195,6 @@ select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Tar
        const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
         return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
-    } else {
-        return {};
-    }
-}
-
-/// Selects the same code sooner, by what `cache` has learnt from earlier nodes.
-template <class Target, class... Options, class Ir, class Sink>
-selection select(const Ir& ir, Sink& sink,
-                 std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,
-                 selection_cache& cache, const select_options& options = {}) {
-    if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_cached_selection<Target>(
-            ir, sink, scratch, detail::cache_access::contents_of(cache), options);
     } else {
         return {};
     }
@@ -26182,6 +23622,139 @@ using instruction_writer = void (*)(encoding_state&);
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/support/arena.hpp
+// Working memory for the back end, carved from bytes that the caller owns.
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+namespace detail {
+class arena_ref;
+} // namespace detail
+
+/// Hands out arrays and never frees them. Copying an arena marks its position: whatever the copy
+/// hands out is free again once the copy is gone.
+class arena {
+public:
+    explicit arena(std::span<std::byte> memory) : free_(memory) {}
+
+    /// Takes `count` value-initialised elements. If they do not fit, the result is empty and
+    /// `exhausted` becomes true.
+    template <class Element>
+    std::span<Element> take(std::size_t count) {
+        const auto taken = new_array<Element>(count);
+        return {taken.data(), taken.size()};
+    }
+
+    /// As `take`, for elements that are assigned before they are read. It touches no memory.
+    template <class Element>
+    std::span<Element> take_uninitialised(std::size_t count) {
+        const auto taken = raw_array<Element>(count);
+        return {taken.data(), taken.size()};
+    }
+
+    /// Returns all that is left, without taking it. An array of unknown length can grow here, and
+    /// then be kept with `take_uninitialised`.
+    template <class Element>
+    std::span<Element> rest() const {
+        const auto left = free_array<Element>();
+        return {left.data(), left.size()};
+    }
+
+    /// True once a request has not fitted, so that several can be checked together.
+    bool exhausted() const { return exhausted_; }
+    std::size_t bytes_left() const { return free_.size(); }
+
+private:
+    friend detail::arena_ref;
+
+    template <class Element>
+    detail::array_ref<Element> new_array(std::size_t count) {
+        const auto elements = raw_array<Element>(count);
+        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
+        return elements;
+    }
+
+    template <class Element>
+    detail::array_ref<Element> raw_array(std::size_t count) {
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
+    }
+
+    template <class Element>
+    detail::array_ref<Element> free_array() const {
+        const std::size_t skipped = padding(alignof(Element));
+        if (skipped >= free_.size()) return {};
+        return {reinterpret_cast<Element*>(free_.data() + skipped),
+                (free_.size() - skipped) / stride<Element>};
+    }
+
+    template <class Element>
+        requires std::is_trivially_copyable_v<Element> // An arena runs no destructors.
+    static constexpr std::size_t stride = sizeof(Element[1]);
+
+    [[gnu::always_inline]] std::size_t padding(std::size_t alignment) const {
+        return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
+    }
+
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::noinline]]
+#endif
+    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
+        if (count == 0) return nullptr;
+        const std::size_t skipped = padding(alignment);
+        std::size_t bytes = 0;
+        if (__builtin_mul_overflow(count, size, &bytes) ||
+            __builtin_add_overflow(bytes, skipped, &bytes) || bytes > free_.size()) {
+            exhausted_ = true;
+            return nullptr;
+        }
+        std::byte* const start = free_.data() + skipped;
+        free_ = {free_.data() + bytes, free_.size() - bytes};
+        return start;
+    }
+
+    std::span<std::byte> free_;
+    bool exhausted_ = false;
+};
+
+namespace detail {
+
+/// Refers to an arena, and gives its arrays as `array_ref`s.
+class arena_ref {
+public:
+    explicit arena_ref(arena& memory) : memory_(memory) {}
+
+    template <class Element>
+    array_ref<Element> take(std::size_t count) const {
+        return memory_.new_array<Element>(count);
+    }
+    template <class Element>
+    array_ref<Element> take_uninitialised(std::size_t count) const {
+        return memory_.raw_array<Element>(count);
+    }
+    template <class Element>
+    array_ref<Element> rest() const {
+        return memory_.free_array<Element>();
+    }
+    bool exhausted() const { return memory_.exhausted(); }
+    std::size_t bytes_left() const { return memory_.bytes_left(); }
+
+    /// What the copy hands out stays free in the arena itself.
+    arena copy() const { return memory_; }
+
+private:
+    arena& memory_;
+};
+
+} // namespace detail
+} // namespace ctisel::inline v1
+
 // ---- ctisel/emit/code_layout.hpp
 // Lays out one function's bytes, with branch relaxation.
 //
@@ -26189,6 +23762,9 @@ using instruction_writer = void (*)(encoding_state&);
 // fixups: the instructions whose bytes depend on addresses. Each round then grows the branches that
 // do not reach. Sizes never shrink, so the rounds end, and a round that grows nothing has seen the
 // final addresses. Last, the bytes between the fixups move apart and the fixups are rewritten.
+//
+// Padding is the exception: it follows from its own address, so each round measures it again. It
+// may shrink, but what comes after it never moves back.
 
 #include <cstddef>
 #include <cstdint>
@@ -26252,6 +23828,7 @@ public:
     /// The first pass over an instruction. False if it failed, or if it is a fixup.
     [[gnu::always_inline]] bool add(opcode code, operand_span operands, std::uint32_t position) {
         const std::size_t start = state_.size;
+        if (Writers::may_pad) state_.current_fixup.start = static_cast<std::uint32_t>(start);
         write(code, operands);
         return !state_.is_special || note_special(position, start);
     }
@@ -26335,11 +23912,16 @@ private:
         return block.first_start + shift_after(block.fixups_before);
     }
 
-    bool assign_addresses(const auto& starts) {
+    bool assign_addresses(const auto& code) {
+        const auto& starts = code.blocks();
         std::uint64_t shift = 0;
         for (fixup& it : fixups.all()) {
             it.start = static_cast<std::uint32_t>(it.first_start + shift);
-            shift += it.size - it.first_size;
+            if constexpr (Writers::may_pad) {
+                if (!measure(code, it) || shift + it.size < it.first_size)
+                    return fail(encode_error::out_of_range, it.instruction);
+            }
+            shift = shift + it.size - it.first_size;
         }
         if (first_size_ + shift > max_code_bytes) return fail(encode_error::code_too_large);
         result.size = first_size_ + static_cast<std::size_t>(shift);
@@ -26362,15 +23944,19 @@ private:
                                                   : fail(state_.error, it.instruction);
     }
 
-    bool choose(const auto& code, fixup& it, std::uint8_t alternative) {
-        it.alternative = alternative;
+    bool measure(const auto& code, fixup& it) {
         write_fixup(code, it);
-        const auto size = static_cast<std::uint32_t>(state_.size - it.start);
+        it.size = static_cast<std::uint32_t>(state_.size - it.start);
+        it.code_size = it.size - static_cast<std::uint32_t>(state_.table_size);
+        return static_cast<bool>(result);
+    }
+
+    bool choose(const auto& code, fixup& it, std::uint8_t alternative) {
+        const std::uint32_t before = it.size;
+        it.alternative = alternative;
         // Sizes must only grow, or the rounds would not settle.
-        if (size < it.size || !result) return fail(encode_error::out_of_range, it.instruction);
-        it.size = size;
-        it.code_size = size - static_cast<std::uint32_t>(state_.table_size);
-        return true;
+        return (measure(code, it) && it.size >= before) ||
+               fail(encode_error::out_of_range, it.instruction);
     }
 
     bool relax(const auto& code) {
@@ -26379,7 +23965,7 @@ private:
         state_.code = {};
         state_.relocations = {};
         for (unsigned round = 0;; ++round) {
-            if (!assign_addresses(code.blocks())) return false;
+            if (!assign_addresses(code)) return false;
             const bool gives_up = round == max_relaxation_rounds;
             bool has_grown = false;
             for (fixup& it : fixups.all()) {
@@ -26394,7 +23980,7 @@ private:
     }
 
     void make_room() {
-        if (result.size == first_size_) return;
+        if (!Writers::may_pad && result.size == first_size_) return;
         std::size_t end = first_size_;
         for (std::size_t count = fixups.size; count-- > 0;) {
             const fixup& it = fixups[count];
@@ -26406,7 +23992,10 @@ private:
         if (finished_relocations_ > relocations_.size()) return;
         std::size_t count = 0;
         for (relocation& moved : relocations_.first(finished_relocations_)) {
-            while (count < fixups.size && fixups[count].first_start < moved.offset) ++count;
+            // Padding may have been empty, and so start just where the relocation does.
+            while (count < fixups.size &&
+                   fixups[count].first_start + fixups[count].first_size <= moved.offset)
+                ++count;
             const std::uint32_t shift = shift_after(count);
             moved.offset += shift;
             moved.instruction_start += shift;
@@ -26447,9 +24036,32 @@ namespace ctisel::inline v1::detail {
 
 using encodings::field_span;
 
+constexpr bool contains_term(const term& within, const auto& is_wanted) {
+    bool found = is_wanted(within);
+    for (std::size_t i = 0; i < within.children.size && !found; ++i)
+        found = contains_term(*within.children.items[i], is_wanted);
+    return found;
+}
+
 constexpr bool mentions(const term& within, word kind) {
-    bool found = within.kind == kind;
-    for (const term* child : within.children) found = found || mentions(*child, kind);
+    return contains_term(within, [kind](const term& each) { return each.kind == kind; });
+}
+
+constexpr bool mentions(const term& within, encoding_word which) {
+    return contains_term(within, [which](const term& each) { return encodings::is(each, which); });
+}
+
+/// Whether a part's size may depend on where its instruction lies, as that of padding does.
+constexpr bool is_padding(const term& part) {
+    if (encodings::is(part, encoding_word::only_if))
+        return mentions(*part.children.items[0], encoding_word::here);
+    return encodings::is(part, encoding_word::piece_of) && mentions(part, encoding_word::here);
+}
+
+constexpr bool has_padding(const term& within) {
+    if (encodings::is(within, encoding_word::unit)) return false;
+    bool found = is_padding(within);
+    for (const term* child : within.children) found = found || has_padding(*child);
     return found;
 }
 
@@ -26571,7 +24183,7 @@ struct piece_table;
 /// Each unit's number as a register of the class, or -1.
 template <class Target, const class_model* Holder>
 inline constexpr auto register_numbers = [] {
-    std::array<std::int16_t, max_register_units> numbers{};
+    std::array<std::int16_t, registers_of<Target>.unit_count> numbers{};
     for (std::int16_t& number : numbers) number = -1;
     for (const term* name : Holder->registers) {
         const register_model& each = registers_of<Target>.named(name->name);
@@ -26714,7 +24326,7 @@ private:
             if (own_[input].id != unit) return false;
         }
         if constexpr (Declared->fixed.empty()) {
-            return unit < max_register_units &&
+            return unit < register_numbers<Target, Declared->value_class>.size() &&
                    register_numbers<Target, Declared->value_class>[unit] >= 0;
         } else {
             constexpr register_unit fixed = registers_of<Target>.named(Declared->fixed).unit;
@@ -26869,6 +24481,14 @@ template <class Target>
 struct expanded_writers {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr bool may_use_addresses = true;
+    static constexpr bool may_pad = [] {
+        bool found = false;
+        for (const auto each_kind :
+             {members_of<Target>.instructions.view(), members_of<Target>.forms.view()})
+            for (const instruction_model* each : each_kind)
+                found = found || has_padding(*each->encoding);
+        return found;
+    }();
     /// These are indexed by opcode, without the generic ones.
     static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
 
@@ -26977,6 +24597,7 @@ struct encoding_chunk {
     keyed_list<const term*, 255> relocated_units;
     operator_set operators;
     encoding_node_set kinds;
+    bool has_padding;
     bool is_too_large;
     bool continues; ///< Its bytes start with those of the chunk before it.
 };
@@ -27121,8 +24742,8 @@ private:
         const std::uint64_t key = mix(of.value_class->name.hash, of.fixed.hash);
         if (const std::size_t found = chunk_.nodes.find(key); found != not_found)
             return chunk_.nodes.items[found];
-        offset by_unit[max_register_units]{};
-        unsigned lowest = max_register_units;
+        offset by_unit[max_numbered_units]{};
+        unsigned lowest = max_numbered_units;
         unsigned end = 0;
         for (const term* name : of.value_class->registers) {
             const register_model& each = target_.registers.named(name->name);
@@ -27356,6 +24977,7 @@ private:
 
     constexpr offset new_part(const term& it) {
         if (it.kind != word::encoding_part) return parts(sequence, it);
+        chunk_.has_padding |= is_padding(it);
         switch (static_cast<encoding_word>(it.which)) {
         case encoding_word::unit: return whole_unit(it);
         case encoding_word::first_fit: return parts(first_fit, it);
@@ -27653,6 +25275,9 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr operator_set operators = (encoding_chunk_of<Target, Chunk>.operators | ...);
     static constexpr encoding_node_set kinds = (encoding_chunk_of<Target, Chunk>.kinds | ...);
+    static constexpr bool may_pad = ((encoding_chunk_of<Target, Chunk>.has_padding ||
+                                      encoding_chunk_of<Target, Chunk>.is_too_large) ||
+                                     ...);
     static constexpr bool may_use_addresses =
         (encoding_chunk_of<Target, Chunk>.is_too_large || ...) ||
         !(kinds &
@@ -27805,6 +25430,7 @@ namespace detail {
 struct no_writers {
     static constexpr std::size_t count = 0;
     static constexpr bool may_use_addresses = false;
+    static constexpr bool may_pad = false;
     static void write(std::size_t /*number*/, encoding_state& /*state*/) {}
 };
 
@@ -27921,10 +25547,11 @@ public:
     std::uint32_t instruction_count() const { return position_ + (is_open_ ? 1 : 0); }
 
 private:
-    static constexpr bool has_labels = sizeof...(Shape) == 0;
     using own_writers =
         std::conditional_t<!detail::verdict<Target, detail::stage::encoding_shapes>::diagnose(),
                            detail::writers_of<Target, Form>, detail::no_writers>;
+    /// Padding is laid out as branches are.
+    static constexpr bool has_labels = sizeof...(Shape) == 0 || own_writers::may_pad;
     using writers =
         std::conditional_t<has_labels, own_writers, detail::without_addresses<own_writers>>;
     static constexpr std::size_t bytes_per_share = 128;
@@ -28034,6 +25661,7 @@ namespace ctisel::inline v1::detail {
 enum assembly_mark : char {
     operand_mark = 1, ///< The operand's position follows, and then the class for its name.
     opposite_mark,    ///< The same follow, for a form whose opposite is printed.
+    list_mark,        ///< The same follow, for an immediate that is a register list.
     repeat_mark,
     repeated_operand_mark,
     repeat_end_mark,
@@ -28106,8 +25734,10 @@ private:
             const bool has_braces = skip('{');
             const std::size_t position = owner_.find_operand(take_name());
             const text holder = has_braces && skip(':') ? take_name() : text{};
-            out_.is_valid &= position != not_found && (!has_braces || skip('}'));
-            if (out_.is_valid) add_operand(position, holder);
+            const bool is_list = !holder.empty() && skip('*');
+            out_.is_valid &= position != not_found && (!has_braces || skip('}')) &&
+                             (!is_list || owner_.operands[position]->kind == word::imm);
+            if (out_.is_valid) add_operand(position, holder, is_list ? list_mark : operand_mark);
         }
     }
 
@@ -28498,6 +26128,21 @@ private:
         put(tables_.registers[holder][unit]);
     }
 
+    constexpr void print_list(std::size_t position, std::size_t holder) {
+        if (position >= operands_.size()) return print_invalid();
+        std::uint64_t list = raw(operands_[position].value);
+        std::string_view separator = "";
+        for (const std::string_view name : tables_.registers[holder]) {
+            if (name.empty()) continue;
+            if ((list & 1U) != 0) {
+                put(std::exchange(separator, ", "));
+                put(name);
+            }
+            list >>= 1U;
+        }
+        if (list != 0) print_invalid();
+    }
+
     constexpr void print_form(const operand& form, std::string_view text, unsigned depth) {
         if (depth == max_form_depth || !has_operands(operands_, raw(form.value), 0))
             return print_invalid();
@@ -28555,6 +26200,11 @@ private:
                 at += 2;
             } else if (mark == opposite_mark) {
                 if (!is_muted) print_opposite(first + static_cast<unsigned char>(text[at]), depth);
+                at += 2;
+            } else if (mark == list_mark) {
+                if (!is_muted)
+                    print_list(first + static_cast<unsigned char>(text[at]),
+                               static_cast<unsigned char>(text[at + 1]));
                 at += 2;
             } else if (mark == repeat_mark) {
                 repeat_start = at;
@@ -28689,12 +26339,14 @@ namespace ctisel::inline v1 {
 
 /// The ways to allocate registers.
 namespace allocator {
-/// Is `thorough`, with a short cut for one block that needs no call, copy or frame. The default.
+/// Tries `leaf`, and then `thorough`. The default.
 struct automatic {};
 /// Makes the better code, and takes any function.
 struct thorough {};
 /// Is faster and half the size, but refuses a few kinds of function.
 struct quick {};
+/// Is the fastest and smallest, but takes only one block that needs no call, copy or frame.
+struct leaf {};
 } // namespace allocator
 
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
@@ -28737,6 +26389,7 @@ enum class allocation_error : std::uint8_t {
     unsupported_code,     ///< Only `allocator::thorough` can allocate this function.
     impossible_tail_call, ///< The callee's arguments or results cannot take the function's places.
     overwritten_register, ///< A `machine_register` may be used after a write to its register.
+    unsafe_move,          ///< Each recipe for a move would overwrite a live register or flag.
 };
 
 /// The error in a few words.
@@ -28756,6 +26409,7 @@ constexpr std::string_view describe(allocation_error error) {
         return "the tail call does not fit the caller's arguments and results";
     case allocation_error::overwritten_register:
         return "a machine_register is used after a write to it";
+    case allocation_error::unsafe_move: return "a move would overwrite a live register or flag";
     }
     return "unknown error";
 }
@@ -28844,6 +26498,59 @@ inline constexpr std::size_t max_total_operands = std::size_t{1} << (location::i
 
 } // namespace ctisel::inline v1::detail::regalloc
 
+// ---- ctisel/regalloc/lossy_moves.hpp
+// A lossy move is a copy, spill or reload that overwrites an accumulator or a flag on its way. The
+// thorough allocator takes it only where nothing that it overwrites is live.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+struct machine_state {
+    register_set units;
+    std::uint32_t flags = 0;
+
+    constexpr machine_state& operator|=(const machine_state& other) {
+        units |= other.units;
+        flags |= other.flags;
+        return *this;
+    }
+    friend constexpr bool operator==(const machine_state&, const machine_state&) = default;
+};
+
+constexpr bool has_lossy_moves(const convention_tables& convention) {
+    for (const recipe& each : convention.recipes)
+        for (const recipe_step& step : each.steps)
+            if (step.is_lossy()) return true;
+    return false;
+}
+
+constexpr bool is_safe(const recipe& move, const machine_tables& tables,
+                       const machine_state& live) {
+    for (const recipe_step& step : move.steps) {
+        const implicit_operands& implicit = tables.implicit_of(tables[step.code]);
+        if (step.loses_flags && (implicit.flags_written & live.flags) != 0) return false;
+        if (!step.loses_registers) continue;
+        register_set written = implicit.defs;
+        for (const recipe_operand& each : step.operands)
+            if (each.is_output && each.number == recipe_operand::source::shape)
+                written |= units_from(each.id, tables.classes[each.register_class].span);
+        if (!(written & live.units).empty()) return false;
+    }
+    return true;
+}
+
+/// Whether no move can do harm anywhere in a function that holds values only in some registers.
+constexpr bool are_all_safe(const convention_tables& convention, const machine_tables& tables,
+                            register_set used) {
+    const machine_state everything{used, UINT32_MAX};
+    for (const recipe& each : convention.recipes)
+        if (!is_safe(each, tables, everything)) return false;
+    return true;
+}
+
+} // namespace ctisel::inline v1::detail::regalloc
+
 // ---- ctisel/regalloc/register_info.hpp
 // Register information: what the allocators derive from a target's tables and convention before
 // they see any function. It is computed at compile time where the target is known, and otherwise at
@@ -28908,13 +26615,6 @@ struct class_info {
     /// The registers that a value can be brought to. A constant keeps to its instruction's class.
     constexpr UnitSet loadable(bool is_constant) const { return is_constant ? units : move_units; }
 };
-
-constexpr register_set stack_and_link(const convention_tables& convention) {
-    register_set units;
-    for (const register_unit each : {convention.stack_pointer, convention.link_register})
-        if (each != absent) units |= register_set::of(each);
-    return units;
-}
 
 constexpr register_set always_reserved(const machine_tables& tables,
                                        const convention_tables& convention) {
@@ -29031,8 +26731,9 @@ struct runtime_machine {
     using span_type = std::uint8_t;
     static constexpr bool may_overflow = true;
     static constexpr bool may_push = true;
+    static constexpr bool may_push_lists = true;
+    static constexpr bool may_filter_recipes = true;
     static constexpr bool has_speed_tables = false;
-    static constexpr bool may_move = true;
     static constexpr bool may_call = true;
     static constexpr bool may_commute_ties = true;
     static constexpr bool may_constrain = true;
@@ -29043,6 +26744,8 @@ struct runtime_machine {
     static constexpr bool may_pin = true;
     static constexpr bool may_change_implicitly = true;
     static constexpr bool may_keep_frame_pointer = true;
+    static constexpr bool may_move_halves = true;
+    static constexpr bool may_move_lossily = true;
 
     runtime_machine(const machine_tables& target, const convention_tables& own, arena& memory)
         : tables(target), convention(own),
@@ -29064,6 +26767,7 @@ struct runtime_machine {
     unit_set target_reserved;
     unit_set saved;
     std::array<std::uint16_t, recipe_kind_count> first_recipes = first_recipes_of(convention);
+    bool moves_lossily = has_lossy_moves(convention);
 };
 
 /// How much generality a machine needs from the allocators.
@@ -29077,7 +26781,7 @@ struct machine_needs {
         register_set units;
         for (const register_class_traits& each : tables.classes) {
             joins_registers = joins_registers || each.span > 1;
-            for (const unsigned unit : each.units) units |= register_set::of(unit + each.span - 1);
+            for (const unsigned unit : each.units) units |= units_from(unit, each.span);
         }
         if ((units.low >> 32U) != 0) unit_capacity = 64;
         if (units.high != 0) unit_capacity = max_register_units;
@@ -29087,6 +26791,12 @@ struct machine_needs {
             uses_slots = uses_slots || each.kind == operand_kind::frame_slot;
     }
 };
+
+constexpr bool moves_any_halves(const machine_tables& tables) {
+    for (const instruction_traits& each : tables.instructions)
+        if (each.moves_halves) return true;
+    return false;
+}
 
 constexpr unsigned properties_of(const auto& opcodes) {
     unsigned all = 0;
@@ -29130,6 +26840,14 @@ public:
     static constexpr bool may_push =
         first_recipes_of(Convention)[static_cast<unsigned>(recipe_kind::push)] !=
         Convention.recipes.size();
+    static constexpr bool may_push_lists =
+        first_recipes_of(Convention)[static_cast<unsigned>(recipe_kind::push_list)] !=
+        Convention.recipes.size();
+    static constexpr bool may_filter_recipes = [] {
+        for (const recipe& each : Convention.recipes)
+            if (each.only_class != absent) return true;
+        return false;
+    }();
 
 private:
     template <std::size_t Count>
@@ -29155,8 +26873,6 @@ public:
 #else
     static constexpr bool has_speed_tables = true;
 #endif
-    /// Whether values may be copied and spilled. Only a `leaf_machine` does without that.
-    static constexpr bool may_move = true;
     static constexpr bool may_call = (properties_of(opcodes) & (makes_call | is_tail_call)) != 0;
     static constexpr bool may_tail_call = (properties_of(opcodes) & is_tail_call) != 0;
     static constexpr bool may_count_named = (properties_of(opcodes) & counts_named) != 0;
@@ -29175,6 +26891,9 @@ public:
         return false;
     }();
     static constexpr bool may_use_slots = needs.uses_slots;
+    static constexpr bool may_move_halves = needs.joins_registers && moves_any_halves(Tables);
+    static constexpr bool may_move_lossily = has_lossy_moves(Convention);
+    static constexpr bool moves_lossily = may_move_lossily;
     std::remove_const_t<decltype(described.all)> classes = described.all;
     static constexpr std::uint32_t widest_bytes = described.widest_bytes;
     static constexpr unit_set target_reserved = unit_set(always_reserved(Tables, Convention));
@@ -29301,7 +27020,7 @@ class argument_assigner {
     using unit_set = typename Machine::unit_set;
 
 public:
-    argument_assigner(const machine_view<Machine>& machine,
+    argument_assigner(const std::type_identity_t<Machine>& machine,
                       std::span<const register_sequence> sequences, std::uint32_t stack_start = 0,
                       std::span<const argument_overflow> overflows = {})
         : machine_(machine), sequences_(sequences), overflows_(overflows),
@@ -29312,6 +27031,19 @@ public:
         return next(passed.register_class, passed.value == low_half_of_pair);
     }
 
+    /// Gives each of a function's parameters two locations, of which only a pair uses the second.
+    /// Returns false if a class is unknown.
+    bool locate_each(std::span<const std::uint8_t> parameters, argument_location* found) {
+        for (const std::uint8_t given : parameters) {
+            const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
+            if (register_class >= machine_.classes.size()) return false;
+            const bool is_pair = given != register_class;
+            *found++ = next(register_class, is_pair);
+            *found++ = is_pair ? next(register_class, false) : argument_location{};
+        }
+        return true;
+    }
+
     /// Makes the values after the first `count` the unnamed arguments of a variadic call.
     void name_only(std::int64_t count) { named_left_ = count; }
 
@@ -29319,7 +27051,8 @@ public:
         const bool is_unnamed = Machine::may_count_named && named_left_ <= 0;
         if (!starts_pair && !is_unnamed) named_left_ = named_left_ - 1;
         const convention_tables& own = machine_.convention;
-        const bool starts_even = is_unnamed && own.unnamed_pairs_start_even;
+        const bool starts_even =
+            own.pairs_start_even || (is_unnamed && own.unnamed_pairs_start_even);
 
         argument_location found{absent, register_class};
         if (!is_unnamed || !own.unnamed_arguments_overflow ||
@@ -29327,6 +27060,7 @@ public:
             found.unit = take_register(register_class, starts_even && starts_pair);
         if (found.unit != absent || (Machine::may_overflow && overflow(found, starts_even)))
             return found;
+        if (own.stack_closes_registers) close_registers(register_class);
         found.offset = take_stack(register_class, starts_pair ? own.pair_alignment : 1);
         return found;
     }
@@ -29340,8 +27074,7 @@ public:
             for (const register_unit& unit : each.units) {
                 if (!open.contains(unit)) continue;
                 taken_ |= unit_set::of(unit, wanted.span);
-                if (!Machine::may_count_named || !is_even || (&unit - each.units.data()) % 2 == 0)
-                    return unit;
+                if (!may_skip() || !is_even || (&unit - each.units.data()) % 2 == 0) return unit;
             }
         }
         return absent;
@@ -29350,6 +27083,16 @@ public:
     std::uint32_t stack_bytes() const { return stack_bytes_; }
 
 private:
+    bool may_skip() const {
+        return Machine::may_count_named || machine_.convention.pairs_start_even;
+    }
+
+    void close_registers(std::uint8_t register_class) {
+        const auto& closed = machine_.classes[register_class];
+        for (const register_unit unit : closed.move_units)
+            taken_ |= unit_set::of(unit, closed.span);
+    }
+
     const argument_overflow* overflow_of(std::uint8_t register_class) const {
         const unit_set units = machine_.classes[register_class].units;
         for (const argument_overflow& each : overflows_)
@@ -29382,7 +27125,7 @@ private:
         return offset;
     }
 
-    const machine_view<Machine>& machine_;
+    const Machine& machine_;
     std::span<const register_sequence> sequences_;
     std::span<const argument_overflow> overflows_;
     unit_set taken_;
@@ -29391,6 +27134,9 @@ private:
                                              always<std::int64_t{INT64_MAX}>> named_left_ =
         INT64_MAX;
 };
+
+template <class Machine, class... Rest>
+argument_assigner(const machine_view<Machine>&, Rest...) -> argument_assigner<Machine>;
 
 /// Loads an overflowed argument from memory into its carrier's registers, by calls of
 /// `out.add_edit(to, from, class, displacement within the memory)`.
@@ -29417,6 +27163,215 @@ void receive_overflowed(location memory, const argument_location& from, auto& ou
         out.add_edit(low, memory, from.carrier);
     }
 }
+
+} // namespace ctisel::inline v1::detail::regalloc
+
+// ---- ctisel/regalloc/leaf.hpp
+// A short cut for the commonest small function: one block that calls nothing, and whose values can
+// each stay in one register from start to end. Such code needs no copy, spill or frame, so the
+// other allocators would have nothing to improve. At anything else it gives up, and they take over.
+// That includes every mistake, so it reports none itself.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+template <class Machine, class Code>
+class leaf_allocator {
+    using unit_set = typename Machine::unit_set;
+    static constexpr bool checks = !declared_code<Code>;
+
+public:
+    leaf_allocator(const Machine& machine, const Code& code, const function_info& info)
+        : machine_(machine), code_(code), info_(info),
+          forbidden_(machine.target_reserved | unit_set(info.reserved) | machine.saved) {}
+
+    /// Returns false, and has emitted nothing, if the function is of any other kind.
+    template <class Sink>
+    bool run(Sink& out, arena memory) {
+        const code_view view(code_);
+        if (view.block_count() != 1 || view.label_of(0) != 0 || view.size() == 0 ||
+            view.instructions_of(0).first != 0 || !info_.slots.empty() || info_.keeps_frame_pointer)
+            return false;
+        last_ = view.size() - 1;
+        values_ = arena_ref(memory).take<value>(info_.register_count).data();
+        parameters_ = arena_ref(memory)
+                          .take_uninitialised<argument_location>(2 * info_.parameters.size())
+                          .data();
+        argument_assigner<Machine> assigner(machine_, machine_.convention.arguments, 0,
+                                            machine_.convention.overflows);
+        if (memory.exhausted() || !assigner.locate_each(info_.parameters, parameters_))
+            return false;
+        for (std::uint32_t at = view.size(); at-- != 0;)
+            if (!find_uses(at)) return false;
+        if (checks && undefined_ != 0) return false;
+        for (std::uint32_t at = 0; at <= last_; ++at)
+            if (!assign(at)) return false;
+        write(out);
+        return true;
+    }
+
+private:
+    struct value {
+        std::uint32_t end = 0; ///< The position of its last use, or zero.
+        register_unit unit = absent;
+        bool is_defined = false;
+    };
+
+    static constexpr unsigned unusual = is_constrained | clobbers_link | makes_call | is_tail_call |
+                                        uses_address | may_change_pinned;
+    static constexpr unsigned of_a_return = passes_values | is_terminator | ends_block;
+
+    const auto& info_of(opcode code) const {
+        return machine_.opcodes[static_cast<std::size_t>(code)];
+    }
+
+    /// A value that is wanted in two registers would need a copy.
+    static bool pin(value& it, register_unit unit) {
+        if (it.unit == absent) it.unit = unit;
+        return unit == absent || it.unit == unit;
+    }
+    static bool pin(value& it, const argument_location& place) {
+        return place.unit != absent && place.carrier == absent && pin(it, place.unit);
+    }
+
+    // The first pass goes backwards. It finds each value's last use, and pins the arguments, the
+    // returned values and those that are tied to them.
+
+    bool find_uses(std::uint32_t at) {
+        const auto given = code_[at];
+        const operand_span operands(given.operands.data(), given.operands.size());
+        if (checks && static_cast<std::size_t>(given.code) >= machine_.opcodes.size()) return false;
+        const auto& own = info_of(given.code);
+        if ((own.properties & (unusual | of_a_return)) != (at == last_ ? of_a_return : 0) ||
+            operands.size() > max_recipe_operands ||
+            (checks && !is_well_formed(given.code, operands)))
+            return false;
+        argument_assigner<Machine> results(machine_, machine_.convention.results);
+        for (std::size_t i = 0; i != operands.size(); ++i) {
+            const operand& each = operands[i];
+            const bool is_returned = at == last_ && i >= own.operand_count;
+            if (!is_virtual(each)) {
+                if (is_returned || !is_plain(each, operands, at)) return false;
+                continue;
+            }
+            if ((checks && !is_valid_register(each, machine_.classes, info_.register_count)) ||
+                machine_.classes[each.register_class].span != 1)
+                return false;
+            value& it = values_[each.id];
+            if (checks && it.is_defined) return false;
+            if (each.is_output) {
+                // The other allocators drop a constant that nothing uses.
+                if (i != 0 || (it.end == 0 && !is_generic(given.code))) return false;
+                if (checks) it.is_defined = true, undefined_ -= it.end != 0 ? 1 : 0;
+                continue;
+            }
+            if (it.end == 0) it.end = at + 1, undefined_ += checks ? 1 : 0;
+            if (at == last_ && !(is_returned && pin(it, results.next(each)))) return false;
+        }
+        if (given.code == opcode::argument) return receive(operands[0], operands[1]);
+        if (own.tied_input == absent) return true;
+        const operand& tied = operands[own.tied_input];
+        return is_virtual(tied) && values_[tied.id].end == at + 1 &&
+               pin(values_[tied.id], values_[operands[0].id].unit);
+    }
+
+    bool is_well_formed(opcode code, operand_span operands) const {
+        if (is_generic(code))
+            return code != opcode::phi && is_valid_generic(code, operands, info_.parameters.size());
+        return operands.size() >= info_of(code).operand_count &&
+               (info_of(code).tied_input == absent || operands[0].is_output);
+    }
+
+    /// For an operand that is no virtual register.
+    bool is_plain(const operand& it, operand_span operands, std::uint32_t at) const {
+        if (it.is_output) return false;
+        if (it.kind != operand_kind::form)
+            return it.kind == operand_kind::immediate || it.kind == operand_kind::symbol;
+        return at != last_ && (!checks || is_valid_form(it, machine_.forms, operands)) &&
+               (machine_.forms[it.id].properties & unusual) == 0;
+    }
+
+    /// An argument holds its register from the start of the function.
+    bool receive(const operand& result, const operand& which) {
+        if (raw(which.value) >= info_.parameters.size()) return false;
+        value& it = values_[result.id];
+        if (!pin(it, parameters_[2 * static_cast<std::size_t>(which.value) + which.id]) ||
+            !free_for(result).contains(it.unit))
+            return false;
+        occupied_ |= unit_set::of(it.unit).only_if(it.end != 0);
+        return true;
+    }
+
+    // The second pass goes forwards, and gives a register to each value that has none yet.
+
+    unit_set free_for(const operand& result) const {
+        return machine_.classes[result.register_class].units - forbidden_ - occupied_;
+    }
+
+    bool assign(std::uint32_t at) {
+        const auto given = code_[at];
+        if (given.code == opcode::argument) return true;
+        unit_set dying;
+        for (const operand& each : given.operands) {
+            if (!is_virtual(each) || each.is_output) continue;
+            const value& it = values_[each.id];
+            if (!machine_.classes[each.register_class].units.contains(it.unit)) return false;
+            dying |= unit_set::of(it.unit).only_if(it.end == at + 1);
+        }
+        occupied_ -= dying;
+        if (given.operands.empty() || !given.operands[0].is_output) return true;
+        value& result = values_[given.operands[0].id];
+        if (const std::uint8_t tied = info_of(given.code).tied_input; tied != absent)
+            if (!pin(result, values_[given.operands[tied].id].unit)) return false;
+        unit_set free = free_for(given.operands[0]);
+        if (result.unit != absent) free &= unit_set::of(result.unit);
+        if (free.empty()) return false;
+        if (machine_.convention.prefers_in_place) free = free.preferring(dying);
+        result.unit = free.preferring(unit_set(machine_.convention.preferred)).first();
+        occupied_ |= unit_set::of(result.unit).only_if(result.end != 0);
+        return true;
+    }
+
+    // The last pass leaves out the generic instructions, since their registers are in place.
+
+    template <class Sink>
+    void write(Sink& out) const {
+        auto room = uncleared_array<operand, max_recipe_operands>::make();
+        out.begin_block(0);
+        for (std::uint32_t at = 0; at <= last_; ++at) {
+            const auto given = code_[at];
+            if (is_generic(given.code)) continue;
+            if constexpr (origin_sink<Sink>) out.comes_from(at);
+            const std::size_t count =
+                at == last_ ? info_of(given.code).operand_count : given.operands.size();
+            operand* to = room.elements;
+            if constexpr (in_place_sink<Sink>) to = out.begin_instruction(count);
+            if (to == nullptr) return;
+            for (std::size_t i = 0; i != count; ++i) {
+                to[i] = given.operands[i];
+                if (!is_virtual(to[i])) continue;
+                to[i].kind = operand_kind::physical_register;
+                to[i].id = values_[to[i].id].unit;
+            }
+            if constexpr (in_place_sink<Sink>) {
+                out.end_instruction(given.code, count);
+            } else {
+                out.emit(given.code, operand_span(to, count));
+            }
+        }
+    }
+
+    const Machine& machine_;
+    const Code& code_;
+    const function_info& info_;
+    unit_set forbidden_; ///< The reserved registers, and those that would have to be saved.
+    unit_set occupied_;
+    value* values_ = nullptr;
+    argument_location* parameters_ = nullptr;
+    std::uint32_t last_ = 0;      ///< The position of the return.
+    std::uint32_t undefined_ = 0; ///< The values whose use has been met, but not their definition.
+};
 
 } // namespace ctisel::inline v1::detail::regalloc
 
@@ -29509,6 +27464,7 @@ struct machine_function : Base {
         : Base(described, working_memory), machine(target, described) {}
 
     unit_set written; ///< The registers that the code allocated so far writes.
+    unit_set listed;  ///< The first units of the registers that the prologue pushes in lists.
     machine_view<Machine> machine;
 
     /// These registers cost a save and a restore on their first use.
@@ -29558,15 +27514,8 @@ struct machine_function : Base {
         if (!this->has_memory()) return false;
         argument_assigner assigner(machine, machine.convention.arguments, 0,
                                    machine.convention.overflows);
-        argument_location* next = this->parameters.data();
-        for (const std::uint8_t given : classes) {
-            const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
-            if (register_class >= machine.classes.size())
-                return this->fail(allocation_error::malformed_instruction);
-            const bool is_pair = given != register_class;
-            *next++ = assigner.next(register_class, is_pair);
-            *next++ = is_pair ? assigner.next(register_class, false) : argument_location{};
-        }
+        if (!assigner.locate_each(classes, this->parameters.data()))
+            return this->fail(allocation_error::malformed_instruction);
         this->frame.parameter_bytes = assigner.stack_bytes();
         return true;
     }
@@ -29886,7 +27835,6 @@ public:
     }
 
     location spill_slot_of(value& it) {
-        if (!Machine::may_move) return it.is_constant() ? it.spill_slot : refuse_move();
         if (it.spill_slot.kind() == location::nowhere)
             it.spill_slot = take_slot(it.definition, it.end);
         return it.spill_slot;
@@ -29905,7 +27853,6 @@ public:
     void add_edit(location to, location from, std::uint8_t register_class,
                   std::uint8_t displacement = 0) {
         if (to == from || from.kind() == location::nowhere) return;
-        if (!Machine::may_move && from.kind() != location::constant) return void(refuse_move());
         const auto& moved = f_.machine.classes[register_class];
         if (to.is_register()) {
             f_.written |= unit_set::of(to.unit());
@@ -29917,7 +27864,6 @@ public:
 
     /// Writes an input to memory, in the class given. This may clobber a register.
     void store(location to, std::uint8_t to_class, const operand& input) {
-        if (!Machine::may_move) return void(refuse_move());
         location from = find(input);
         if (from.kind() == location::nowhere) return;
         if (!from.is_register()) {
@@ -29965,9 +27911,7 @@ public:
         clobbered |= pending;
         while (!pending.empty()) {
             const unit_set ready = pending - std::exchange(sources, {});
-            if (!Machine::may_move && ready != pending) return void(refuse_move());
-            if (Machine::may_move && ready.empty())
-                busy |= break_cycle(moves_.elements[pending.first()], busy);
+            if (ready.empty()) busy |= break_cycle(moves_.elements[pending.first()], busy);
             pending -= ready;
             for (const register_unit unit : ready)
                 add_edit(location::of(unit), moves_.elements[unit].source,
@@ -29988,13 +27932,7 @@ private:
         return unit_set::of(place.unit()).only_if(place.is_register());
     }
 
-    location refuse_move() {
-        f_.fail(allocation_error::unsupported_code);
-        return {};
-    }
-
     register_unit evict(unit_set allowed) {
-        if (!Machine::may_move) return refuse_move().unit();
         if (allowed.empty()) f_.fail(allocation_error::impossible_constraints);
         register_unit victim = 0;
         std::uint32_t furthest = 0;
@@ -30368,9 +28306,8 @@ private:
             if (it.end != 0) receive_overflowed(registers_.spill_slot_of(it), *from, registers_);
             return;
         }
-        if (Machine::may_move)
-            registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
-                                it.register_class);
+        registers_.add_edit({location::slot_of_value, id}, location::of(from->unit),
+                            it.register_class);
         if (it.end != 0 && (allowed_for(it) - registers_.occupied).contains(from->unit))
             registers_.place(id, from->unit);
     }
@@ -31366,25 +29303,94 @@ concept frame_sink = requires(Sink& sink, frame_event event) { sink.frame_change
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/regalloc/register_lists.hpp
+// Decides which callee-saved registers are pushed and popped in lists.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc {
+
+/// Takes from `changed` the registers that go in lists. Returns the bytes that they take.
+template <class Machine, class Base>
+std::uint32_t save_in_lists(machine_function<Machine, Base>& f,
+                            typename Machine::unit_set& changed) {
+    std::uint32_t pushed = 0;
+    for (const recipe& each : f.machine.convention.recipes) {
+        if (each.kind != recipe_kind::push_list) continue;
+        const auto& saved_as = f.machine.classes[each.register_class];
+        for (const register_unit unit : saved_as.units & changed.overlapped_by(saved_as.span)) {
+            const auto units = Machine::unit_set::of(unit, saved_as.span);
+            changed -= units;
+            f.result.saved |= register_set(units);
+            f.listed |= Machine::unit_set::of(unit);
+            pushed += slot_bytes_of(f.machine.tables.classes[each.register_class]);
+        }
+    }
+    return pushed;
+}
+
+/// The registers of the prologue's lists that a recipe pushes, as its argument. It is zero for
+/// any other kind of recipe.
+template <class Machine, class Base>
+std::uint32_t list_for(const machine_function<Machine, Base>& f, const recipe& push) {
+    if (push.kind != recipe_kind::push_list) return 0;
+    auto own = f.listed;
+    for (const recipe* earlier = f.machine.convention.recipes.data(); earlier != &push; ++earlier)
+        if (earlier->kind == recipe_kind::push_list)
+            own -= f.machine.classes[earlier->register_class].units;
+    std::uint32_t list = 0;
+    unsigned position = 0;
+    for (const register_unit unit : f.machine.classes[push.register_class].units)
+        list |= (own.contains(unit) ? 1U : 0U) << position++;
+    return list;
+}
+
+/// The recipe that undoes the one at position `push` and also does what `exit` does, or null.
+template <class Machine, class Base>
+const recipe* find_returning_pop(const machine_function<Machine, Base>& f, std::size_t push,
+                                 opcode exit) {
+    const convention_tables& convention = f.machine.convention;
+    const register_unit link = convention.link_register;
+    if (push != f.machine.first_recipes[static_cast<unsigned>(recipe_kind::push_list)] ||
+        link == absent ||
+        !(f.listed & f.machine.classes[convention.recipes[push].register_class].units)
+             .contains(link))
+        return nullptr;
+    for (const recipe& each : convention.recipes)
+        if (each.kind == recipe_kind::pop_and_return && each.replaced == exit) return &each;
+    return nullptr;
+}
+
+} // namespace ctisel::inline v1::detail::regalloc
+
 // ---- ctisel/regalloc/frame.hpp
 // Lays out a function's frame. From the stack pointer upwards it holds: the stack arguments and
-// results of calls, spill slots, the client's slots, spilled and then pushed callee-saved
-// registers, and the frame record if the function keeps a frame pointer.
+// results of calls, spill slots, the client's slots, callee-saved registers that are
+// spilled, pushed, and pushed in lists, and the frame record if the function keeps a frame pointer.
 
 #include <cstdint>
 
 namespace ctisel::inline v1::detail::regalloc {
 
-/// The first recipe of a kind that serves the class and the offset or size.
+template <class Machine>
+bool serves_register(const machine_view<Machine>& machine, const recipe& it, std::uint32_t unit) {
+    return !Machine::may_filter_recipes || it.only_class == absent ||
+           machine.classes[it.only_class].units.contains(unit);
+}
+
+/// The first recipe of a kind that serves the class, the offset or size, and the register.
 template <class Machine>
 inline const recipe* find_recipe(const machine_view<Machine>& machine, recipe_kind kind,
-                                 std::uint8_t register_class, std::uint32_t amount = 0) {
+                                 std::uint8_t register_class, std::uint32_t amount = 0,
+                                 std::uint32_t unit = 0) {
     const bool is_indexed = kind <= recipe_kind::reload && register_class != absent;
     const std::size_t first =
         is_indexed ? machine.classes[register_class].first_recipe[static_cast<unsigned>(kind)]
                    : machine.first_recipes[static_cast<unsigned>(kind)];
     for (const recipe& each : machine.convention.recipes.subspan(first)) {
-        if (each.kind == kind && each.register_class == register_class && each.serves(amount)) {
+        if (each.kind == kind && each.register_class == register_class && each.serves(amount) &&
+            serves_register(machine, each, unit)) {
             return &each;
         }
     }
@@ -31426,6 +29432,7 @@ std::uint32_t save_registers(machine_function<Machine, Base>& f,
         changed |= unit_set::of(convention.link_register);
     if (changed.empty()) return 0;
     std::uint32_t pushed = 0;
+    if constexpr (Machine::may_push_lists) pushed = save_in_lists(f, changed);
     for (const register_sequence& each : convention.saved) {
         const auto& saved_as = f.machine.classes[each.register_class];
         for (const register_unit unit : each.units) {
@@ -31503,7 +29510,7 @@ struct move_template {
 
 constexpr move_template template_for(const recipe& it) {
     using source = recipe_operand::source;
-    if (it.lowest != 0 || it.steps.size() != 1 ||
+    if (it.lowest != 0 || it.only_class != absent || it.steps.size() != 1 ||
         it.steps[0].operands.size() > move_template::most_operands)
         return {};
     const operand_kind second_kind =
@@ -31545,6 +29552,7 @@ inline constexpr auto move_templates = [] {
 
 #include <cstdint>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc {
@@ -31558,6 +29566,10 @@ public:
     std::uint32_t pending_jump = none;
     /// The operands for `emit` and `emit_with_slots` are put here.
     uncleared_array<operand, max_recipe_operands> room = decltype(room)::make();
+
+    /// What must survive the moves to come, if those may be lossy.
+    [[no_unique_address]] std::conditional_t<Machine::may_move_lossily, machine_state,
+                                             std::false_type> live{};
 
     [[gnu::always_inline]] operand* buffer() { return room.elements; }
 
@@ -31645,6 +29657,9 @@ public:
 
     void follow_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                      std::uint32_t second) {
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily) return follow_safe_move(kind, move_class, first, second);
+        }
         if constexpr (Machine::has_speed_tables) {
             if (move_class != absent) {
                 const move_template& it =
@@ -31665,7 +29680,7 @@ public:
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
         const std::uint32_t amount = takes_size(kind) ? first : second;
-        if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount)) {
+        if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount, first)) {
             follow(*found, first, second);
         } else {
             f_.lack({kind, move_class, static_cast<register_unit>(first), amount});
@@ -31682,21 +29697,44 @@ public:
             if (f_.machine.convention.return_address_bytes == 0)
                 untouched = frame.record_grown_bytes;
         }
+        if constexpr (Machine::may_push_lists) push_lists();
         enter(frame.saved, frame.grown_bytes, untouched);
     }
 
-    void write_epilogue() {
+    /// `exit` is the return or the tail call that comes next. Returns whether it is still needed.
+    bool write_epilogue([[maybe_unused]] opcode exit) {
         if (frame_sink<Sink> && f_.result.frame_bytes != 0) {
             report({frame_change::epilogue_begins});
             is_after_epilogue_ = true;
             depth_ = f_.frame.incoming_offset;
         }
         leave(f_.frame.saved, f_.frame.grown_bytes);
+        if constexpr (Machine::may_push_lists) {
+            if (pop_lists(exit)) return false;
+        }
         if (f_.keeps_frame_pointer()) leave(f_.frame.record, f_.frame.record_grown_bytes);
+        return true;
     }
 
 private:
     using saved_registers = std::span<const saved_register>;
+
+    void follow_safe_move(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
+                          std::uint32_t second) {
+        if (find_recipe(f_.machine, kind, move_class, second, first) == nullptr)
+            return follow(kind, move_class, first, second);
+        // What a callee must save counts as live throughout.
+        machine_state kept{(live.units | register_set(f_.machine.must_save)) -
+                               register_set(f_.machine.reserved),
+                           live.flags};
+        if (kind != recipe_kind::spill)
+            kept.units -= register_set::of(first, f_.machine.classes[move_class].span);
+        for (const recipe& each : f_.machine.convention.recipes)
+            if (each.kind == kind && each.register_class == move_class && each.serves(second) &&
+                serves_register(f_.machine, each, first) && is_safe(each, f_.machine.tables, kept))
+                return follow(each, first, second);
+        if (f_.result) f_.fail(allocation_error::unsafe_move, f_.current);
+    }
 
     /// Builds the frame record, or the rest of the frame.
     void enter(saved_registers saved, std::uint32_t grown_bytes, std::uint32_t untouched) {
@@ -31723,6 +29761,46 @@ private:
             report_depth(depth_ - f_.machine.classes[each.move_class].bytes);
             report({frame_change::restored, each.unit});
         }
+    }
+
+    /// Tells the sink that a list has been `saved` or `restored`.
+    void report_list(frame_change change, std::uint8_t register_class, std::uint32_t list) {
+        if constexpr (frame_sink<Sink>) {
+            const std::uint32_t bytes = slot_bytes_of(f_.machine.tables.classes[register_class]);
+            const std::uint32_t all = bytes * static_cast<std::uint32_t>(std::popcount(list));
+            const bool is_push = change == frame_change::saved;
+            report_depth(is_push ? depth_ + all : depth_ - all);
+            std::uint32_t distance = depth_ + bytes;
+            for (const register_unit unit : f_.machine.classes[register_class].units) {
+                if ((list & 1U) != 0) report({change, unit, is_push ? distance -= bytes : 0});
+                list >>= 1U;
+            }
+        }
+    }
+
+    void push_lists() {
+        for (const recipe& each : f_.machine.convention.recipes) {
+            const std::uint32_t list = list_for(f_, each);
+            if (list == 0) continue;
+            follow(each, list, 0);
+            report_list(frame_change::saved, each.register_class, list);
+        }
+    }
+
+    /// Returns whether the last pop has taken the place of `exit`.
+    bool pop_lists(opcode exit) {
+        const std::span<const recipe> recipes = f_.machine.convention.recipes;
+        for (std::size_t at = recipes.size(); at-- > 0;) {
+            const std::uint32_t list = list_for(f_, recipes[at]);
+            if (list == 0) continue;
+            if (const recipe* const returning = find_returning_pop(f_, at, exit)) {
+                follow(*returning, list, 0);
+                return true;
+            }
+            follow(recipe_kind::pop_list, recipes[at].register_class, list);
+            report_list(frame_change::restored, recipes[at].register_class, list);
+        }
+        return false;
     }
 
     void report([[maybe_unused]] const frame_event& event) {
@@ -31834,7 +29912,7 @@ public:
     void write_function() {
         if constexpr (!has_blocks<Code>) {
             out_.begin_block(0);
-            if (Machine::may_move) out_.write_prologue();
+            out_.write_prologue();
             return write_block(f_.blocks[0]);
         }
         bool falls_in = true;
@@ -31917,8 +29995,8 @@ private:
         const operand_span operands(given.operands.data(), given.operands.size());
         const instruction_note& note = f_.notes[at];
         const std::uint32_t* const links = f_.links + note.first_link;
-        if (Machine::may_move && is_return(f_.machine[given.code].properties))
-            out_.write_epilogue();
+        if (is_return(f_.machine[given.code].properties) && !out_.write_epilogue(given.code))
+            return;
         out_.emit_any(given.code, operands, (note.bits & has_slot) != 0, [&](std::uint32_t i) {
             operand copy;
             rewrite(copy, operands[i], links[i]);
@@ -31932,7 +30010,7 @@ private:
 
     void store_result(const operand& output, std::uint32_t unit) {
         const value& it = f_.values[output.id];
-        if (Machine::may_move && it.spill_slot.kind() == location::in_slot)
+        if (it.spill_slot.kind() == location::in_slot)
             out_.follow_move(recipe_kind::spill, f_.class_of(it).move_class, unit,
                              f_.slot_offset(it.spill_slot.index()));
     }
@@ -31963,7 +30041,7 @@ private:
     }
 
     void write(const edit& it) {
-        if (!Machine::may_move || it.from.kind() == location::constant) {
+        if (it.from.kind() == location::constant) {
             const instruction_note& note = f_.notes[it.from.index()];
             const auto given = code_[it.from.index()];
             f_.links[note.first_link] = it.to.unit();
@@ -32014,6 +30092,18 @@ template <class Machine, class Code>
     return static_cast<bool>(f.result);
 }
 
+/// Only the thorough allocator knows what is live at each move.
+template <class Machine>
+bool check_lossy_moves(function<Machine>& f) {
+    if (!f.machine.moves_lossily) return true;
+    auto used = f.written | f.machine.must_save;
+    for (const argument_location& each : f.parameters)
+        if (each.unit != absent) used |= each.units<typename Machine::unit_set>();
+    return are_all_safe(f.machine.convention, f.machine.tables,
+                        register_set(used - f.machine.reserved)) ||
+           f.fail(allocation_error::unsupported_code, 0);
+}
+
 /// Kept apart, its room for operands is not on the stack while registers are assigned.
 template <class Machine, class Code, class Sink>
 [[gnu::noinline]] void write_function(function<Machine>& f, const Code& code, Sink& out) {
@@ -32025,53 +30115,10 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
                     arena& memory) {
     function<Machine> f(machine, info, memory);
     if (block_finder(f, code).run() && use_finder(f, code).run() && f.place_parameters() &&
-        assign_registers(f, code) && lay_out_frame(f)) {
+        assign_registers(f, code) && check_lossy_moves(f) && lay_out_frame(f)) {
         write_function(f, code, out);
     }
     return f.result;
-}
-
-} // namespace ctisel::inline v1::detail::regalloc::quick
-
-// ---- ctisel/regalloc/quick/leaf.hpp
-// A short cut for the commonest small function: one block that calls nothing, and whose values all
-// fit where they arise. The quick allocator's passes try it, without their code for edges, calls,
-// fixed registers and frames. The result stands only if it has no copy, spill or saved register, so
-// the thorough allocator would have nothing to improve.
-
-namespace ctisel::inline v1::detail::regalloc::quick {
-
-/// The passes refuse any instruction that needs what this takes away.
-template <class Machine>
-struct leaf_machine : Machine {
-    static constexpr bool may_call = false;
-    static constexpr bool may_constrain = false;
-    static constexpr bool may_commute_ties = false;
-    static constexpr bool may_use_slots = false;
-    static constexpr bool may_overflow = false;
-    static constexpr bool may_move = false;
-    static constexpr bool may_tail_call = false;
-    static constexpr bool may_count_named = false;
-    static constexpr bool may_pin = false;
-    static constexpr bool may_keep_frame_pointer = false;
-};
-
-/// Returns false, and has emitted nothing, if the function is of any other kind.
-template <class Machine, class Code, class Sink>
-bool try_leaf(const Machine& machine, const Code& code, const function_info& info, Sink& out,
-              arena memory) {
-    const code_view view(code);
-    if (view.block_count() != 1 || view.label_of(0) != 0 || view.instructions_of(0).first != 0 ||
-        !info.slots.empty() || info.keeps_frame_pointer)
-        return false;
-    const straight_view<Code> straight{code};
-    function<leaf_machine<Machine>> f({machine}, info, memory);
-    if (!block_finder(f, straight).run() || !use_finder(f, straight).run() ||
-        !f.place_parameters() || f.frame.parameter_bytes != 0 || f.frame.clobbers_link ||
-        !assign_registers(f, straight) || !(f.written & f.machine.must_save).empty())
-        return false;
-    writer(f, straight, out).write_function();
-    return true;
 }
 
 } // namespace ctisel::inline v1::detail::regalloc::quick
@@ -35340,6 +33387,115 @@ private:
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
 
+// ---- ctisel/regalloc/thorough/live_state.hpp
+// Finds the registers and flags that are live at each move, for a machine whose moves may go
+// through an accumulator. It is a backward data-flow analysis of the code as the writer will write
+// it.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+template <class Machine>
+class live_state_finder {
+public:
+    array_ref<machine_state> after_edits;
+    array_ref<machine_state> after_instructions;
+    array_ref<machine_state> before_instructions;
+    array_ref<machine_state> before_blocks;
+
+    explicit live_state_finder(function_on<Machine>& f) : f_(f) {}
+
+    bool run() {
+        const arena_ref memory = f_.memory;
+        after_edits = memory.take<machine_state>(f_.edits.size);
+        after_instructions = memory.take<machine_state>(f_.instructions.size());
+        before_instructions = memory.take<machine_state>(f_.instructions.size());
+        before_blocks = memory.take<machine_state>(f_.blocks.size());
+        if (!f_.has_memory()) return false;
+        // Each round carries what is live around one more level of loops.
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (std::size_t rank = f_.order.size(); rank-- > 0;) {
+                const machine_state live = visit(f_.blocks[f_.order[rank]]);
+                changed |= live != before_blocks[f_.order[rank]];
+                before_blocks[f_.order[rank]] = live;
+            }
+        }
+        return true;
+    }
+
+private:
+    machine_state visit(const block& it) {
+        machine_state live;
+        std::uint32_t next_edge = it.edges.end;
+        const std::uint32_t first = it.instructions.first + it.phi_count;
+        for (std::uint32_t at = it.instructions.end; at-- > first;) {
+            const instruction& each = f_.instructions[at];
+            if (each.has(ends_block)) live = {};
+            for (; next_edge > it.edges.first && f_.edges[next_edge - 1].instruction == at;
+                 --next_edge) {
+                const edge& leaving = f_.edges[next_edge - 1];
+                live |= before(leaving.edits, before_blocks[leaving.to]);
+            }
+            if (each.kind != instruction_kind::constant) live = before(each, at, live);
+            if (f_.is_indirect(each)) live = before(it.exit_edits, live);
+            const std::uint32_t start =
+                at == first ? it.first_edit : f_.instructions[at - 1].edits_end;
+            live = before({start, each.edits_end}, live);
+        }
+        return live;
+    }
+
+    machine_state before(index_range edits, machine_state live) {
+        for (std::uint32_t at = edits.end; at-- > edits.first;) {
+            const edit& each = f_.edits[at];
+            after_edits[at] = live;
+            if (each.to.is_register()) live.units -= units_at(each.to.unit(), each.move_class);
+            if (each.from.is_register()) live.units |= units_at(each.from.unit(), each.move_class);
+        }
+        return live;
+    }
+
+    machine_state before(const instruction& it, std::uint32_t at, machine_state live) {
+        machine_state read;
+        machine_state written;
+        const auto add_implicit = [&](const instruction_traits& traits) {
+            const implicit_operands& implicit = f_.machine.tables.implicit_of(traits);
+            read |= {implicit.uses, implicit.flags_read};
+            written |= {implicit.defs, implicit.flags_written};
+        };
+        add_implicit(f_.machine.tables[it.code]);
+        for (std::uint32_t i = 0; i != it.operand_count; ++i) {
+            const operand& each = it.first[i];
+            if (each.kind == operand_kind::form) add_implicit(f_.machine.tables.forms[each.id]);
+            if (!each.is_register()) continue;
+            const std::uint32_t unit =
+                is_virtual(each) || it.kind >= instruction_kind::register_call
+                    ? f_.operand_units[it.first_operand + i]
+                    : each.id;
+            if (unit == absent) continue;
+            const register_set units = units_at(unit, each.register_class);
+            // An argument has been in its register since the function's entry.
+            (each.is_output && it.code != opcode::argument ? written : read).units |= units;
+            if (each.is_output && is_virtual(each) && f_.values[each.id].stored_at_definition)
+                live.units |= units;
+        }
+        after_instructions[at] = live;
+        live = {live.units - written.units, live.flags & ~written.flags};
+        return before_instructions[at] = live |= read;
+    }
+
+    register_set units_at(std::uint32_t unit, std::uint8_t register_class) const {
+        return register_set::of(
+            unit, register_class == absent ? 1U : f_.machine.tables.classes[register_class].span);
+    }
+
+    function_on<Machine>& f_;
+};
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
 // ---- ctisel/regalloc/thorough/writer.hpp
 // Writes the allocated blocks in their original order, and finds places for the edits on edges.
 //
@@ -35347,6 +33503,7 @@ private:
 // a stub, which goes where control does not fall through: if possible just before its target.
 
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace ctisel::inline v1::detail::regalloc::thorough {
@@ -35354,14 +33511,18 @@ namespace ctisel::inline v1::detail::regalloc::thorough {
 template <class Machine, class Sink>
 class writer {
 public:
-    writer(function_on<Machine>& f, Sink& out) : f_(f), out_(f, out) {}
+    writer(function_on<Machine>& f, Sink& out) : f_(f), out_(f, out), live_(f) {}
 
     void write_function() {
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily && !live_.run()) return;
+        }
         if (!f_.machine.convention.opposites.empty()) invert_branches();
         label_stubs();
         // The prologue belongs to the first block, unless something jumps there.
         const bool is_entry_reentered = f_.blocks[1].incoming_count > 1;
         out_.begin_block(is_entry_reentered ? f_.result.label_count++ : f_.blocks[1].label);
+        keep_alive(&live_finder::before_blocks, 0);
         out_.write_prologue();
         write_body(f_.blocks[0]);
         if (is_entry_reentered) open_block(f_.blocks[1]);
@@ -35377,6 +33538,21 @@ public:
     }
 
 private:
+    using live_finder = live_state_finder<Machine>;
+    struct no_live_finder {
+        explicit no_live_finder(const function& /*f*/) {}
+    };
+
+    /// Tells the recipes what is live at one of the places that the finder lists.
+    [[gnu::always_inline]] void
+    keep_alive([[maybe_unused]] array_ref<machine_state> live_finder::* places,
+               [[maybe_unused]] std::ptrdiff_t which) {
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily)
+                out_.live = (live_.*places)[static_cast<std::size_t>(which)];
+        }
+    }
+
     bool is_jump(const edge& it) const {
         return f_.instructions[it.instruction].kind == instruction_kind::jump;
     }
@@ -35475,10 +33651,34 @@ private:
                 }
             }
             if (f_.is_indirect(each)) write_edits(it.exit_edits);
-            if (is_return(each.properties)) out_.write_epilogue();
-            if (!is_generic(each.code)) write(each);
+            keep_alive(&live_finder::before_instructions, &each - f_.instructions.data());
+            if (is_return(each.properties) && !out_.write_epilogue(each.code)) continue;
+            if (Machine::may_move_halves && f_.machine.tables[each.code].moves_halves) {
+                move_halves(each, static_cast<std::uint32_t>(&each - f_.instructions.data()));
+            } else if (!is_generic(each.code)) {
+                write(each);
+            }
+            keep_alive(&live_finder::after_instructions, &each - f_.instructions.data());
             store_results(each);
         }
+    }
+
+    /// A half that is already where it should be takes no copy.
+    void move_halves(const instruction& it, [[maybe_unused]] std::uint32_t at) {
+        const bool joins = it.first[2].is_register();
+        const auto& halves = f_.machine.classes[it.first[joins ? 1 : 0].register_class];
+        if constexpr (Machine::may_move_lossily) {
+            if (f_.machine.moves_lossily) out_.live |= live_.after_instructions[at];
+        }
+        const auto copy = [&](std::uint32_t to, std::uint32_t from) {
+            if (to != from)
+                out_.move(location::of(static_cast<register_unit>(to)),
+                          location::of(static_cast<register_unit>(from)), halves.move_class);
+        };
+        const std::uint32_t to = rewritten(it, 0).id;
+        copy(to,
+             rewritten(it, 1).id + (!joins && it.first[2].value != 0 ? unsigned{halves.span} : 0U));
+        if (joins) copy(to + halves.span, rewritten(it, 2).id);
     }
 
     void store_results(const instruction& it) {
@@ -35533,6 +33733,7 @@ private:
             f_.operand_units[source.first_operand] = it.to.unit();
             if (source.code != opcode::implicit_def) write(source);
         } else {
+            keep_alive(&live_finder::after_edits, &it - f_.edits.items.data());
             out_.move(it.to, it.from, it.move_class, it.displacement);
         }
     }
@@ -35578,6 +33779,8 @@ private:
 
     function_on<Machine>& f_;
     recipe_writer<Machine, function, Sink> out_;
+    [[no_unique_address]] std::conditional_t<Machine::may_move_lossily, live_finder, no_live_finder>
+        live_;
     std::uint32_t next_stub_ = 0;
 };
 
@@ -35662,12 +33865,12 @@ namespace ctisel::inline v1 {
 namespace detail::regalloc {
 
 template <class Allocator>
-concept is_allocator =
-    std::is_same_v<Allocator, allocator::automatic> ||
-    std::is_same_v<Allocator, allocator::thorough> || std::is_same_v<Allocator, allocator::quick>;
+concept is_allocator = is_one_of<Allocator, allocator::automatic, allocator::thorough,
+                                 allocator::quick, allocator::leaf>;
 
+/// By the quick allocator, or else the thorough one.
 template <class Allocator, class Machine, class Code, class Sink>
-allocation allocate_for(const Machine& machine, const Code& code, const function_info& info,
+allocation allocate_any(const Machine& machine, const Code& code, const function_info& info,
                         Sink& out, arena& memory) {
     if (memory.exhausted()) return {allocation_error::out_of_memory};
     if (!Machine::may_overflow && info.callees != nullptr && !info.callees->overflows.empty())
@@ -35678,16 +33881,30 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
             return {.error = allocation_error::missing_recipe,
                     .missing = {recipe_kind::set_frame_pointer}};
     }
-    allocation result;
     if constexpr (std::is_same_v<Allocator, allocator::quick>) {
-        result = quick::allocate(machine, code, info, out, memory);
+        return quick::allocate(machine, code, info, out, memory);
     } else {
-        bool is_done = false;
-        if constexpr (std::is_same_v<Allocator, allocator::automatic>)
-            is_done = quick::try_leaf(machine, code, info, out, memory);
-        result = is_done ? allocation{.label_count = 1}
-                         : thorough::allocate(machine, code, info, out, memory);
+        return thorough::allocate(machine, code, info, out, memory);
     }
+}
+
+template <class Allocator, class Machine, class Code, class Sink>
+allocation allocate_by(const Machine& machine, const Code& code, const function_info& info,
+                       Sink& out, arena& memory) {
+    if constexpr (is_one_of<Allocator, allocator::leaf, allocator::automatic>) {
+        if (leaf_allocator(machine, code, info).run(out, memory)) return {.label_count = 1};
+    }
+    if constexpr (std::is_same_v<Allocator, allocator::leaf>) {
+        return {allocation_error::unsupported_code};
+    } else {
+        return allocate_any<Allocator>(machine, code, info, out, memory);
+    }
+}
+
+template <class Allocator, class Machine, class Code, class Sink>
+allocation allocate_for(const Machine& machine, const Code& code, const function_info& info,
+                        Sink& out, arena& memory) {
+    allocation result = allocate_by<Allocator>(machine, code, info, out, memory);
     if constexpr (requires { out.overflowed(); }) {
         if (result && out.overflowed()) result.error = allocation_error::sink_overflow;
     }
@@ -35704,8 +33921,8 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
 /// cannot be reached are dropped. Calls and returns lose their variadic operands. A frame slot's
 /// `value` becomes its offset from the stack pointer.
 ///
-/// Only `missing_recipe` and `sink_overflow` can arise after something has been emitted. The arena
-/// is passed by value, so all of it is free again afterwards.
+/// Only `missing_recipe`, `unsafe_move` and `sink_overflow` can arise after something has been
+/// emitted. The arena is passed by value, so all of it is free again afterwards.
 template <class Allocator = allocator::automatic, class Code, class Sink>
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
@@ -35819,15 +34036,19 @@ constexpr allocation_report describe(const allocation& outcome) {
 
 namespace ctisel::inline v1 {
 
+namespace detail::regalloc {
+template <class Target>
+inline constexpr constexpr_machine<tables<Target>, convention_of<Target>> machine_of{};
+} // namespace detail::regalloc
+
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
 /// This one is faster and smaller, since the compiler knows the machine.
 template <class Target, class Allocator = allocator::automatic, class Code, class Sink>
     requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
-        using machine = detail::regalloc::constexpr_machine<tables<Target>, convention_of<Target>>;
-        static constexpr machine known{};
-        return detail::regalloc::allocate_for<Allocator>(known, code, function, out, memory);
+        return detail::regalloc::allocate_for<Allocator>(detail::regalloc::machine_of<Target>, code,
+                                                         function, out, memory);
     } else {
         return {};
     }
@@ -35849,7 +34070,7 @@ inline constexpr std::size_t implicit_use = 0xff;
 
 inline register_set units_of(const machine_tables& machine, unsigned first,
                              std::uint8_t register_class) {
-    return register_set::of(first, machine.classes[register_class].span);
+    return units_from(first, machine.classes[register_class].span);
 }
 
 /// Flags, numbered as in `implicit_operands`.
@@ -38037,6 +36258,7 @@ public:
     }
     constexpr std::span<const frame_slot_shape> slots() const { return slots_.all(); }
     constexpr std::span<const std::uint32_t> cold_blocks() const { return cold_blocks_.all(); }
+    constexpr ir_summary summary() const { return summary_; }
 
     // Reading: see `ir/adaptor.hpp`.
 
@@ -38105,6 +36327,7 @@ protected:
     array<std::uint32_t> cold_blocks_;
     std::size_t parameter_count_ = 0;
     build_failure failure_;
+    ir_summary summary_;
 };
 
 using function_ir = basic_function_ir<heap_storage>;
@@ -38173,7 +36396,7 @@ namespace detail {
 
 template <class Part>
 concept allocator_part =
-    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick>;
+    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick, allocator::leaf>;
 
 template <class Part>
 concept target_part =
@@ -38189,13 +36412,392 @@ struct compile_parts {
     static constexpr bool has_cache = has<matcher::fast>;
     static constexpr bool has_printer = has<with_printer>;
     static constexpr bool has_frame_events = !has<without_frame_events>;
-    static constexpr bool has_quick = has<allocator::quick> || !has<allocator::thorough>;
-    static constexpr bool has_thorough =
-        has<allocator::thorough> || has<allocator::automatic> || !has<allocator::quick>;
+    /// With no allocator listed, it has all three.
+    template <class Allocator>
+    static constexpr bool has_allocator =
+        has<Allocator> || has<allocator::automatic> ||
+        !(has<allocator::leaf> || has<allocator::quick> || has<allocator::thorough>);
     using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
 };
 
 } // namespace detail
+} // namespace ctisel::inline v1
+
+// ---- ctisel/select/cache/constant_classes.hpp
+// Sorts constants into classes that no range of the target tells apart. The ends of all its ranges
+// cut the number line into intervals, and a constant's class is the number of its interval.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+class constant_classes {
+public:
+    /// The cuts grow in what is left of `memory`, until `finish` takes it.
+    void begin(const arena& memory) {
+        *this = {};
+        room_ = memory.rest<std::int64_t>();
+    }
+
+    void add_range(number_pair range) {
+        add_cut(static_cast<std::int64_t>(range.first));
+        add_cut(static_cast<std::int64_t>(range.first + range.second + 1));
+    }
+
+    /// Exhausts `memory` if there was no room for every cut.
+    void finish(arena& memory) {
+        memory.take_uninitialised<std::int64_t>(count_ < most_cuts ? count_ : SIZE_MAX);
+        small_ = memory.take_uninitialised<std::uint16_t>(small_count);
+        before_octave_ = memory.take<std::uint16_t>(octave_count + 1).data();
+        if (memory.exhausted()) return void(*this = {});
+        std::size_t passed = 0;
+        for (std::size_t i = 0; i != small_count; ++i) {
+            while (passed != count_ && room_[passed] <= least_small + static_cast<std::int64_t>(i))
+                ++passed;
+            small_[i] = static_cast<std::uint16_t>(passed);
+        }
+        for (const std::int64_t cut : room_.first(count_)) ++before_octave_[octave_of(cut) + 1];
+        for (std::size_t i = 0; i != octave_count; ++i) before_octave_[i + 1] += before_octave_[i];
+    }
+
+    std::uint16_t class_of(std::int64_t constant) const {
+        const std::uint64_t offset =
+            static_cast<std::uint64_t>(constant) - static_cast<std::uint64_t>(least_small);
+        if (offset < small_count) return small_[static_cast<std::size_t>(offset)];
+        const std::uint16_t* const cuts = before_octave_ + octave_of(constant);
+        return static_cast<std::uint16_t>(search(constant, cuts[0], cuts[1]));
+    }
+
+private:
+    static constexpr std::size_t most_cuts = 0xfff0;
+    static constexpr std::int64_t least_small = -128;
+    static constexpr std::size_t small_count = 512;
+    static constexpr std::size_t octave_count = 128;
+
+    /// An octave has the numbers of one sign and one bit width. Few have more than one cut.
+    static std::size_t octave_of(std::int64_t constant) {
+        const auto bits = static_cast<std::uint64_t>(constant < 0 ? ~constant : constant);
+        const auto width = static_cast<std::size_t>(std::bit_width(bits));
+        return constant < 0 ? 63 - width : 64 + width;
+    }
+
+    /// The number of cuts that are not above a constant, given bounds on it.
+    std::size_t search(std::int64_t constant, std::size_t least, std::size_t most) const {
+        return first_not_before(least, most, [&](std::size_t i) { return room_[i] <= constant; });
+    }
+
+    void add_cut(std::int64_t cut) {
+        if (count_ >= room_.size()) count_ = most_cuts;
+        if (count_ == most_cuts) return;
+        const std::size_t position = search(cut, 0, count_);
+        if (position != 0 && room_[position - 1] == cut) return;
+        for (std::size_t i = count_++; i != position; --i) room_[i] = room_[i - 1];
+        room_[position] = cut;
+    }
+
+    std::span<std::int64_t> room_; ///< Each cut is the least constant of an interval.
+    std::size_t count_ = 0;
+    std::span<std::uint16_t> small_;         ///< The classes of the constants near zero.
+    std::uint16_t* before_octave_ = nullptr; ///< How many cuts lie below each octave.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/record_table.hpp
+// A hash table of records of any size, in bytes that the caller owns. Records are appended until
+// the bytes run out, and never move or go away, so they can name each other by their offsets.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+struct record_key {
+    std::uint64_t first;
+    std::uint64_t second;
+
+    /// Its high bits are the well mixed ones.
+    constexpr std::uint64_t hash() const {
+        return (first * 0x51ed270bU + second) * 0x9e3779b97f4a7c15U;
+    }
+
+    friend constexpr bool operator==(const record_key&, const record_key&) = default;
+};
+
+/// What a record is for. A node's own key has none of these.
+enum class record_kind : std::uint8_t {
+    questions = 1, ///< What must be asked before a node's label is known.
+    answers,       ///< The label that follows from the answers.
+    items,         ///< The items of a shape.
+    guards,        ///< A rule's guards that no key decides.
+    projection,    ///< What one kind of user sees of a view.
+    view,          ///< The words of a view.
+    tile,
+    words, ///< An interned sequence.
+};
+
+inline constexpr unsigned record_kind_shift = 48;
+
+constexpr record_key make_key(record_kind kind, std::uint64_t below_48_bits,
+                              std::uint64_t second = 0) {
+    return {std::uint64_t{static_cast<std::uint8_t>(kind)} << record_kind_shift | below_48_bits,
+            second};
+}
+
+/// No record has this key, since a node's has its marks.
+inline constexpr record_key no_key{};
+
+/// Some zeros lie at offset 0. They read as a record that no key finds, or as an empty table.
+inline constexpr std::size_t leading_zeros = 256;
+/// So 0 also stands for none.
+using record_offset = std::uint32_t;
+
+struct record {
+    record_key key;
+    record_offset next;   ///< In its bucket.
+    std::uint32_t number; ///< It is zero until its user gives it one.
+};
+
+/// A sequence that is stored once, so that two are equal if their records are the same. Its words
+/// follow it.
+struct interned : record {
+    std::span<const std::uint32_t> words() const {
+        return {reinterpret_cast<const std::uint32_t*>(this + 1),
+                static_cast<std::uint32_t>(key.first)};
+    }
+};
+
+/// Finds records. A hot loop keeps a copy of it in registers.
+struct record_finder {
+    std::byte* start = nullptr;
+    record_offset* buckets = nullptr;
+    unsigned shift = 0;
+
+    template <class Element>
+    Element* at(record_offset offset) const {
+        return reinterpret_cast<Element*>(start + offset);
+    }
+
+    record_offset offset_of(const void* inside) const {
+        return static_cast<record_offset>(static_cast<const std::byte*>(inside) - start);
+    }
+
+    record_offset& bucket_of(record_key key) const { return buckets[key.hash() >> shift]; }
+
+    template <class Record>
+    [[gnu::always_inline]] Record* find(record_key key) const {
+        for (record* next = at<record>(bucket_of(key));; next = at<record>(next->next)) {
+            if (next->key == key) [[likely]]
+                return static_cast<Record*>(next);
+            if (next->next == 0) return nullptr;
+        }
+    }
+};
+
+class record_table : public record_finder {
+public:
+    /// Forgets every record. With too few bytes for a table, it is full from the start.
+    void reset(std::span<std::byte> memory) {
+        free_ = arena(memory.first(memory.size() < most_bytes ? memory.size() : most_bytes));
+        const std::size_t bucket_count = std::bit_floor(free_.bytes_left() / bytes_per_bucket | 2U);
+        start = reinterpret_cast<std::byte*>(
+            free_.take<record_key>(leading_zeros / sizeof(record_key)).data());
+        buckets = free_.take<record_offset>(bucket_count).data();
+        shift = 64U - static_cast<unsigned>(std::countr_zero(bucket_count));
+    }
+
+    bool is_full() const { return free_.exhausted(); }
+    std::size_t bytes_left() const { return free_.bytes_left(); }
+    /// For arrays that records refer to.
+    arena& memory() { return free_; }
+
+    /// Something cleared that no key finds, or null if the table is full.
+    template <class Element>
+    Element* add() {
+        return is_full() ? nullptr : arena_ref(free_).take<Element>(1).data();
+    }
+
+    /// Copies elements to the end of the table. Returns null if it is full.
+    template <class Element>
+    Element* append(std::span<const Element> elements) {
+        if (is_full()) return nullptr;
+        Element* const copy = arena_ref(free_).take_uninitialised<Element>(elements.size()).data();
+        for (std::size_t i = 0; copy != nullptr && i != elements.size(); ++i)
+            ::new (copy + i) Element(elements[i]);
+        return copy;
+    }
+
+    /// Lets a key find a record that `add` gave. The earliest records tend to be the commonest, so
+    /// they stay first in their buckets.
+    void publish(record_key key, record& added) {
+        added.key = key;
+        record_offset* last = &bucket_of(key);
+        while (*last != 0) last = &at<record>(*last)->next;
+        *last = offset_of(&added);
+    }
+
+    template <class Record>
+    Record* insert(record_key key) {
+        Record* const added = add<Record>();
+        if (added != nullptr) publish(key, *added);
+        return added;
+    }
+
+    /// Sequences in different `families` are never the same. Returns null if the sequence is new
+    /// and the table is full.
+    interned* intern(std::uint8_t family, std::span<const std::uint32_t> words) {
+        std::uint64_t hash = 0;
+        for (const std::uint32_t word : words) hash = std::rotl(hash * 0x9e3779b1U, 13) + word;
+        // Where two hashes collide, the later sequence takes the next one.
+        for (;; ++hash) {
+            const record_key key =
+                make_key(record_kind::words, std::uint64_t{family} << 32U | words.size(), hash);
+            interned* const known = find<interned>(key);
+            if (known == nullptr) return add_interned(key, words);
+            if (__builtin_memcmp(known->words().data(), words.data(), words.size_bytes()) == 0)
+                return known;
+        }
+    }
+
+private:
+    static constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+    static constexpr std::size_t bytes_per_bucket = 128;
+
+    interned* add_interned(record_key key, std::span<const std::uint32_t> words) {
+        interned* const added = add<interned>();
+        append(words);
+        if (is_full()) return nullptr;
+        publish(key, *added);
+        return added;
+    }
+
+    arena free_{{}};
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/selection_cache.hpp
+// The memory in which the selector keeps what it has worked out, from one call to the next.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+namespace detail {
+
+template <class Tables>
+class item_finder;
+template <class Tables>
+class recent_labels;
+class user_set;
+
+/// A hash table whose entries' type depends on the target.
+struct untyped_table {
+    void* entries = nullptr;
+    std::size_t offset_mask = 0; ///< It turns a hash into the offset of an entry, in bytes.
+};
+
+/// It points to itself, so that no linker can merge those of two targets.
+template <class Tables>
+inline constexpr const void* identity_of = static_cast<const void*>(&identity_of<Tables>);
+
+class cache_contents {
+public:
+    record_table records;
+    untyped_table recent;
+    constant_classes classes;
+    const user_set* slot_users = nullptr; ///< By type, and then by slot.
+    std::uint32_t view_count = 0;
+
+    explicit cache_contents(std::span<std::byte> memory) : memory_(memory) {}
+
+    /// Starts afresh, unless the contents are for the same target, features and costs. Costs that
+    /// `may_change` are compared by value. Returns false if not even the target's items fit.
+    template <class Tables>
+    bool prepare(feature_set features, const std::uint16_t* costs, bool may_change) {
+        const purpose wanted{identity_of<Tables>, features, may_change ? nullptr : costs};
+        if (wanted != purpose_ || (may_change && is_usable_ && !has_costs<Tables>(costs)))
+            [[unlikely]]
+            restart<Tables>(wanted, {costs, may_change ? Tables::rule_count : 0});
+        return is_usable_;
+    }
+
+    void forget() { *this = cache_contents(memory_); }
+    std::size_t bytes_used() const {
+        return purpose_.target == nullptr ? 0 : memory_.size() - records.bytes_left();
+    }
+
+private:
+    struct purpose {
+        const void* target = nullptr;
+        feature_set features{};
+        const std::uint16_t* declared_costs = nullptr;
+
+        friend bool operator==(const purpose&, const purpose&) = default;
+    };
+
+    /// It has no early exit, so that the compiler can use vector instructions.
+    template <class Tables>
+    bool has_costs(const std::uint16_t* costs) const {
+        std::uint16_t differences = 0;
+        for (std::size_t i = 0; i != Tables::rule_count; ++i)
+            differences |= static_cast<std::uint16_t>(costs[i] ^ own_costs_[i]);
+        return differences == 0;
+    }
+
+    template <class Tables>
+    [[gnu::noinline]] void restart(const purpose& wanted, std::span<const std::uint16_t> costs) {
+        forget();
+        purpose_ = wanted;
+        records.reset(memory_);
+        own_costs_ = records.append(costs);
+        if (!records.is_full()) slot_users = item_finder<Tables>(records, classes).run();
+        if (!records.is_full())
+            recent = recent_labels<Tables>::make(records.memory(), memory_.size());
+        is_usable_ = !records.is_full();
+    }
+
+    std::span<std::byte> memory_;
+    purpose purpose_;
+    const std::uint16_t* own_costs_ = nullptr;
+    bool is_usable_ = false;
+};
+
+struct cache_access {
+    static cache_contents& contents_of(auto& cache) { return cache.contents_; }
+};
+
+} // namespace detail
+
+/// It takes any bytes, cleared or not, which must outlive it. One thread may use it at a time. It
+/// serves one target, objective, feature set and table of costs, and starts afresh when it is given
+/// another.
+class selection_cache {
+public:
+    explicit selection_cache(std::span<std::byte> memory) : contents_(memory) {}
+    /// A copy would write into the same bytes.
+    selection_cache(const selection_cache&) = delete;
+    selection_cache& operator=(const selection_cache&) = delete;
+    ~selection_cache() = default;
+
+    /// A full cache still answers what it knows, and learns nothing more.
+    bool is_full() const { return contents_.records.is_full(); }
+    std::size_t bytes_used() const { return contents_.bytes_used(); }
+    void clear() { contents_.forget(); }
+
+private:
+    friend detail::cache_access;
+
+    detail::cache_contents contents_;
+};
+
 } // namespace ctisel::inline v1
 
 // ---- ctisel/compile/built_target.hpp
@@ -38226,11 +36828,14 @@ class built_target {
         sizeof...(Parts) == 0
             ? detail::is_one_of<Part, matcher::compact, allocator::automatic, encoder::compact>
             : detail::is_one_of<Part, Parts...>;
+    using lesser_allocator =
+        std::conditional_t<has<allocator::quick>, allocator::quick, allocator::leaf>;
     using usual_allocator = std::conditional_t<
         has<allocator::automatic>, allocator::automatic,
-        std::conditional_t<has<allocator::thorough>, allocator::thorough, allocator::quick>>;
+        std::conditional_t<has<allocator::thorough>, allocator::thorough, lesser_allocator>>;
     template <class Allocator>
-    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::quick>      ? 2
+    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::leaf>       ? 3
+                                             : std::is_same_v<Allocator, allocator::quick>    ? 2
                                              : std::is_same_v<Allocator, allocator::thorough> ? 1
                                                                                               : 0;
 
@@ -38296,7 +36901,7 @@ private:
     selection (*select_)(const Ir&, Code&, arena, const select_options&) = nullptr;
     selection (*select_cached_)(const Ir&, Code&, arena, selection_cache&,
                                 const select_options&) = nullptr;
-    allocate_function* allocators_[3]{};
+    allocate_function* allocators_[4]{};
     encoded (*encode_)(const Code&, std::span<std::byte>, std::span<relocation>, arena,
                        std::span<std::uint32_t>) = nullptr;
     bool (*print_)(const Code&, void*, void (*)(void*, std::string_view)) = nullptr;
@@ -38483,6 +37088,7 @@ struct draft : basic_function_ir<Storage> {
         clear_each(nodes(), order(), this->operands_, this->marks_, this->types_, this->slots_,
                    this->cold_blocks_, blocks, edges, placed, variables, assignments);
         this->failure_ = {};
+        this->summary_ = {};
         first_hoisted = 0;
         push(node{});
         push(blocks, block{{1, 1}, {}, {}, 0, absent, false, false});
@@ -40066,11 +38672,15 @@ struct operation_shape {
     /// It takes no payload and no label, and is no `ret`. The others have members of their own.
     bool is_ordinary;
     bool is_simple; ///< It has at most one result, and neither calls nor ends its block.
+    bool scales;    ///< It multiplies or divides.
     typed_place results[max_results]; ///< If it declares none, the first allows what it may state.
     typed_place operands[max_operands];
 
     constexpr bool has(unsigned which) const { return (properties & which) != 0; }
 
+    constexpr bool is_simple_with(std::size_t count) const {
+        return is_simple && count == operand_count;
+    }
     constexpr bool takes(std::size_t count) const {
         return count == operand_count || (count > operand_count && has(takes_any_operands));
     }
@@ -40114,6 +38724,7 @@ constexpr operation_shape shape_from(const operation_model& operation) {
     shape.is_ordinary = row.kind != constant && row.kind != incoming &&
                         (row.kind != control || shape.has(calls | side_effects));
     shape.is_simple = shape.result_count <= 1 && !shape.has(calls | terminates);
+    shape.scales = shape.id == operation_id::mul || row.has(operation_row::divides);
     const type_set undeclared =
         shape.has(gives_any_results) ? ~only_type(type_id::label) : only_type(type_id::none);
     shape.results[0] = {static_cast<std::uint16_t>(undeclared), type_id::none, absent};
@@ -40162,6 +38773,46 @@ template <class User, const auto& Table = operation_table::all>
 inline constexpr auto standard_shapes = shapes_of(Table);
 
 } // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/model/identities.hpp
+// The algebraic identities that the builder, the legaliser and the adoption of expansions apply.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Which operand an operation simply gives back.
+enum class survivor : std::uint8_t { neither, first, second };
+
+/// The second operand is the constant `b`. `ones` is the constant that has every bit set.
+[[gnu::always_inline]] constexpr survivor
+survivor_with_constant(operation_id operation, std::int64_t b, std::int64_t ones) {
+    using enum operation_id;
+    using enum survivor;
+    switch (operation) {
+    case add:
+    case sub:
+    case bit_xor:
+    case shl:
+    case lshr:
+    case ashr:
+    case masked_shl:
+    case masked_lshr:
+    case masked_ashr:
+    case rotl:
+    case rotr: return b == 0 ? first : neither;
+    case mul: return b == 1 ? first : b == 0 ? second : neither;
+    case umul_high:
+    case smul_high: return b == 0 ? second : neither;
+    case sdiv:
+    case udiv: return b == 1 ? first : neither;
+    case bit_and: return b == ones ? first : b == 0 ? second : neither;
+    case bit_or: return b == 0 ? first : b == ones ? second : neither;
+    default: return neither;
+    }
+}
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/ir/builder/folding.hpp
 // Constant folding and algebraic identities. Constants are computed by the same meanings that the
@@ -40217,33 +38868,6 @@ constexpr constant_folder folder_for() {
         return &fold_constants<true>;
     } else {
         return &fold_known<Shape.id>;
-    }
-}
-
-/// For `a` and a constant. `ones` is the constant that has every bit set.
-[[gnu::always_inline]] constexpr simpler fold_with_constant(operation_id operation, std::uint32_t a,
-                                                            std::int64_t b, std::int64_t ones) {
-    using enum operation_id;
-    const simpler same{simpler::value, a};
-    const simpler given{simpler::constant, raw(b)};
-    switch (operation) {
-    case add:
-    case sub:
-    case bit_xor:
-    case shl:
-    case lshr:
-    case ashr:
-    case masked_shl:
-    case masked_lshr:
-    case masked_ashr:
-    case rotl:
-    case rotr: return b == 0 ? same : simpler{};
-    case mul: return b == 1 ? same : b == 0 ? given : simpler{};
-    case sdiv:
-    case udiv: return b == 1 ? same : simpler{};
-    case bit_and: return b == ones ? same : b == 0 ? given : simpler{};
-    case bit_or: return b == 0 ? same : b == ones ? given : simpler{};
-    default: return {};
     }
 }
 
@@ -40312,7 +38936,11 @@ template <class Storage>
     if (found.kind != simpler::nothing || operands.size() == 1) return found;
     if (a == b) return fold_with_itself(shape.id, a);
     if (!is_constant(right)) return {};
-    return fold_with_constant(shape.id, a, right.payload(), type == type_id::i1 ? 1 : -1);
+    switch (survivor_with_constant(shape.id, right.payload(), type == type_id::i1 ? 1 : -1)) {
+    case survivor::first: return {simpler::value, a};
+    case survivor::second: return {simpler::constant, raw(right.payload())};
+    default: return {};
+    }
 }
 
 } // namespace ctisel::inline v1::detail::builder
@@ -40382,6 +39010,7 @@ struct node_maker : draft<Storage> {
                                  node::flag flags) {
         if (!is_value_type(type)) [[unlikely]]
             return fail_to_make(build_error::wrong_type, operation);
+        this->summary_.add(type);
         const auto low = static_cast<std::uint32_t>(payload);
         const auto high = static_cast<std::uint32_t>(raw(payload) >> 32U);
         return push({operation, type, flags, false, 0, open_block, 0, {0, low, high}});
@@ -40428,26 +39057,25 @@ struct node_maker : draft<Storage> {
         return push(made);
     }
 
-    /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary.
+    /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary,
+    /// and `is_simple_with` so many operands.
     template <std::size_t Count>
     constexpr std::uint32_t add(const operation_shape& shape, type_id stated,
                                 std::span<const ir_value, Count> given, constant_folder folder) {
-        if (given.size() != shape.operand_count) [[unlikely]]
-            return add_variadic(shape, stated, given);
         type_id types[max_operands]{};
         const type_id type = check(shape, stated, given, types);
         if (type == type_id::label) [[unlikely]]
             return 0;
         if (Count != 0 && folds && shape.can_fold)
             if (const std::uint32_t folded = try_folding(shape, type, given, folder)) return folded;
-        const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
-        if (!shape.is_simple) [[unlikely]]
-            complete(shape, made, types);
-        return made;
+        if (shape.results[0].like == absent) this->summary_.add(type);
+        if (Count != 0 && shape.scales) note_factor(shape, given.front(), given.back());
+        return append(shape.id, type, given, shape.has_effect);
     }
 
-    [[gnu::noinline]] constexpr std::uint32_t
-    add_variadic(const operation_shape& shape, type_id stated, std::span<const ir_value> given) {
+    /// The same for any ordinary operation, which it does not fold.
+    [[gnu::noinline]] constexpr std::uint32_t add_any(const operation_shape& shape, type_id stated,
+                                                      std::span<const ir_value> given) {
         if (!shape.takes(given.size()))
             return fail_to_make(build_error::wrong_operand_count, shape.id);
         for (const ir_value each : given.subspan(shape.operand_count))
@@ -40455,6 +39083,8 @@ struct node_maker : draft<Storage> {
         type_id types[max_operands]{};
         const type_id type = check(shape, stated, given.first(shape.operand_count), types);
         if (type == type_id::label) return 0;
+        this->summary_.add(type);
+        if (shape.scales) note_factor(shape, given.front(), given.back());
         const std::uint32_t made = append(shape.id, type, given, shape.has_effect);
         complete(shape, made, types);
         return made;
@@ -40476,6 +39106,7 @@ struct node_maker : draft<Storage> {
     [[gnu::noinline]] constexpr void add_result(std::uint32_t owner, type_id type) {
         if (!is_value_type(type)) this->fail(build_error::wrong_type, nodes()[owner].operation);
         if (!this->is_sound()) return;
+        this->summary_.add(type);
         const std::uint32_t position = nodes().count() - owner;
         constexpr auto flags = static_cast<node::flag>(node::is_later_result | node::is_unusual);
         if (push({later_result, type, flags, false, 1, open_block, 0, {owner, position}}) == 0)
@@ -40513,8 +39144,17 @@ private:
         return type_id::label;
     }
 
-    [[gnu::noinline]] constexpr void complete(const operation_shape& shape, std::uint32_t made,
-                                              const type_id* operand_types) {
+    /// A divisor that is read from a variable may yet turn out to be a constant.
+    constexpr void note_factor(const operation_shape& shape, ir_value a, ir_value b) {
+        const node& second = nodes()[static_cast<std::uint32_t>(b)];
+        if (is_constant(second) ||
+            (shape.has(commutes) ? is_constant(nodes()[static_cast<std::uint32_t>(a)])
+                                 : second.operation == alias))
+            this->summary_.add_constant_factor();
+    }
+
+    constexpr void complete(const operation_shape& shape, std::uint32_t made,
+                            const type_id* operand_types) {
         for (std::size_t i = 1; i < shape.result_count; ++i)
             add_result(made, type_of(shape.results[i], operand_types, nodes()[made].type));
         if (shape.has(calls)) nearby = nodes().count();
@@ -40655,6 +39295,7 @@ public:
 
     constexpr std::uint32_t new_variable(type_id type) {
         if (!is_value_type(type)) return fail_to_make(build_error::wrong_type);
+        this->summary_.add(type);
         if (variables.size() == 0) push(variables, variable{type_id::none, 0, none, none, 0, 0});
         return push(variables, variable{type, 0, none, none, 0, 0}) ? variables.count() - 1 : 0;
     }
@@ -41052,7 +39693,7 @@ public:
         make<dsl::op::tail_call>(callee, arguments...);
     }
     constexpr void tail_call(ir_value callee, values arguments) {
-        f_.add_variadic(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
+        f_.add_any(shape_of<dsl::op::tail_call>, type_id::none, gather({callee}, arguments));
     }
     constexpr void trap() { make<dsl::op::trap>(); }
 
@@ -41098,8 +39739,12 @@ private:
 #endif
     constexpr ir_value add_known(std::same_as<ir_value> auto... operands) {
         const std::array<ir_value, sizeof...(operands)> given{operands...};
-        constexpr auto folder = detail::builder::folder_for<Shape>();
-        return ir_value{f_.add(Shape, Stated, std::span(given), folder)};
+        if constexpr (Shape.is_simple_with(given.size())) {
+            constexpr auto folder = detail::builder::folder_for<Shape>();
+            return ir_value{f_.add(Shape, Stated, std::span(given), folder)};
+        } else {
+            return ir_value{f_.add_any(Shape, Stated, given)};
+        }
     }
 
 #ifndef __OPTIMIZE_SIZE__
@@ -41118,6 +39763,8 @@ private:
         const auto& shapes = detail::builder::standard_shapes<Storage>;
         if (number >= detail::standard_operation_count || !shapes[number].is_ordinary)
             return ir_value{f_.fail_to_make(build_error::unsuitable_operation, operation)};
+        if (!shapes[number].is_simple_with(operands.size())) [[unlikely]]
+            return ir_value{f_.add_any(shapes[number], stated, operands)};
         return ir_value{
             f_.add(shapes[number], stated, operands, &detail::builder::fold_constants<true>)};
     }
@@ -41125,7 +39772,7 @@ private:
     constexpr ir_value add_call(const operation_shape& shape, values operands,
                                 std::span<const type_id> results) {
         const std::uint32_t made =
-            f_.add_variadic(shape, results.empty() ? type_id::none : results[0], operands);
+            f_.add_any(shape, results.empty() ? type_id::none : results[0], operands);
         for (std::size_t i = 1; i < results.size(); ++i) f_.add_result(made, results[i]);
         return ir_value{made};
     }
@@ -41502,7 +40149,7 @@ struct declared_kind {
 struct linking_model : declaration_model {
     object_format settings;
     bounded_list<declared_kind, 128> kinds;
-    bounded_list<std::uint16_t, max_register_units> dwarf_numbers;
+    bounded_list<std::uint16_t, max_numbered_units> dwarf_numbers;
     bounded_list<named_feature, max_features> features;
     list<const term*> routines;
     fixed_bits jump_stub;
@@ -41614,26 +40261,26 @@ private:
         if (feature.kind != word::feature)
             return fail(text_of<"have a far_data without a feature">);
         const std::size_t number = target_.catalog.features.find(feature.name.hash);
-        format_.far_data = {
-            number != not_found && is_optional(number) ? target_.features.implied[number] : 0};
+        if (number != not_found && is_optional(number))
+            format_.far_data = target_.features.implied[number];
     }
 
     constexpr bool is_optional(std::size_t feature) const {
-        return (((target_.features.enabled | target_.features.disabled) >> feature) & 1U) == 0;
+        return !has_feature(target_.features.enabled | target_.features.disabled, feature);
     }
 
     /// A restriction may leave no rule that asks for a feature.
     constexpr void list_features() {
-        std::uint64_t asked = 0;
+        feature_set asked;
         for (std::size_t i = 0; i < target_.members.rules.size; ++i) {
             if (target_.members.rules.items[i]->feature_count == 0) continue;
             const feature_condition condition = condition_of(target_, *target_.members.rules[i]);
             asked |= condition.needs | condition.lacks;
         }
         for (std::size_t i = 0; i < target_.features.count; ++i)
-            if (is_optional(i) && (target_.features.implied[i] & asked) != 0)
+            if (is_optional(i) && share_feature(target_.features.implied[i], asked))
                 model_.features.push(
-                    {target_.catalog.features[i]->name.view(), {target_.features.implied[i]}});
+                    {target_.catalog.features[i]->name.view(), target_.features.implied[i]});
     }
 
     constexpr std::size_t find_reference(std::uint64_t encoding, bool is_slot) const {
@@ -41846,7 +40493,7 @@ constexpr relocation_kind with_patch(relocation_kind kind) {
     return kind;
 }
 
-/// Defined by <ctisel/legalize.hpp>.
+/// Defined by <ctisel/compile.hpp> and <ctisel/legalize.hpp>.
 template <class Target>
 struct planned_routines;
 
@@ -42229,6 +40876,2708 @@ inline constexpr type_id pointer_type_of =
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/select/matcher/decoded_test.hpp
+// A tree's tests, decoded for those who read a whole tree.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
+struct decoded_test : guard {
+    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
+    std::size_t subtree; ///< The offset of its size.
+    bool takes_volatile = false;
+};
+
+/// Leaves `code` after the test's subtree.
+constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
+    const std::uint8_t first = code.byte();
+    if (is_at_least(first, test_kind::accept))
+        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
+    decoded_test test{};
+    if (test_kind{first} == test_kind::enter_volatile) {
+        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
+    } else if (is_at_least(first, test_kind::range)) {
+        test = {read_guard(first, code), no_shape, 0};
+    } else if (is_at_least(first, test_kind::or_else)) {
+        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
+    } else {
+        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
+    }
+    test.subtree = static_cast<std::size_t>(code.where() - chunk);
+    code.skip(code.number());
+    return test;
+}
+
+/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
+constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
+    byte_reader code(chunk + subtree);
+    const std::size_t size = code.number();
+    decoded_test before{};
+    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+        decoded_test test = read_test(chunk, code);
+        if (test.kind == test_kind::or_else) {
+            test.argument = before.argument;
+            test.takes_volatile = before.takes_volatile;
+        }
+        visit(before = test);
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/items.hpp
+// Puts the rules in normal form, from their byte-code. The part of a pattern below each position
+// after the root is an item, as in an LR parser. A user can
+// learn nothing about an operand but which items and goals it has, and what they cost.
+//
+// An item has no guards but ranges. Every other guard is a question, which is asked anew at each
+// node: its answer may depend on several nodes, on all the bits of a constant, or on a hook.
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+enum word_family : std::uint8_t { item_words, view_words, choice_words };
+
+/// Features are no question, since a cache is for one set of them.
+constexpr bool is_question(test_kind kind) {
+    return kind != test_kind::range && kind != test_kind::features;
+}
+
+/// An item is a sequence of checks, each of them one word. Its positions count from its own root.
+struct item_check {
+    enum kind_code : std::uint8_t {
+        enter, ///< The operand at the edge has the shape, and becomes the next position.
+        enter_volatile,
+        range, ///< The latest position is a constant in the range of the next four words.
+        leaf,  ///< The operand at the edge can be reduced to the goal.
+    };
+
+    kind_code kind;
+    detail::edge edge;
+    std::uint16_t argument;
+};
+
+using range_words = std::array<std::uint32_t, 4>;
+
+/// The operations that have a pattern with a certain item or goal as an operand. It tells first
+/// operands from later ones. Operations may share a bit, which only costs time.
+class user_set {
+public:
+    static constexpr std::size_t bit_count = 256;
+
+    static std::size_t user(std::size_t operation, std::size_t position) {
+        return (2 * operation + (position != 0 ? 1 : 0)) % bit_count;
+    }
+
+    void add(std::size_t user) { words_[user / 32] |= 1U << user % 32; }
+    bool contains(std::size_t user) const { return ((words_[user / 32] >> user % 32) & 1U) != 0; }
+
+private:
+    std::uint32_t words_[bit_count / 32];
+};
+
+/// The items of one shape. Its number is the offset of the first link.
+struct item_list : record {
+    struct link {
+        record_offset item;
+        record_offset next;
+        user_set users;
+    };
+};
+
+struct question_list : record {
+    const guard* first;
+    std::size_t count;
+};
+
+template <class Tables>
+class item_finder {
+public:
+    item_finder(record_table& records, constant_classes& classes)
+        : records_(records), classes_(classes) {}
+
+    /// Returns the users of each type's slots.
+    const user_set* run() {
+        slot_users_ =
+            records_.memory().take<user_set>(Tables::type_count * Tables::slot_count).data();
+        for (; operation_ != Tables::operation_count && !records_.is_full(); ++operation_) {
+            for (std::size_t i = Tables::operations[operation_].first_tree;
+                 i != Tables::operations[operation_ + 1].first_tree; ++i)
+                visit_subtree(Tables::trees[i].chunk, Tables::trees[i].offset, nullptr);
+        }
+        for (std::size_t rule = Tables::first_chain; rule != Tables::rule_count; ++rule)
+            if (Tables::chain_of(rule).is_guarded) add_chain(rule);
+        classes_.begin(records_.memory());
+        for (const range_link* next = ranges_; next != nullptr; next = next->next)
+            classes_.add_range(*next->range);
+        classes_.finish(records_.memory());
+        return slot_users_;
+    }
+
+private:
+    /// A test, and those that lead to it.
+    struct path {
+        decoded_test test;
+        std::size_t chunk_number;
+        const path* before;
+
+        const chunk_view& chunk() const { return Tables::chunks[chunk_number]; }
+    };
+
+    struct position {
+        item_check entry;
+        const number_pair* range;
+    };
+
+    struct range_link {
+        const number_pair* range;
+        const range_link* next;
+    };
+
+    /// Recurses as deep as a rule has tests.
+    void visit_subtree(std::size_t chunk, std::size_t subtree, const path* before) {
+        for_each_test_at(Tables::chunks[chunk].code, subtree, [&](const decoded_test& test) {
+            const path next{test, chunk, before};
+            if (test.kind == test_kind::accept) return add_rule(next);
+            if (test.kind == test_kind::range) add_range(next.chunk().numbers[test.argument]);
+            visit_subtree(chunk, test.subtree, &next);
+        });
+    }
+
+    void add_range(const number_pair& range) {
+        if (auto* const added = records_.add<range_link>())
+            *added = {&range, std::exchange(ranges_, added)};
+    }
+
+    void add_rule(const path& accept) {
+        const std::size_t rule = accept.chunk_number * rules_per_chunk + accept.test.argument;
+        const pattern_view pattern = Tables::pattern_of(rule);
+        position positions[Tables::summary.most_positions]{};
+        std::size_t question_count = 0;
+        for (const path* at = accept.before; at != nullptr; at = at->before) {
+            const decoded_test& test = at->test;
+            if (test.shape != no_shape) {
+                positions[test.position].entry = {
+                    test.takes_volatile ? item_check::enter_volatile : item_check::enter,
+                    static_cast<edge>(test.argument), static_cast<shape_id>(test.shape)};
+            } else if (test.kind == test_kind::range) {
+                positions[test.position].range = at->chunk().numbers + test.argument;
+            } else if (is_question(test.kind)) {
+                ++question_count;
+            }
+        }
+        const auto user_at = [&](edge to) {
+            const std::size_t shape = positions[position_of(to)].entry.argument;
+            return user_set::user(position_of(to) == 0 ? operation_ : shape / Tables::type_count,
+                                  operand_of(to));
+        };
+        for (std::size_t root = 1; root <= pattern.entered_count(); ++root)
+            if (item_list::link* const listed = add_item(pattern, positions, root))
+                listed->users.add(user_at(positions[root].entry.edge));
+        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            const goal& wanted = Tables::goals[next.goal];
+            slot_users_[wanted.type * Tables::slot_count + wanted.slot].add(user_at(next.edge));
+        }
+
+        // They are asked in order, since a hook may rely on the guards before it.
+        std::span<guard> questions = add_questions(rule, question_count);
+        for (const path* at = accept.before; !questions.empty(); at = at->before) {
+            if (at->test.shape != no_shape || !is_question(at->test.kind)) continue;
+            questions.back() = at->test;
+            questions = questions.first(questions.size() - 1);
+        }
+    }
+
+    void add_chain(std::size_t rule) {
+        byte_reader code(Tables::pattern_of(rule).rest());
+        for (guard& each : add_questions(rule, code.byte())) each = read_guard(code.byte(), code);
+    }
+
+    std::span<guard> add_questions(std::size_t rule, std::size_t count) {
+        if (count == 0) return {};
+        auto* const list = records_.insert<question_list>(make_key(record_kind::guards, rule));
+        if (list == nullptr) return {};
+        const std::span<guard> questions = records_.memory().take<guard>(count);
+        list->first = questions.data();
+        list->count = questions.size();
+        return questions;
+    }
+
+    /// Positions are in preorder, so those below `root` follow it.
+    item_list::link* add_item(pattern_view pattern, const position* positions, std::size_t root) {
+        std::uint32_t words[6 * max_pattern_nodes + pattern_view::max_repeats];
+        std::size_t count = 0;
+        const auto add = [&](item_check::kind_code kind, edge to, std::uint16_t argument) {
+            const auto rebased = static_cast<edge>(to - make_edge(root, 0));
+            words[count++] = std::bit_cast<std::uint32_t>(item_check{kind, rebased, argument});
+        };
+        std::size_t end = root;
+        for (; end <= pattern.entered_count(); ++end) {
+            const auto& [entry, range] = positions[end];
+            if (end != root && position_of(entry.edge) < root) break;
+            add(entry.kind, end == root ? make_edge(root, 0) : entry.edge, entry.argument);
+            if (range != nullptr) {
+                add(item_check::range, make_edge(root, 0), 0);
+                for (const std::uint32_t word : std::bit_cast<range_words>(*range))
+                    words[count++] = word;
+            }
+        }
+        for (std::size_t i = 0; i != pattern.priced_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            if (position_of(next.edge) >= root && position_of(next.edge) < end)
+                add(item_check::leaf, next.edge, next.goal);
+        }
+        interned* const item = records_.intern(item_words, {words, count});
+        if (item != nullptr && item->number == 0) list_item(*item, positions[root].entry.argument);
+        return records_.is_full() ? nullptr : records_.at<item_list::link>(item->number);
+    }
+
+    /// An item's number is the offset of its link.
+    void list_item(interned& item, shape_id shape) {
+        const record_key key = make_key(record_kind::items, shape);
+        item_list* list = records_.find<item_list>(key);
+        if (list == nullptr) list = records_.insert<item_list>(key);
+        auto* const added = records_.add<item_list::link>();
+        if (added == nullptr) return;
+        *added = {records_.offset_of(&item), list->number, {}};
+        item.number = list->number = records_.offset_of(added);
+    }
+
+    record_table& records_;
+    constant_classes& classes_;
+    user_set* slot_users_ = nullptr;
+    const range_link* ranges_ = nullptr;
+    std::size_t operation_ = 0; ///< The root of the rules that are being read.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/operand_words.hpp
+// An operand as two words, so that a template can be filled in by masking and adding.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The bytes of an operand before its `value`.
+using operand_head = std::uint64_t;
+
+static_assert(sizeof(operand) == 16 && offsetof(operand, id) == 4 && offsetof(operand, value) == 8);
+
+inline constexpr bool is_little_endian = std::endian::native == std::endian::little;
+
+/// Moves a field of some bytes to its offset in a head.
+constexpr unsigned shift_to(std::size_t offset, std::size_t bytes) {
+    return static_cast<unsigned>(8 * (is_little_endian ? offset : 8 - offset - bytes));
+}
+inline constexpr unsigned id_shift = shift_to(offsetof(operand, id), 4);
+inline constexpr unsigned kind_shift = shift_to(offsetof(operand, kind), 1);
+inline constexpr operand_head id_bits = operand_head{0xffffffff} << id_shift;
+
+constexpr operand_head head_of(const operand& whole) {
+    return operand_head{whole.id} << id_shift |
+           operand_head{static_cast<std::uint8_t>(whole.kind)} << kind_shift |
+           operand_head{whole.register_class} << shift_to(offsetof(operand, register_class), 1) |
+           operand_head{whole.is_output} << shift_to(offsetof(operand, is_output), 1);
+}
+
+/// For a register that is packed as in a slot. The head has only its kind and its id.
+constexpr operand_head head_of_register(std::uint32_t packed) {
+    return operand_head{packed & ~physical_bit} << id_shift | operand_head{packed / physical_bit}
+                                                                  << kind_shift;
+}
+constexpr std::uint32_t register_of(operand_head head) {
+    return static_cast<std::uint32_t>(head >> id_shift) |
+           static_cast<std::uint32_t>(head >> kind_shift) * physical_bit;
+}
+static_assert(head_of_register(physical_bit) == head_of({operand_kind::physical_register, 0}));
+
+/// Reads from any address.
+template <class Word>
+[[gnu::always_inline]] inline Word read_word(const std::byte* from) {
+    Word word{};
+    __builtin_memcpy(&word, from, sizeof word);
+    return word;
+}
+
+[[gnu::always_inline]] inline void store_operand(operand& made, operand_head head,
+                                                 std::uint64_t value) {
+    const std::uint64_t words[] = {head, value};
+    __builtin_memcpy(static_cast<void*>(&made), words, sizeof made);
+}
+
+/// A word that is read this far from a 64-bit number has that number's low half as its id.
+inline constexpr int offset_of_id = is_little_endian ? -4 : 0;
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/linked_state.hpp
+// What the selector remembers about each value when it has a cache.
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace ctisel::inline v1::detail {
+
+/// Nodes with the same view look the same to every pattern that reaches them.
+using view_id = std::uint16_t;
+/// The view of a node for which the cache had no room. It is in no key.
+inline constexpr view_id unknown_view = 0xffff;
+
+/// The cache serves the operations that declare at most this many operands.
+inline constexpr std::size_t most_linked_operands = 3;
+
+inline constexpr std::uint32_t no_place = 0xffffffff;
+
+/// How many bytes into the scratch memory a node's state lies.
+using cell_offset = std::uint32_t;
+
+/// The nodes that a tile reaches are its parts: first its root, then the root's operands, and then
+/// those further down.
+inline constexpr std::size_t first_deep_part = 1 + most_linked_operands;
+inline constexpr std::size_t most_parts = first_deep_part + 8;
+
+/// Marks a node whose label does not follow from its key. The blocks are listed, so this is free.
+inline constexpr mark has_no_key = starts_block;
+
+/// A node's marks in the low byte, and its demanded slots above.
+template <class SlotMask>
+using needs_for = std::conditional_t<sizeof(SlotMask) == 1, std::uint16_t, std::uint64_t>;
+
+template <class State>
+struct chosen_state : State {
+    union {
+        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
+        record_offset choices;
+        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
+        record_offset tile;
+    };
+};
+
+/// All that labelling decides, which the cache gives by copying.
+template <class State>
+struct labelled_state : chosen_state<State> {
+    using chosen = chosen_state<State>;
+    using facts = node_facts<typename State::slot_mask>;
+    using needs = needs_for<typename State::slot_mask>;
+
+    struct alignas(operand_head) label_summary {
+        view_id view;
+        /// Those that give reduction some work. A reserved register is in some slots already.
+        needs open_needs;
+        needs root_needs; ///< What being a root adds. It is 0 if the ordinary reducer must say.
+    };
+
+    union {
+        label_summary summary;
+        operand_head first_new_register; ///< Of its tile, while that is emitted.
+    };
+
+    static constexpr needs needs_of(unsigned marks, std::uint32_t slots) {
+        return static_cast<needs>(marks | std::uint64_t{slots} << 8U);
+    }
+    bool is_needed() const {
+        return (needs_of(this->marks, this->demanded) & summary.open_needs) != 0;
+    }
+    void add_needs(needs more) {
+        if constexpr (sizeof(needs) == 2 && is_little_endian) {
+            // `is_needed` reads both bytes at once, and would have to wait for a store of one.
+            auto* const both = reinterpret_cast<std::byte*>(this) + offsetof(facts, marks);
+            const needs all = read_word<needs>(both) | more;
+            __builtin_memcpy(both, &all, sizeof all);
+        } else {
+            this->set(more & 0xffU);
+            this->demanded |= static_cast<typename State::slot_mask>(more >> 8U);
+        }
+    }
+};
+
+/// Each node is linked to its operands and has a copy of its payload, so that the later passes need
+/// not ask the IR, and need not branch on the number of operands.
+template <class State>
+struct linked_state : labelled_state<State> {
+    static constexpr std::size_t slot_count = sizeof(State::slots) / sizeof(State::slots[0]);
+
+    using register_array = std::array<operand_head, slot_count>;
+
+    struct links_and_registers {
+        cell_offset links[first_deep_part];
+        register_array registers; ///< By slot.
+    };
+
+    std::uint32_t next_place; ///< Of the next node that emission must visit.
+    std::uint32_t next_block; ///< Where it starts a block, the place that starts the next.
+    std::int64_t payload;
+    union {
+        /// Linking writes the node and its operands, with the node itself for an absent one.
+        /// Reduction adds the deep parts of its tile.
+        cell_offset parts[most_parts];
+        /// Once the tile is emitted, its results take the room of those.
+        links_and_registers emitted;
+    };
+
+    void unlink(cell_offset own) {
+        for (std::size_t i = 0; i != first_deep_part; ++i) parts[i] = own;
+        this->summary = {};
+    }
+    void link(std::size_t position, cell_offset operand) { parts[1 + position] = operand; }
+    cell_offset link_to(std::size_t position) const { return parts[1 + position]; }
+
+    std::uint32_t register_in(std::size_t slot) const {
+        return register_of(emitted.registers[slot]);
+    }
+    operand operand_in(std::size_t slot, std::uint8_t register_class, bool is_output) const {
+        const std::array words{emitted.registers[slot] |
+                                   head_of({operand_kind{}, register_class, is_output}),
+                               std::uint64_t{0}};
+        return std::bit_cast<operand>(words);
+    }
+    void set_register(std::size_t slot, std::uint32_t value) {
+        emitted.registers[slot] = head_of_register(value);
+    }
+};
+
+/// Follows links. A hot loop keeps a copy of it in a register.
+template <class State>
+struct cell_finder {
+    std::byte* start;
+
+    State& operator[](cell_offset offset) const {
+        return *reinterpret_cast<State*>(start + offset);
+    }
+    cell_offset offset_of(const State& cell) const {
+        return static_cast<cell_offset>(reinterpret_cast<const std::byte*>(&cell) - start);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/cached_workspace.hpp
+// The workspace of a selection that has a cache.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Lists the places that start blocks, as they come.
+class block_list {
+public:
+    explicit block_list(std::uint32_t& first) : last_(&first) { first = no_place; }
+
+    void add(auto& own, std::size_t place) {
+        *last_ = static_cast<std::uint32_t>(place);
+        *(last_ = &own.next_block) = no_place;
+    }
+
+private:
+    std::uint32_t* last_;
+};
+
+template <class Tables, class Ir>
+struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename Tables::target>>> {
+    using state = typename cached_workspace::workspace::state;
+
+    cache_contents& cache;
+    /// The place that starts the first block. A mark on each would double the keys.
+    std::uint32_t first_block = no_place;
+
+    cell_finder<state> linked_cells() const { return {reinterpret_cast<std::byte*>(this->cells)}; }
+
+    // A leaf is its own operand, so the view that it has before labelling joins its key. That is a
+    // constant's class, or the unit of a register.
+
+    static void note_constant(state& leaf, std::int64_t bits, const constant_classes& classes) {
+        // No IR knows how wide a target's own types are.
+        constexpr bool is_extended = verified_ir<Ir> && Tables::type_count == standard_type_count;
+        leaf.payload = is_extended ? bits : Tables::types[leaf.type].extend(bits);
+        leaf.summary.view = classes.class_of(leaf.payload);
+    }
+
+    static void note_register(state& leaf, std::int64_t unit) {
+        leaf.payload = unit;
+        const view_id view = static_cast<std::uint64_t>(unit) < unknown_view
+                                 ? static_cast<view_id>(unit)
+                                 : unknown_view;
+        leaf.summary.view = view;
+        leaf.emitted.registers.fill(head_of_register(physical_bit) + head_of_register(view));
+    }
+
+    void note_leaf(state& leaf, std::int64_t payload) const {
+        leaf.payload = payload;
+        if (leaf.operation == constant_leaf) note_constant(leaf, payload, cache.classes);
+        if (leaf.operation == machine_register_leaf) note_register(leaf, payload);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/cover_words.hpp
+// Describes a label in words, which are interned so that equal descriptions get the same number.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+template <class Tables, class State>
+class cover_words {
+public:
+    // NOLINTNEXTLINE(*-member-init): its words are written before they are read.
+    explicit cover_words(cell_finder<State> cells) : cells_(cells) {}
+
+    void add(std::uint32_t word) {
+        words_[size_] = word;
+        size_ += size_ != capacity ? 1 : 0;
+    }
+
+    /// A cost takes two words where it is wide.
+    void add_cost(std::int64_t cost) {
+        add(static_cast<std::uint32_t>(cost));
+        if (sizeof(typename State::slot_type) > 4) add(static_cast<std::uint32_t>(cost >> 32U));
+    }
+
+    /// Adds a rule, and the rules that make its forms: all that a tile is built from. It recurses
+    /// as deep as forms nest.
+    void add_rule(rule_id rule, const State& root, bool is_for_itself) {
+        add(rule);
+        if (rule >= Tables::rule_count) return;
+        const pattern_view pattern = Tables::pattern_of(rule);
+        for (std::size_t i = 0; i != pattern.leaf_count(); ++i) {
+            const leaf next = pattern.leaf_at(i);
+            const goal& wanted = Tables::goals[next.goal];
+            if (wanted.kind != goal_kind::form) continue;
+            const bool is_root = next.edge == root_edge;
+            const State& form = is_root ? root : node_at(pattern, root, next.edge);
+            if (!is_unknown_) add_form(form, wanted.slot, is_root && is_for_itself);
+        }
+    }
+
+    void add_form(const State& of, std::size_t slot, bool is_for_itself = false) {
+        add_rule(of.form_rule(slot, is_for_itself), of, is_for_itself);
+    }
+
+    /// An operand that has no link spoils the description.
+    const State& operand_of(const State& user, std::size_t position) {
+        if (position < most_linked_operands) return cells_[user.link_to(position)];
+        is_unknown_ = true;
+        return user;
+    }
+
+    // An entry starts with its name and the count of its further words.
+
+    std::size_t begin_entry(std::uint32_t name) {
+        const std::size_t start = size_;
+        add(name);
+        add(0);
+        return start;
+    }
+    void end_entry(std::size_t start) {
+        if (size_ != capacity) words_[start + 1] = static_cast<std::uint32_t>(size_ - start - 2);
+    }
+    void drop_entry(std::size_t start) { size_ = start; }
+
+    /// Returns null if the words tell too little, or are new to a full table.
+    interned* intern(record_table& records, std::uint8_t family) const {
+        return is_unknown_ || size_ == capacity ? nullptr : records.intern(family, {words_, size_});
+    }
+
+private:
+    static constexpr std::size_t capacity = 256;
+
+    /// It recurses as deep as the pattern is.
+    const State& node_at(pattern_view pattern, const State& root, edge to) {
+        const std::size_t user = position_of(to);
+        return operand_of(user == 0 ? root : node_at(pattern, root, pattern.entered()[user - 1]),
+                          detail::operand_of(to));
+    }
+
+    cell_finder<State> cells_;
+    std::uint32_t words_[capacity + 1];
+    std::size_t size_ = 0;
+    bool is_unknown_ = false;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/recent_labels.hpp
+// The labels that were used lately, by their nodes' exact keys, in a table that is associative in
+// two ways. A node's key needs its operands' views, so labelling waits for each load on the way to
+// one. Here a view is just one load away.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Tables>
+class recent_labels {
+    using label = labelled_state<state_for<typename Tables::target>>;
+
+public:
+    /// Takes up to an eighth of the memory.
+    static untyped_table make(arena& memory, std::size_t whole_size) {
+        const std::size_t room = whole_size / 8 / sizeof(set);
+        const std::size_t count = room < most_sets ? std::bit_floor(room | 2U) : most_sets;
+        const std::span<set> sets = memory.take_uninitialised<set>(count);
+        for (set& each : sets) each.first.key = each.second.key = no_key;
+        return {sets.data(), (count - 1) * sizeof(set)};
+    }
+
+    explicit recent_labels(const cache_contents& contents)
+        : table_(contents.recent), start_(contents.records.start) {}
+
+    /// Looks only in the first way, which has the key of the latest hit.
+    [[gnu::always_inline]] bool recall_first(record_key key, label& own) const {
+        const entry& known = set_of(key).first;
+        if (known.key != key) [[unlikely]]
+            return false;
+        static_cast<typename label::chosen&>(own) =
+            *reinterpret_cast<const label*>(start_ + known.whole);
+        own.summary = known.summary;
+        return true;
+    }
+
+    bool recall(record_key key, label& own) const {
+        set& both = set_of(key);
+        if (both.second.key != key) return false;
+        std::swap(both.first, both.second);
+        return recall_first(key, own);
+    }
+
+    /// `kept` must be in the cache.
+    void add(record_key key, const label& kept) const {
+        set& both = set_of(key);
+        // A key that comes only once does not push a common one aside.
+        entry& taken = both.first.key == no_key ? both.first : both.second;
+        taken = {key, kept.summary,
+                 static_cast<record_offset>(reinterpret_cast<const std::byte*>(&kept) - start_)};
+    }
+
+private:
+    static constexpr std::size_t most_sets = 4096;
+
+    struct entry {
+        record_key key;
+        typename label::label_summary summary;
+        record_offset whole;
+    };
+
+    struct alignas(64) set {
+        entry first;
+        entry second;
+    };
+
+    /// With the key's words exchanged, only one multiplication waits for the views.
+    set& set_of(record_key key) const {
+        const std::uint64_t hash = record_key{key.second, key.first}.hash();
+        return *reinterpret_cast<set*>(static_cast<std::byte*>(table_.entries) +
+                                       (hash >> 46U & table_.offset_mask));
+    }
+
+    untyped_table table_;
+    const std::byte* start_;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile.hpp
+// A tile is all that a node's demanded goals come to: its rules and the rules of their forms,
+// flattened into the nodes that they cover and templates of the operands that they emit. Reducing
+// and emitting by a tile take a few short loops with no branch in them.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// Goes from one of a tile's parts to an operand, which becomes the next deep part.
+template <class Needs>
+struct tile_step {
+    std::uint8_t from;
+    std::uint8_t operand;
+    Needs needs; ///< What the tile demands of it.
+};
+
+/// Where a word lies: so many bytes into the state of a part.
+struct word_source {
+    std::uint16_t part;
+    std::uint16_t offset;
+
+    friend bool operator==(word_source, word_source) = default;
+};
+
+/// Each word of the operand is a constant plus some bits of the source's word.
+struct alignas(16) operand_template {
+    std::uint64_t masks[2];
+    std::uint64_t added[2];
+    word_source source;
+};
+
+/// An operand that an expression gives. `parts` has the part at each position of its rule.
+struct computed_operand {
+    std::uint8_t position;
+    rule_id rule;
+    std::uint32_t offset;
+    std::uint8_t parts[position_mask + 1];
+};
+
+/// The loop over an instruction's operands is unrolled this far.
+inline constexpr std::size_t unrolled_operands = 8;
+
+/// Its operands follow it, and then the tile's next instruction.
+struct alignas(operand_template) tile_instruction {
+    opcode code;
+    std::uint8_t operand_count;
+    std::uint8_t computed_count;
+    bool is_simple; ///< It has no computed operands, and none beyond the unrolled ones.
+    std::uint8_t first_computed;
+    bool takes_extras; ///< The root's variadic results and operands, or a phi's, follow its own.
+    bool is_last;
+    std::uint16_t registers_before_extras;
+
+    const operand_template* operands() const {
+        return reinterpret_cast<const operand_template*>(this + 1);
+    }
+    const tile_instruction* next() const {
+        return reinterpret_cast<const tile_instruction*>(operands() + operand_count);
+    }
+};
+
+/// A register that the root has afterwards, made as the head of an operand is.
+struct tile_result {
+    operand_head mask;
+    operand_head added;
+    word_source source;
+    std::uint8_t slot;
+};
+
+/// How a tile serves a root for which an earlier phi has reserved a register.
+enum class for_a_phi : std::uint8_t { not_at_all, by_a_copy, in_its_one_register };
+
+/// Its instructions follow it.
+template <class SlotMask>
+struct alignas(tile_instruction) tile {
+    using needs = needs_for<SlotMask>;
+
+    // For reduction.
+    std::uint64_t cost;
+    needs operand_needs[most_linked_operands];
+    SlotMask demanded; ///< With the slots that the demanded ones are converted from.
+    bool only_demands; ///< It folds no effect, and needs nothing of a third or a variadic operand.
+    std::uint8_t step_count;
+    std::uint16_t folded_effects; ///< A bit for each part that loses `must_emit`.
+    tile_step<needs> steps[most_parts - first_deep_part];
+
+    // For emission.
+    for_a_phi serves;
+    bool has_instructions;
+    bool is_plain; ///< Most are. It has instructions, and each `is_simple` and takes no extras.
+    std::uint32_t register_count;
+    tile_result result; ///< For every slot but those of the `other_results`.
+    std::span<const tile_result> other_results;
+    const computed_operand* computed;
+
+    const tile_instruction* instructions() const {
+        return reinterpret_cast<const tile_instruction*>(this + 1);
+    }
+};
+
+/// In place of a tile's offset: none has been built yet, or the rules are too unusual for one.
+inline constexpr record_offset unknown_tile = 0;
+inline constexpr record_offset refused_tile = 1;
+
+/// Finds a tile from a node's `choices` and its demands. With few slots, the choices are a table
+/// that has an entry for every set of them.
+template <std::size_t Slots>
+class tile_index {
+public:
+    /// Returns the `choices` for some interned ones, or 0 if there is no room.
+    static record_offset add_choices(record_table& records, const interned& choices) {
+        if constexpr (!has_tables) {
+            return records.offset_of(&choices);
+        } else {
+            const auto* const table = records.add<std::array<record_offset, 1U << Slots>>();
+            return table == nullptr ? 0 : records.offset_of(table);
+        }
+    }
+
+    static record_offset find(const record_finder& records, record_offset choices,
+                              std::uint32_t demanded) {
+        if constexpr (has_tables) {
+            return records.at<record_offset>(choices)[demanded];
+        } else {
+            const auto* const found = records.find<record>(key_of(choices, demanded));
+            return found == nullptr ? unknown_tile : found->number;
+        }
+    }
+
+    static void publish(record_table& records, record_offset choices, std::uint32_t demanded,
+                        record_offset tile) {
+        if constexpr (has_tables) {
+            records.at<record_offset>(choices)[demanded] = tile;
+        } else if (auto* const added = records.insert<record>(key_of(choices, demanded))) {
+            added->number = tile;
+        }
+    }
+
+private:
+    static constexpr bool has_tables = Slots <= 6;
+    static_assert(sizeof(record_offset) << 6U <= leading_zeros);
+
+    static record_key key_of(record_offset choices, std::uint32_t demanded) {
+        return make_key(record_kind::tile, choices, demanded);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/views.hpp
+// A view is all that a node's users can learn about it: which goals and items it has, what they
+// cost, and the rules of the forms among them. So the views of a node's operands decide its label,
+// and its tiles too.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// A view's first word has the node's type and effect. Then each goal and item has an entry, whose
+/// name is the offset of its `user_set`.
+template <class Workspace>
+class views {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using words = cover_words<tables, state>;
+
+public:
+    /// A statement has no users, so it needs no view.
+    [[gnu::noinline]] static view_id of(const Workspace& work, const state& own) {
+        if (own.type == 0) return 0;
+        const record_table& records = work.cache.records;
+        words view(work.linked_cells());
+        view.add(own.type | std::uint32_t{own.effect} << 8U);
+        const type_traits& type = tables::types[own.type];
+        const user_set* const users = work.cache.slot_users + own.type * tables::slot_count;
+        for (std::size_t slot = 0; slot != tables::slot_count; ++slot) {
+            if (!has_slot(type.register_slots | type.form_slots, slot) ||
+                own.slots[slot] == state::no_choice)
+                continue;
+            const std::size_t entry = view.begin_entry(records.offset_of(users + slot));
+            view.add_cost(cost_of(own.slots[slot]));
+            if (has_slot(type.form_slots, slot)) view.add_form(own, slot);
+            view.end_entry(entry);
+        }
+
+        const auto* const items =
+            records.find<item_list>(make_key(record_kind::items, shape_of(own, true)));
+        for (record_offset next = items == nullptr ? 0 : items->number; next != 0;) {
+            const item_list::link& listed = *records.at<item_list::link>(next);
+            const std::size_t entry = view.begin_entry(records.offset_of(&listed.users));
+            if (match_item(own, records.at<interned>(listed.item)->words(), view)) {
+                view.end_entry(entry);
+            } else {
+                view.drop_entry(entry);
+            }
+            next = listed.next;
+        }
+        return number(work.cache, view);
+    }
+
+    /// A view less all that one user cannot see (Chase, POPL 1987).
+    [[gnu::always_inline]] static view_id projected(const Workspace& work, view_id whole,
+                                                    std::size_t user) {
+        const record_key key = make_key(record_kind::projection, whole, user);
+        const auto* const known = work.cache.records.template find<record>(key);
+        return known != nullptr ? static_cast<view_id>(known->number)
+                                : project(work, whole, user, key);
+    }
+
+private:
+    [[gnu::noinline]] static view_id project(const Workspace& work, view_id whole, std::size_t user,
+                                             record_key key) {
+        record_table& records = work.cache.records;
+        const auto* const named = records.find<record>(make_key(record_kind::view, whole));
+        if (named == nullptr || records.is_full()) return whole;
+        const std::span<const std::uint32_t> all = records.at<interned>(named->number)->words();
+        words view(work.linked_cells());
+        view.add(all[0]);
+        for (std::size_t next = 1; next != all.size();) {
+            const std::size_t end = next + 2 + all[next + 1];
+            if (!records.at<user_set>(all[next])->contains(user)) next = end;
+            while (next != end) view.add(all[next++]);
+        }
+        const view_id seen = number(work.cache, view);
+        if (auto* const added = records.insert<record>(key)) added->number = seen;
+        return seen;
+    }
+
+    static view_id number(cache_contents& contents, const words& view) {
+        interned* const known = view.intern(contents.records, view_words);
+        if (known == nullptr) return unknown_view;
+        if (known->number != 0) return static_cast<view_id>(known->number);
+        if (contents.view_count + 1 == unknown_view) return unknown_view;
+        known->number = ++contents.view_count;
+        if (auto* const named =
+                contents.records.insert<record>(make_key(record_kind::view, known->number)))
+            named->number = contents.records.offset_of(known);
+        return static_cast<view_id>(known->number);
+    }
+
+    static std::size_t shape_of(const state& used, bool takes_volatile) {
+        return match<Workspace>::shape_of(used, takes_volatile);
+    }
+
+    /// Adds to `view` the rules of the item's forms, and then its cost, as a rule that contains the
+    /// item would count it.
+    [[gnu::always_inline]] static bool
+    match_item(const state& root, std::span<const std::uint32_t> item, words& view) {
+        const state* nodes[tables::summary.most_positions];
+        std::size_t count = 0;
+        std::ptrdiff_t cost = 0;
+        for (const std::uint32_t* next = item.data(); next != item.data() + item.size();) {
+            const auto check = std::bit_cast<item_check>(*next++);
+            if (check.kind == item_check::range) {
+                const auto range = read_word<number_pair>(reinterpret_cast<const std::byte*>(next));
+                if (!is_in_range(nodes[count - 1]->payload, range)) return false;
+                next += range_words().size();
+                continue;
+            }
+            const state& found = count == 0 ? root
+                                            : view.operand_of(*nodes[position_of(check.edge)],
+                                                              operand_of(check.edge));
+            if (check.kind == item_check::leaf) {
+                const goal& wanted = tables::goals[check.argument];
+                if (!match<Workspace>::add_leaf(cost, found, wanted)) return false;
+                if (wanted.kind == goal_kind::form) view.add_form(found, wanted.slot);
+            } else {
+                if (shape_of(found, check.kind == item_check::enter_volatile) != check.argument)
+                    return false;
+                cost -= found.folding.saving;
+                nodes[count++] = &found;
+            }
+        }
+        view.add_cost(cost);
+        return true;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/automaton.hpp
+// Labels by a tree automaton that is built on demand (Ertl, Casey and Gregg, PLDI 2006). A node's
+// label follows from its key: what use analysis found out about it, and the views of its operands.
+// So labelling is one look-up among the recent labels. A key that is not there is simplified and
+// looked up among the records. If that fails too, the ordinary labeller runs, and its result is
+// kept.
+//
+// If a rule that has questions could win, the key leads to a list of such rules instead. Their
+// questions are asked, and the answers are the key of the label.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// A rule that matches a node if its questions are answered with yes.
+struct candidate {
+    rule_id rule;
+    record_offset questions;
+};
+
+/// Each answer is a bit of a key.
+inline constexpr std::size_t most_candidates = 64;
+
+struct candidate_list : record {
+    std::span<const candidate> candidates;
+};
+
+/// Asks no questions. It sets aside the rules that have some, and finds the best of the others.
+template <class Workspace>
+class probing_match : public match<Workspace> {
+    using tables = typename Workspace::tables;
+
+public:
+    using match<Workspace>::match;
+
+    bool passes(guard test, const chunk_view& chunk) const {
+        return is_question(test.kind) || match<Workspace>::passes(test, chunk);
+    }
+
+    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
+        const choice offered = this->price(rule, last_position, leaves);
+        if (offered >= this->found.best[slot]) return;
+        if (!set_aside(rule, offered)) this->found.best[slot] = offered;
+    }
+
+    /// Adds the guarded chain rules, and drops the rules that would lose anyway. Returns false if
+    /// there are too many.
+    bool settle_candidates() {
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i != count_; ++i) {
+            const goal& given = tables::goals[tables::pattern_of(candidates_[i].rule).goal()];
+            if (prices_[i] < this->found.best[given.slot]) candidates_[kept++] = candidates_[i];
+        }
+        count_ = kept;
+        const type_traits& type = tables::types[this->at.root_state.type];
+        for (rule_id rule = type.first_chain;
+             tables::has_guarded_chains && rule != type.end_of_chains; ++rule)
+            set_aside(rule, 0);
+        return !overflowed_;
+    }
+
+    std::span<const candidate> candidates() const { return {candidates_, count_}; }
+
+private:
+    bool set_aside(rule_id rule, choice price) {
+        const record_table& records = this->at.work.cache.records;
+        const auto* const asked = records.find<record>(make_key(record_kind::guards, rule));
+        if (asked == nullptr) return false;
+        overflowed_ |= count_ == most_candidates;
+        if (overflowed_) return true;
+        prices_[count_] = price;
+        candidates_[count_++] = {rule, records.offset_of(asked)};
+        return true;
+    }
+
+    candidate candidates_[most_candidates];
+    choice prices_[most_candidates];
+    std::size_t count_ = 0;
+    bool overflowed_ = false;
+};
+
+template <class Workspace>
+class automaton {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+    using ordinary = labeller<Workspace, tree_matcher>;
+    using label = labelled_state<state_for<typename tables::target>>;
+
+    struct transition : record {
+        label result;
+    };
+
+public:
+    [[gnu::noinline]] static bool run(Workspace& work) {
+        const recent_labels<tables> recent(work.cache);
+        const cell_finder<state> cells = work.linked_cells();
+        const auto label_one = [&](state& own, auto find_place) {
+            if (!recent.recall_first(key_of(cells, own), own)) [[unlikely]]
+                label_unknown(work, find_place(), own);
+            return true;
+        };
+        if constexpr (sequential_ir<typename Workspace::ir_type>) {
+            for (state& own : std::span(work.cells, work.order_size))
+                label_one(own, [&] { return cells.offset_of(own) / sizeof own; });
+        } else {
+            work.for_each_state([&](state& own, std::size_t place) {
+                return label_one(own, [place] { return place; });
+            });
+        }
+        return static_cast<bool>(work.outcome);
+    }
+
+private:
+    /// Compilers read the second word in one load. Only phis have demanded anything yet, and they
+    /// all demand the same slot.
+    [[gnu::always_inline]] static record_key key_of(cell_finder<state> cells, const state& own) {
+        using bits = std::uint64_t;
+        const auto view = [&](std::size_t i) -> bits { return cells[own.link_to(i)].summary.view; };
+        const bits demanded = sizeof(own.demanded) == 1 ? own.demanded : own.demanded != 0;
+        return {view(0) | view(1) << 16U | view(2) << 32U,
+                bits{own.operation} | bits{own.effect} << 16U | bits{own.type} << 24U |
+                    bits{own.marks} << 32U | demanded << 40U | bits{own.uses.count} << 48U |
+                    bits{own.uses.crossing} << 56U};
+    }
+
+    [[gnu::noinline]] static void label_unknown(Workspace& work, std::size_t place, state& own) {
+        const recent_labels<tables> recent(work.cache);
+        const record_key exact = key_of(work.linked_cells(), own);
+        if (recent.recall(exact, own) || own.is_further_result()) return;
+        if (const label* const kept = label_by_records(work, work.node_at(place), own))
+            recent.add(exact, *kept);
+    }
+
+    /// Returns the label in the cache, if every node with the same key has it.
+    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own) {
+        if (own.has(has_no_key)) return label_unkept(work, at, own), nullptr;
+        const record_key key = simplify_key(work, at, own);
+        if (const label* const kept = recall(work.cache.records, key, own)) return kept;
+        const record_key asking = make_key(record_kind::questions, key.first, key.second);
+        const auto* const asked = work.cache.records.template find<candidate_list>(asking);
+        if (asked == nullptr) return learn(work, at, own, key, asking);
+        label_by_answers(work, at, own, *asked);
+        return nullptr;
+    }
+
+    /// Most misses differ from a known node only in uses that make no difference, or in items and
+    /// goals of its operands that none of its patterns has.
+    static record_key simplify_key(Workspace& work, node at, state& own) {
+        ordinary::simplify_uses(work, at, own);
+        record_key key = key_of(work.linked_cells(), own);
+        const std::size_t count = tables::operations[own.operation].operand_count;
+        if (count != 0) key.first = 0;
+        for (std::size_t i = 0; i != count; ++i) {
+            const view_id whole = work.linked_cells()[own.link_to(i)].summary.view;
+            const view_id seen =
+                views<Workspace>::projected(work, whole, user_set::user(own.operation, i));
+            key.first |= std::uint64_t{seen} << 16U * i;
+        }
+        return key;
+    }
+
+    static const label* recall(const record_table& records, record_key key, state& own) {
+        const auto* const known = records.find<transition>(key);
+        if (known == nullptr) return nullptr;
+        static_cast<label&>(own) = known->result;
+        return &known->result;
+    }
+
+    [[gnu::noinline]] static const label* learn(Workspace& work, node at, state& own,
+                                                record_key key, record_key asking) {
+        record_table& records = work.cache.records;
+        bool is_keyed = !records.is_full();
+        for (std::size_t i = 0; i != most_linked_operands; ++i)
+            is_keyed &= static_cast<view_id>(key.first >> 16U * i) != unknown_view;
+        probing_match<Workspace> probe(work, at, own);
+        if (is_keyed) ordinary::try_rules(probe);
+        if (!is_keyed || !probe.settle_candidates()) {
+            label_unkept(work, at, own);
+        } else if (probe.candidates().empty()) {
+            ordinary::label(work, at, own, probe.found);
+            return keep(work, own, key);
+        } else if (const candidate_list* const asked =
+                       add_candidates(records, asking, probe.candidates())) {
+            label_by_answers(work, at, own, *asked);
+        } else {
+            label_unkept(work, at, own);
+        }
+        return nullptr;
+    }
+
+    static const candidate_list* add_candidates(record_table& records, record_key asking,
+                                                std::span<const candidate> candidates) {
+        const candidate* const first = records.append(candidates);
+        auto* const added = records.insert<candidate_list>(asking);
+        if (added != nullptr) added->candidates = {first, candidates.size()};
+        return added;
+    }
+
+    static void label_by_answers(Workspace& work, node at, state& own,
+                                 const candidate_list& asked) {
+        const record_table& records = work.cache.records;
+        std::uint64_t answers = 0;
+        for (const candidate& each : asked.candidates) {
+            match<Workspace> tried(work, at, own);
+            tried.at.enter_all(tables::pattern_of(each.rule));
+            const question_list& questions = *records.at<question_list>(each.questions);
+            bool holds = true;
+            for (std::size_t i = 0; holds && i != questions.count; ++i)
+                holds = tried.passes(questions.first[i], tables::chunk_with(each.rule));
+            answers = answers << 1U | (holds ? 1U : 0U);
+        }
+        const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
+        if (recall(records, key, own) != nullptr) return;
+        ordinary::label(work, at, own);
+        keep(work, own, key);
+    }
+
+    /// An error must be found again the next time, so nothing is kept after one.
+    static const label* keep(Workspace& work, state& own, record_key key) {
+        own.summary.view = views<Workspace>::of(work, own);
+        describe_choices(work, own);
+        auto* const added =
+            work.outcome ? work.cache.records.template insert<transition>(key) : nullptr;
+        if (added == nullptr) return nullptr;
+        added->result = own;
+        return &added->result;
+    }
+
+    /// The node still gets its view, so that its users can be looked up.
+    [[gnu::noinline]] static void label_unkept(Workspace& work, node at, state& own) {
+        ordinary::label(work, at, own);
+        for (std::size_t i = 0; i != work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            result.summary = {views<Workspace>::of(work, result), 0, 0};
+        }
+        if (work.result_count(at) <= 1) return describe_choices(work, own);
+        // No tile gives several results, and any of them may be demanded.
+        own.choices = 0;
+        own.summary.open_needs = state::needs_of(must_emit | is_irregular, ~0U);
+    }
+
+    /// A value that nothing demands is put in its cheapest register, so that is a choice too.
+    static void describe_choices(Workspace& work, state& own) {
+        const std::size_t cheapest = cheapest_register<tables>(own);
+        cover_words<tables, state> words(work.linked_cells());
+        words.add(own.operation | std::uint32_t{own.type} << 16U |
+                  (own.has(has_effect) ? 1U << 24U : 0U));
+        words.add(static_cast<std::uint32_t>(cheapest));
+        if (!tables::operations[own.operation].is_one_value) words.add_rule(own.rule, own, true);
+        for (std::size_t slot = 0; own.type != 0 && slot != tables::slot_count; ++slot)
+            if (has_slot(tables::types[own.type].register_slots, slot))
+                words.add_rule(rule_of(own.slots[slot]), own, true);
+        interned* const known = words.intern(work.cache.records, choice_words);
+        if (known != nullptr && known->number == 0)
+            known->number = tile_index<tables::slot_count>::add_choices(work.cache.records, *known);
+        own.choices = known == nullptr ? 0 : known->number;
+        own.summary.open_needs = state::needs_of(must_emit, ~ready_slots(own));
+        if (own.type == 0 || reducer<Workspace, tree_matcher>::is_kept_by_its_effect(own)) {
+            own.summary.root_needs = must_emit;
+        } else {
+            own.summary.root_needs = cheapest == not_found ? 0 : state::needs_of(0, 1U << cheapest);
+        }
+    }
+
+    /// Use analysis has put a reserved register in every slot, and that is right for those which
+    /// need no instruction. A phi that comes earlier needs a copy all the same.
+    static std::uint32_t ready_slots(const state& own) {
+        if (own.operation != machine_register_leaf || own.demanded != 0 ||
+            !tables::operations[machine_register_leaf].is_given)
+            return 0;
+        std::uint32_t ready = 0;
+        for (std::size_t slot = 0; slot != tables::slot_count; ++slot) {
+            rule_id rule = rule_of(own.slots[slot]);
+            while (tables::chain_of(rule).is_free)
+                rule = rule_of(own.slots[tables::chain_of(rule).from]);
+            if (rule == given_rule) ready |= 1U << slot;
+        }
+        return ready;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/node_kinds.hpp
+// What the quick use analysis looks up for each operation: its kind, and its nodes' first facts.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The common kinds of operation have code of their own, so that a node takes just one branch
+/// that is hard to predict.
+enum class node_kind : std::uint8_t {
+    other,
+    constant,
+    machine_register,
+    other_leaf,
+    unary,
+    binary,
+    ternary,
+    load,
+    store,
+    jump,
+    branch,
+    call,
+    phi,
+};
+
+constexpr node_kind kind_of(std::size_t operation, const operation_traits& traits) {
+    if (operation == phi_leaf) return node_kind::phi;
+    if (operation == constant_leaf) return node_kind::constant;
+    if (operation == machine_register_leaf) return node_kind::machine_register;
+    if (operation < machine_register_leaf) return node_kind::other_leaf;
+    const auto is = [&](std::size_t operands, std::size_t results, effect with, bool accesses) {
+        return traits.operand_count == operands && traits.result_count == results &&
+               traits.effect == with && traits.accesses_memory == accesses;
+    };
+    if (traits.is_unusual) {
+        const bool is_call = traits.takes_any && traits.gives_any && is(1, 0, barrier_effect, true);
+        return is_call ? node_kind::call : node_kind::other;
+    }
+    if (is(1, 1, no_effect, false)) return node_kind::unary;
+    if (is(2, 1, no_effect, false)) return node_kind::binary;
+    if (is(3, 1, no_effect, false)) return node_kind::ternary;
+    if (is(1, 1, load_effect, true)) return node_kind::load;
+    if (is(2, 0, barrier_effect, true)) return node_kind::store;
+    if (is(1, 0, barrier_effect, false)) return node_kind::jump;
+    return is(2, 0, barrier_effect, false) ? node_kind::branch : node_kind::other;
+}
+
+/// It has a row for each standard operation, and then one for the number of any operation.
+template <class Tables, class Facts>
+struct operation_rows {
+    static constexpr std::size_t count = standard_operation_count + Tables::operation_count;
+
+    Facts facts[count]{};
+    node_kind kinds[count]{};
+
+    constexpr operation_rows() {
+        for (std::size_t i = 0; i != count; ++i) {
+            const std::uint16_t operation =
+                i < standard_operation_count
+                    ? Tables::standard_operations[i]
+                    : static_cast<std::uint16_t>(i - standard_operation_count);
+            facts[i].operation = operation;
+            if (operation == unknown_number) continue;
+            const operation_traits& traits = Tables::operations[operation];
+            kinds[i] = kind_of(operation, traits);
+            facts[i].set(pending);
+            if (operation != phi_leaf && (traits.takes_any || !traits.is_one_value))
+                facts[i].set(is_irregular);
+        }
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/sequential_analysis.hpp
+// A quick use analysis for a sequential IR. Its one walk writes each cell once and links it, and
+// gives up at anything rare or wrong.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, bool SinkExtends>
+class sequential_analysis {
+    using tables = typename Workspace::tables;
+    using node = typename Workspace::node;
+    using state = typename Workspace::state;
+
+public:
+    explicit sequential_analysis(Workspace& work)
+        : work_(work), classes_(work.cache.classes), blocks_(work.first_block) {}
+
+    [[gnu::noinline, gnu::flatten]] bool run() {
+        work_.order_size = work_.size;
+        const Workspace work = work_; // A copy, which no call can change.
+        const auto size = static_cast<std::uint32_t>(work.size);
+        for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
+            if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
+        for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)
+            if (!add_incoming(work, work.node_at(phi), work.cells[phi])) return false;
+        for (const node root : work.ir.roots()) {
+            if (work.ir.index(root) >= size) return false;
+            work.state_of(root).add_use();
+        }
+        return true;
+    }
+
+private:
+    using facts = typename state::facts;
+
+    static constexpr operation_rows<tables, facts> rows{};
+    static constexpr cell_offset cell_size = sizeof(state);
+
+    /// The node that the walk is at.
+    struct visited {
+        const Workspace& work;
+        node at;
+        state& own;
+        std::uint32_t place;
+    };
+
+    /// The place of a node whose label no crossing can change. It seems to come after every effect,
+    /// which saves both time and keys.
+    static constexpr std::uint32_t uncrossed = no_place;
+    static constexpr bool are_leaves_uncrossed = tables::operations[argument_leaf].is_given &&
+                                                 tables::operations[machine_register_leaf].is_given;
+
+    /// Visits nodes until one is of no common kind, or is not as its kind should be. Returns that
+    /// node's place. It calls nothing, so all that it needs stays in registers.
+    [[gnu::noinline, gnu::flatten]] std::uint32_t visit_common(std::uint32_t place) {
+        const Workspace work = work_;
+        for (const auto size = static_cast<std::uint32_t>(work.size); place < size; ++place)
+            if (!visit({work, work.node_at(place), work.cells[place], place})) break;
+        return place;
+    }
+
+    /// For what a `verified_ir` promises.
+    [[gnu::always_inline]] static bool holds(bool promised) {
+        if (verified_ir<typename Workspace::ir_type> && !promised) __builtin_unreachable();
+        return promised;
+    }
+
+    bool visit(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        auto row = static_cast<std::size_t>(work.ir.operation(at));
+        if (row >= standard_operation_count) [[unlikely]] {
+            row = tables::number_of(work.ir.operation(at));
+            if (row == unknown_number) return give_up(own);
+            row += standard_operation_count;
+        }
+        static_cast<facts&>(own) = rows.facts[row];
+        own.reserved_register = 0; // This clears its uses.
+        own.unlink(place * cell_size);
+        if (work.block_of(at) != block_) [[unlikely]] {
+            block_ = work.block_of(at);
+            blocks_.add(own, place);
+            effects_.begin_block(place);
+        }
+        switch (rows.kinds[row]) {
+        case node_kind::constant:
+            if (!visit_value<0>(next)) break;
+            work.note_constant(own, work.ir.constant(at), classes_);
+            return true;
+        case node_kind::machine_register:
+            if (!visit_value<0>(next)) break;
+            work.note_register(own, work.ir.constant(at));
+            return true;
+        case node_kind::other_leaf:
+            if (!visit_value<0>(next)) break;
+            own.payload = work.ir.constant(at);
+            return true;
+        case node_kind::unary: return visit_value<1>(next) || give_up(own);
+        case node_kind::binary: return visit_value<2>(next) || give_up(own);
+        case node_kind::ternary: return visit_value<3>(next) || give_up(own);
+        case node_kind::load:
+            if (!visit_value<1>(next)) break;
+            effects_.add(own, place, load_effect, work.access_of(at));
+            return true;
+        case node_kind::store: return visit_statement<2, true>(next) || give_up(own);
+        case node_kind::jump: return visit_statement<1, false>(next) || give_up(own);
+        case node_kind::branch: return visit_statement<2, false>(next) || give_up(own);
+        case node_kind::call: return SinkExtends && (visit_call(next) || give_up(own));
+        case node_kind::phi: return visit_phi(next) || give_up(own);
+        case node_kind::other: return false;
+        default: __builtin_unreachable();
+        }
+        return give_up(own);
+    }
+
+    /// `visit_other` then refuses the node too.
+    static bool give_up(state& own) {
+        own.operation = unknown_number;
+        return false;
+    }
+
+    template <std::size_t Operands>
+    bool visit_value(const visited& next) {
+        next.own.set_place(Operands == 0 && are_leaves_uncrossed ? uncrossed : next.place);
+        return add_type(next) && holds(next.work.result_count(next.at) == 1) &&
+               add_operands<Operands>(next);
+    }
+
+    template <std::size_t Operands, bool AccessesMemory>
+    bool visit_statement(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        if (!holds(work.result_count(at) == 0) || !add_operands<Operands>(next)) return false;
+        make_statement(own);
+        effects_.add(own, place, barrier_effect,
+                     AccessesMemory ? work.access_of(at) : access_mode::plain);
+        return true;
+    }
+
+    /// The operands are taken last to first, so that the link that stays is the callee's.
+    bool visit_call(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        own.set_place(uncrossed);
+        const std::size_t count = work.ir.operand_count(at);
+        if (count == 0 || !add_results(next)) return false;
+        for (std::size_t i = count; i-- != 0;)
+            if (!find_operand(next, i, own.parts[1]) || !add_use(work, own.parts[1])) return false;
+        effects_.add(own, place, barrier_effect, work.access_of(at));
+        return true;
+    }
+
+    /// Its operands may come later, so they wait until every cell is written.
+    bool visit_phi(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        const std::size_t count = work.ir.operand_count(at);
+        own.set_place(uncrossed);
+        own.next_place = std::exchange(last_phi_, place);
+        return SinkExtends && add_type(next) &&
+               holds(work.result_count(at) == 1 && count != 0 && count % 2 == 0) &&
+               tables::types[own.type].for_phis != absent;
+    }
+
+    bool visit_other(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        if (own.operation == unknown_number || own.operation == undefined_leaf ||
+            tables::reads_pinned(own.operation) || tables::writes_pinned(own.operation))
+            return false;
+        const operation_traits& traits = tables::operations[own.operation];
+        const std::size_t count = work.ir.operand_count(at);
+        const std::size_t results = work.result_count(at);
+        const std::size_t declared = traits.operand_count;
+        if (!allows_counts(traits, count, results) || declared > most_linked_operands ||
+            (!SinkExtends && (count > declared || results > traits.result_count)) ||
+            !add_results(next))
+            return false;
+        own.set_place(place);
+        for (std::size_t i = 0; i != count; ++i) {
+            cell_offset used = 0;
+            if (!find_operand(next, i, used) || !add_use(work, used)) return false;
+            if (i < declared) own.link(i, used);
+        }
+        for (std::size_t i = 1; traits.chooses && i < count; ++i)
+            work.operand_state(at, i).cross(trap_effect);
+        if (traits.effect != no_effect)
+            effects_.add(own, place, traits.effect, work.access_of(at, traits));
+        return true;
+    }
+
+    // Results.
+
+    static bool add_results(const visited& next) {
+        if (const std::size_t count = next.work.result_count(next.at); count != 0)
+            return count == 1 && add_type(next);
+        make_statement(next.own);
+        return true;
+    }
+
+    /// Its count of uses starts at the limit, so one test finds both that and a use of it.
+    static void make_statement(state& own) {
+        own.marks = pending | must_emit | is_irregular;
+        own.uses.count = most_uses;
+    }
+
+    /// Returns false unless the target knows the node's type.
+    static bool add_type(const visited& next) {
+        const auto& [work, at, own, place] = next;
+        auto type = static_cast<std::size_t>(work.ir.type(at));
+        if (!holds(type != 0) || type >= standard_type_count) [[unlikely]] {
+            type = tables::number_of(work.ir.type(at));
+            if (type == 0 || type == unknown_number) return false;
+        }
+        own.type = static_cast<state_byte>(type);
+        return true;
+    }
+
+    // Operands.
+
+    template <std::size_t Operands>
+    bool add_operands(const visited& next) {
+        if (!holds(next.work.ir.operand_count(next.at) == Operands)) return false;
+        std::array<cell_offset, Operands> used{};
+        for (std::size_t i = 0; i != Operands; ++i)
+            if (!find_operand(next, i, used[i])) return false;
+        for (std::size_t i = 0; i != Operands; ++i) next.own.link(i, used[i]);
+        for (std::size_t i = 0; i != Operands; ++i)
+            if (!add_use(next.work, used[i])) return false;
+        return true;
+    }
+
+    /// Returns false unless the operand has come before.
+    static bool find_operand(const visited& user, std::size_t position, cell_offset& found) {
+        const std::size_t index = user.work.operand_index(user.at, position);
+        found = static_cast<cell_offset>(index) * cell_size;
+        return holds(index < user.place && user.work.names_its_own_result(user.at, position));
+    }
+
+    /// Returns false if it is a statement.
+    bool add_use(const Workspace& work, cell_offset offset) {
+        state& used = work.linked_cells()[offset];
+        if (++used.uses.count == 0) [[unlikely]] {
+            used.uses.count = most_uses;
+            if (used.type == 0) return false;
+        }
+        // Without a crossing, there has been none at an earlier use either.
+        if (effects_.is_crossed_since(used.place())) [[unlikely]]
+            used.uses.crossing = effects_.crossing_since(used.place());
+        return true;
+    }
+
+    static bool add_incoming(const Workspace& work, node phi, const state& own) {
+        const std::size_t slot = tables::goals[tables::types[own.type].for_phis].slot;
+        for (std::size_t i = 0, count = work.ir.operand_count(phi); i != count; i += 2) {
+            if (!holds(work.is_a_result(phi, i) && work.is_a_result(phi, i + 1))) return false;
+            state& used = work.operand_state(phi, i + 1);
+            if (!holds(work.operand_state(phi, i).operation == label_leaf && used.type == own.type))
+                return false;
+            used.add_use();
+            used.demand(slot);
+        }
+        return true;
+    }
+
+    Workspace& work_;
+    constant_classes classes_;
+    block_list blocks_;
+    effect_order effects_;
+    std::uint64_t block_ = UINT64_MAX; ///< No block has this number.
+    std::uint32_t last_phi_ = no_place;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/link_nodes.hpp
+// Use analysis for a selection that has a cache. It also links each node to its operands.
+//
+// A sequential IR gets one quick walk. If that gives up, and for every other IR, the ordinary use
+// analysis runs and a second walk links. So only the ordinary one reports errors.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail {
+
+/// For an IR that the ordinary use analysis has passed.
+template <class Workspace>
+[[gnu::noinline]] void link_analysed_nodes(Workspace& work) {
+    using state = typename Workspace::state;
+    block_list blocks(work.first_block);
+    const cell_finder<state> cells = work.linked_cells();
+    work.for_each_node([&](typename Workspace::node at, state& own, std::size_t place) {
+        if (own.has(starts_block)) blocks.add(own, place);
+        own.clear(starts_block);
+        const std::size_t count = Workspace::tables::operations[own.operation].operand_count;
+        const bool is_unsound = own.operation == phi_leaf &&
+                                !labeller<Workspace, tree_matcher>::is_sound_phi(work, at, own);
+        if (is_unsound || work.result_count(at) > 1 || count > most_linked_operands)
+            own.set(has_no_key);
+        own.unlink(cells.offset_of(own));
+        for (std::size_t i = 0; i != count && i != most_linked_operands; ++i)
+            own.link(i, cells.offset_of(work.operand_state(at, i)));
+        for (std::size_t i = 1; i < work.result_count(at); ++i) {
+            state& result = work.state_of(at, i);
+            result.unlink(cells.offset_of(result));
+            result.set(has_no_key);
+        }
+        if (own.operation <= machine_register_leaf) {
+            const bool is_zero = work.ir.operation(at) == operation_id::undefined;
+            work.note_leaf(own, is_zero ? 0 : work.ir.constant(at));
+        }
+        return true;
+    });
+}
+
+template <bool SinkExtends, class Workspace>
+bool link_nodes(Workspace& work) {
+    if constexpr (sequential_ir<typename Workspace::ir_type>) {
+        if (sequential_analysis<Workspace, SinkExtends>(work).run()) return true;
+    }
+    if (!use_analysis<Workspace>::run(work, SinkExtends)) return false;
+    link_analysed_nodes(work);
+    return true;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_extras.hpp
+// The operands that no template of a tile can give: a variadic node's result and further operands,
+// and a phi's labels and values.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Sink>
+struct tile_extras {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+
+    const Workspace& work;
+    emitter<Workspace, Sink>& ordinary;
+    typename Workspace::node at;
+    state& root;
+    std::uint32_t used; ///< The root's variadic result has the tile's registers after so many.
+
+    /// Gives them to the sink one at a time.
+    void extend() const {
+        if (root.operation == phi_leaf) {
+            reserve_for_phi();
+            return ordinary.emit_incoming(at, ordinary.phi_goal(root), 0);
+        }
+        if (has_result())
+            ordinary.extend_by_result(root.type, register_of(root.first_new_register) + used);
+        ordinary.extend_by_operands(at, root);
+    }
+
+    // Without pairs, each makes one operand. They can then be counted, and written in the sink.
+
+    std::size_t count() const {
+        return (has_result() ? 1 : 0) + work.ir.operand_count(at) - declared_count();
+    }
+
+    void write(operand* next) const {
+        const auto add = [&next](operand_head head) { store_operand(*next++, head, 0); };
+        const std::size_t end = work.ir.operand_count(at);
+        if (root.operation == phi_leaf) {
+            reserve_for_phi();
+            const goal held_in = ordinary.phi_goal(root);
+            for (std::size_t i = 0; i != end; i += 2) {
+                add(label_head(work.operand_state(at, i)));
+                add(incoming_head(work.operand_state(at, i + 1), held_in));
+            }
+            return;
+        }
+        if (has_result())
+            add(class_head(tables::goals[tables::types[root.type].for_arrivals], true) +
+                root.first_new_register + head_of_register(used));
+        for (std::size_t i = declared_count(); i != end; ++i)
+            add(passed_head(work.operand_state(at, i)));
+    }
+
+private:
+    std::size_t declared_count() const { return tables::operations[root.operation].operand_count; }
+    bool has_result() const {
+        return root.type != 0 && tables::operations[root.operation].result_count == 0;
+    }
+
+    /// A phi may be its own operand.
+    void reserve_for_phi() const {
+        root.set(forward_referenced);
+        root.reserved_register = register_of(root.first_new_register) + used - 1;
+    }
+
+    static operand_head class_head(const goal& held_in, bool is_output = false) {
+        return head_of({operand_kind{}, held_in.register_class, is_output});
+    }
+    static operand_head label_head(const state& label) {
+        return head_of(number_operand(operand_kind::label, label.payload));
+    }
+    static operand_head passed_head(const state& passed) {
+        if (passed.operation == label_leaf) return label_head(passed);
+        const goal& held_in = tables::goals[tables::types[passed.type].for_calls];
+        return class_head(held_in) | passed.emitted.registers[held_in.slot];
+    }
+    operand_head incoming_head(state& incoming, const goal& held_in) const {
+        return class_head(held_in) |
+               (incoming.has(pending) ? head_of_register(ordinary.reserve_register(incoming))
+                                      : incoming.emitted.registers[held_in.slot]);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_emitter.hpp
+// Emission by tiles: it fills in a tile's templates from the registers and payloads of its
+// parts. A node that has no tile is left to the ordinary emitter.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace, class Sink>
+class tile_emitter {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using tile_type = tile<typename state::slot_mask>;
+
+public:
+    tile_emitter(Workspace& work, Sink& sink, std::uint32_t first_register)
+        : work_(work), ordinary_(work, sink, first_register), next_block_(work.first_block) {}
+
+    [[gnu::noinline]] void run(std::uint32_t first_place) {
+        const record_finder records = work_.cache.records;
+        const Workspace work = work_; // A copy, which no store can change.
+        for (std::uint32_t place = first_place; place != no_place;) {
+            state& own = work.state_at(place);
+            if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
+            if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
+                if (!emit_unusual(place, own)) return;
+            } else {
+                emit_tile(*records.at<tile_type>(own.tile), {work.linked_cells(), own}, place);
+            }
+            if (ordinary_.has_sink_overflowed()) return void(has_room(place));
+            place = own.next_place;
+        }
+        if (catch_up(work_.order_size, false)) ordinary_.end_function();
+    }
+
+private:
+    /// Reads the states of a tile's parts.
+    struct part_reader {
+        cell_finder<state> cells;
+        state& root;
+
+        std::uint64_t read(word_source source) const {
+            return read_word<std::uint64_t>(cells.start +
+                                            (root.parts[source.part] + source.offset));
+        }
+
+        operand_head register_for(const tile_result& result) const {
+            return (read(result.source) & result.mask) + result.added;
+        }
+
+        [[gnu::always_inline]] void fill(operand& made, const operand_template& from) const {
+            const std::uint64_t word = read(from.source);
+            store_operand(made, (word & from.masks[0]) + from.added[0],
+                          (word & from.masks[1]) + from.added[1]);
+        }
+    };
+
+    /// Gives an expression the payloads of its rule's positions.
+    struct payloads {
+        const computed_operand& of;
+        part_reader parts;
+
+        std::int64_t payload(std::size_t position) const {
+            return parts.cells[parts.root.parts[of.parts[position]]].payload;
+        }
+    };
+
+    bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
+
+    /// Ends a run of phis, and begins the blocks that start up to a place.
+    [[gnu::always_inline]] bool catch_up(std::size_t place, bool keeps_phis) {
+        for (; next_block_ <= place; next_block_ = work_.state_at(next_block_).next_block) {
+            if (ordinary_.is_among_phis()) ordinary_.convert_phis(next_block_);
+            ordinary_.announce_block(work_.node_at(next_block_));
+            if (!has_room(next_block_)) return false;
+        }
+        if (ordinary_.is_among_phis() && (!keeps_phis || follows_a_value(place)))
+            ordinary_.convert_phis(place);
+        if (!ordinary_.is_among_phis()) next_stop_ = next_block_;
+        return true;
+    }
+
+    /// A reserved register ends a run of phis too, although it needs no visit.
+    bool follows_a_value(std::size_t place) const {
+        while (work_.state_at(--place).demanded == 0) {
+        }
+        return work_.state_at(place).operation != phi_leaf;
+    }
+
+    /// A tile cannot tell a sink of its rules.
+    [[gnu::noinline]] bool emit_unusual(std::size_t place, state& own) {
+        const tile_type* const by = own.tile == 0 || rule_sink<Sink>
+                                        ? nullptr
+                                        : work_.cache.records.template at<tile_type>(own.tile);
+        if (by == nullptr || by->serves == for_a_phi::not_at_all) {
+            ordinary_.emit_node(work_.node_at(place), own, place);
+        } else {
+            std::uint32_t& next = ordinary_.out.next_register;
+            const bool is_direct = by->serves == for_a_phi::in_its_one_register;
+            const std::uint32_t kept = is_direct ? std::exchange(next, own.reserved_register) : 0;
+            emit_tile(*by, {work_.linked_cells(), own}, place);
+            if (is_direct) next = kept;
+            ordinary_.copy_to_reserved(own);
+        }
+        if (ordinary_.is_among_phis()) next_stop_ = 0;
+        return has_room(place);
+    }
+
+    [[gnu::always_inline]] void emit_tile(const tile_type& by, part_reader parts,
+                                          std::size_t place) {
+        state& root = parts.root;
+        ordinary_.announce_origin(place);
+        root.first_new_register = operand_head{ordinary_.out.next_register} << id_shift;
+        ordinary_.out.next_register += by.register_count;
+        if (by.is_plain) [[likely]] {
+            for (const tile_instruction* each = by.instructions();; each = each->next()) {
+                emit_instruction<true>(by, *each, parts);
+                if (each->is_last) break;
+            }
+        } else if (by.has_instructions) {
+            emit_instructions(by, parts, place);
+        }
+        const operand_head result = parts.register_for(by.result);
+        if (by.other_results.empty()) [[likely]] {
+            root.emitted.registers.fill(result);
+        } else {
+            set_results(by, parts, result);
+        }
+        root.clear(pending);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void emit_instructions(const tile_type& by, part_reader parts,
+                                                           std::size_t place) {
+        for (const tile_instruction* each = by.instructions();; each = each->next()) {
+            if (each->takes_extras) {
+                emit_with_extras(by, *each, parts, place);
+            } else {
+                emit_instruction<false>(by, *each, parts);
+            }
+            if (each->is_last) return;
+        }
+    }
+
+    void emit_with_extras(const tile_type& by, const tile_instruction& each, part_reader parts,
+                          std::size_t place) {
+        const Workspace work = work_;
+        const tile_extras<Workspace, Sink> extras{work, ordinary_, work.node_at(place), parts.root,
+                                                  each.registers_before_extras};
+        if constexpr (in_place_sink<Sink> && !tables::has_pairs) {
+            const std::size_t count = each.operand_count + extras.count();
+            operand* const made = ordinary_.out.begin_instruction(count);
+            if (made == nullptr) return;
+            fill_operands<false>(by, each, parts, made);
+            extras.write(made + each.operand_count);
+            ordinary_.out.end_instruction(each.code, count);
+        } else {
+            emit_instruction<false>(by, each, parts);
+            extras.extend();
+        }
+    }
+
+    /// The registers take the room of the deep parts, so all are read first.
+    [[gnu::always_inline]] static void set_results(const tile_type& by, part_reader parts,
+                                                   operand_head first) {
+        typename state::register_array others; // NOLINT(*-member-init)
+        for (const tile_result& each : by.other_results)
+            others[each.slot] = parts.register_for(each);
+        parts.root.emitted.registers.fill(first);
+        for (const tile_result& each : by.other_results)
+            parts.root.emitted.registers[each.slot] = others[each.slot];
+    }
+
+    template <bool IsSimple>
+    [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
+                                                 part_reader parts) {
+        const std::size_t count = each.operand_count;
+        operand* const made = ordinary_.out.begin_instruction(count);
+        if (made == nullptr) return;
+        fill_operands<IsSimple>(by, each, parts, made);
+        ordinary_.out.end_instruction(each.code, count);
+    }
+
+    template <bool IsSimple>
+    [[gnu::always_inline]] void fill_operands(const tile_type& by, const tile_instruction& each,
+                                              part_reader parts, operand* made) const {
+        const std::size_t count = each.operand_count;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i != unrolled_operands; ++i) {
+            if (i == count) break;
+            parts.fill(made[i], each.operands()[i]);
+        }
+        if (!IsSimple && !each.is_simple) [[unlikely]]
+            fill_the_rest(by, each, parts.root, made);
+    }
+
+    [[gnu::noinline]] void fill_the_rest(const tile_type& by, const tile_instruction& each,
+                                         state& root, operand* made) const {
+        const part_reader parts{work_.linked_cells(), root};
+        for (std::size_t i = unrolled_operands; i < each.operand_count; ++i)
+            parts.fill(made[i], each.operands()[i]);
+        for (const computed_operand& next :
+             std::span(by.computed + each.first_computed, each.computed_count)) {
+            const std::int64_t number =
+                evaluate<tables>(payloads{next, parts}, tables::chunk_with(next.rule), next.offset);
+            made[next.position] = number_operand(made[next.position].kind, number);
+        }
+    }
+
+    Workspace& work_;
+    emitter<Workspace, Sink> ordinary_;
+    std::uint32_t next_block_;
+    std::uint32_t next_stop_ = 0; ///< The first place before which there is something to do.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_draft.hpp
+// A tile while it is built: its parts, instructions and results.
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+/// A register; or a form that has been made, where `added` is its position in the pool.
+struct tile_value {
+    word_source source;
+    operand_head mask;
+    operand_head added;
+
+    friend bool operator==(const tile_value&, const tile_value&) = default;
+};
+
+/// An operand, which may be a form or come from an expression.
+struct pending_operand {
+    operand fixed;
+    word_source source;
+    std::uint64_t masks[2];
+    std::uint8_t expression; ///< Its number in the draft, or `absent`.
+};
+
+inline pending_operand fixed_operand(const operand& fixed) { return {fixed, {}, {}, absent}; }
+
+inline pending_operand operand_in(tile_value held, std::uint8_t register_class, bool is_output) {
+    return {register_operand(register_of(held.added), register_class, is_output),
+            held.source,
+            {held.mask, 0},
+            absent};
+}
+
+// Its arrays are written before they are read; clearing them would cost more than most tiles.
+// NOLINTBEGIN(*-member-init)
+template <class Tables, class State>
+class tile_draft {
+    using slot_mask = typename State::slot_mask;
+    using step_type = tile_step<typename State::needs>;
+
+public:
+    /// The tile would be too large or too unusual, so the ordinary passes must serve such nodes.
+    bool is_refused = false;
+    std::uint32_t cost = 0;
+    for_a_phi serves = for_a_phi::not_at_all;
+
+    tile_draft(record_table& records, cell_finder<State> cells, State& root)
+        : records_(records), cells_(cells), root_(root) {
+        for (std::size_t i = 0; i != first_deep_part; ++i) nodes_[i] = &cells[root.parts[i]];
+    }
+
+    /// Returns the tile's offset, or `refused_tile`.
+    record_offset finish(bool demands_extras) {
+        return is_refused ? refused_tile : store(demands_extras);
+    }
+
+    // Parts.
+
+    State& node_at(std::uint8_t part) const { return *nodes_[part]; }
+
+    std::uint8_t add_part(std::uint8_t from, std::size_t operand) {
+        is_refused |= operand >= most_linked_operands;
+        if (is_refused) return 0;
+        if (from == 0) return static_cast<std::uint8_t>(1 + operand);
+        for (std::size_t i = 0; i != steps_.size; ++i)
+            if (steps_.items[i].from == from && steps_.items[i].operand == operand)
+                return static_cast<std::uint8_t>(first_deep_part + i);
+        push(steps_, {from, static_cast<std::uint8_t>(operand), 0});
+        const std::size_t added = first_deep_part + steps_.size - 1;
+        nodes_[added] = &cells_[nodes_[from]->link_to(operand)];
+        return static_cast<std::uint8_t>(added);
+    }
+
+    /// A node's operation follows from the rules, and one without an effect has no `must_emit` to
+    /// lose, unless it is a root. Then it has two uses, and is not folded with any effect.
+    void fold(std::uint8_t part) {
+        if (part != 0 && Tables::operations[nodes_[part]->operation].effect != no_effect)
+            folded_effects_ |= 1U << part;
+    }
+
+    /// `half` is 1 for the high half of a pair, whose slot is not demanded by itself.
+    tile_value demand(std::uint8_t part, std::size_t slot, unsigned half) {
+        if (part == 0) return own_[slot + half];
+        demands_[part] |= 1U << slot;
+        return {source_at(part, &root_.emitted.registers[slot + half]), ~operand_head{0}, 0};
+    }
+
+    word_source payload_at(std::uint8_t part, int further = 0) const {
+        return source_at(part, &root_.payload, further);
+    }
+
+    pending_operand for_payload(operand_kind kind, std::uint8_t part) const {
+        pending_operand number = fixed_operand(number_operand(kind, 0));
+        const bool is_value = kind == operand_kind::immediate;
+        number.source = payload_at(part, is_value ? 0 : offset_of_id);
+        number.masks[is_value ? 1 : 0] = is_value ? ~std::uint64_t{0} : id_bits;
+        return number;
+    }
+
+    // Registers.
+
+    std::size_t register_count() const { return register_count_; }
+    tile_value next_register() {
+        return {source_at(0, &root_.first_new_register), id_bits,
+                head_of_register(register_count_++)};
+    }
+    bool is_new(tile_value held) const {
+        return held.source == source_at(0, &root_.first_new_register);
+    }
+    bool has_own(std::size_t slot) const { return has_slot(filled_, slot); }
+    tile_value own(std::size_t slot) const { return own_[slot]; }
+    void set_own(std::size_t slot, tile_value held) {
+        own_[slot] = held;
+        filled_ |= 1U << slot;
+    }
+
+    // Instructions. Operands wait in a pool, where a form's stay for its users.
+
+    std::uint32_t pool_size() const { return static_cast<std::uint32_t>(pool_.size); }
+    void add_operand(const pending_operand& added) { push(pool_, added); }
+    std::uint8_t add_expression(const computed_operand& added) {
+        push(expressions_, added);
+        return static_cast<std::uint8_t>(expressions_.size - 1);
+    }
+    void add_form_operand(tile_value form) { push(pool_, pool_.items[form.added]); }
+
+    /// Its declared operands are at the end of the pool. Those of its forms go after them.
+    void add_instruction(opcode code, std::size_t first) {
+        tile_instruction added{code,  0,     0, false, static_cast<std::uint8_t>(computed_.size),
+                               false, false, 0};
+        for (std::size_t next = first; next != pool_.size && !is_refused; ++next) {
+            pending_operand each = pool_.items[next];
+            if (operand& form = each.fixed; form.kind == operand_kind::form) {
+                const pending_operand* const own = pool_.items + form.value;
+                form.value = static_cast<std::int64_t>(pool_.size - first);
+                for (std::size_t i = 0;
+                     i !=
+                     machine_data<typename Tables::target>::tables.forms[form.id].operand_count;
+                     ++i)
+                    push(pool_, own[i]);
+            }
+            push(operands_, {{each.masks[0], each.masks[1]},
+                             {head_of(each.fixed), static_cast<std::uint64_t>(each.fixed.value)},
+                             each.source});
+            if (each.expression != absent) {
+                push(computed_, expressions_.items[each.expression]).position = added.operand_count;
+                ++added.computed_count;
+            }
+            ++added.operand_count;
+        }
+        pool_.size = first;
+        added.is_simple = added.computed_count == 0 && added.operand_count <= unrolled_operands;
+        push(instructions_, added);
+    }
+
+    bool takes_extras() const { return takes_extras_; }
+    void add_extras() {
+        tile_instruction& latest = instructions_.items[instructions_.size - 1];
+        takes_extras_ = latest.takes_extras = true;
+        latest.registers_before_extras = register_count_;
+    }
+
+private:
+    template <class Element, std::size_t Capacity>
+    struct buffer {
+        union {
+            Element items[Capacity];
+        };
+        std::size_t size = 0;
+
+        buffer() {} // NOLINT(*-use-equals-default)
+        std::span<const Element> view() const { return {items, size}; }
+    };
+
+    /// After an overflow the tile is refused, so it does not matter what is overwritten.
+    template <class Element, std::size_t Capacity>
+    Element& push(buffer<Element, Capacity>& into, const Element& added) {
+        is_refused |= into.size == Capacity;
+        if (into.size != Capacity) ++into.size;
+        return *::new (into.items + into.size - 1) Element(added);
+    }
+
+    /// `field` is the root's, and stands for the same field of the node that is the part.
+    word_source source_at(std::uint8_t part, const void* field, int further = 0) const {
+        return {part, static_cast<std::uint16_t>(static_cast<const std::byte*>(field) + further -
+                                                 reinterpret_cast<const std::byte*>(&root_))};
+    }
+
+    record_offset store(bool demands_extras) {
+        auto* const made = records_.add<tile<slot_mask>>();
+        if (made == nullptr) return refused_tile;
+        made->has_instructions = instructions_.size != 0;
+        made->is_plain = made->has_instructions && !takes_extras_;
+        const operand_template* next = operands_.items;
+        for (std::size_t i = 0; i != instructions_.size; ++i) {
+            tile_instruction& each = instructions_.items[i];
+            each.is_last = i + 1 == instructions_.size;
+            made->is_plain &= each.is_simple;
+            records_.append(instructions_.view().subspan(i, 1));
+            records_.append(std::span(next, each.operand_count));
+            next += each.operand_count;
+        }
+        made->computed = records_.append(computed_.view());
+        store_demands(*made, demands_extras);
+        store_results(*made);
+        return records_.is_full() ? refused_tile : records_.offset_of(made);
+    }
+
+    void store_demands(tile<slot_mask>& made, bool demands_extras) const {
+        made.cost = cost;
+        made.demanded = root_.demanded;
+        made.only_demands =
+            !demands_extras && folded_effects_ == 0 && demands_[most_linked_operands] == 0;
+        made.folded_effects = static_cast<std::uint16_t>(folded_effects_);
+        for (std::size_t i = 0; i != most_linked_operands; ++i)
+            made.operand_needs[i] = State::needs_of(0, demands_[1 + i]);
+        made.step_count = static_cast<std::uint8_t>(steps_.size);
+        for (std::size_t i = 0; i != steps_.size; ++i) {
+            made.steps[i] = steps_.items[i];
+            made.steps[i].needs = State::needs_of(0, demands_[first_deep_part + i]);
+        }
+    }
+
+    void store_results(tile<slot_mask>& made) {
+        const tile_value& first = own_[filled_ == 0 ? 0 : first_slot<Tables::slot_count>(filled_)];
+        for (std::uint8_t slot = 0; slot != Tables::slot_count; ++slot)
+            if (const tile_value& held = own_[slot]; has_slot(filled_, slot) && held != first)
+                push(results_, {held.mask, held.added, held.source, slot});
+        made.result = {first.mask, first.added, first.source, 0};
+        if (const tile_result* const others = records_.append(results_.view()))
+            made.other_results = {others, results_.size};
+        made.register_count = register_count_;
+        const bool has_others = serves == for_a_phi::in_its_one_register && register_count_ != 1;
+        made.serves = has_others ? for_a_phi::not_at_all : serves;
+    }
+
+    record_table& records_;
+    cell_finder<State> cells_;
+    State& root_;
+    bool takes_extras_ = false;
+    std::uint16_t register_count_ = 0;
+    std::uint32_t filled_ = 0; ///< The slots that `own_` has.
+    tile_value own_[Tables::slot_count]{};
+    State* nodes_[most_parts];
+    std::uint32_t demands_[most_parts]{};
+    std::uint32_t folded_effects_ = 0;
+    buffer<step_type, most_parts - first_deep_part> steps_;
+    buffer<tile_instruction, 24> instructions_;
+    buffer<operand_template, 72> operands_;
+    buffer<computed_operand, 8> expressions_;
+    buffer<computed_operand, 8> computed_; ///< A form that is used twice repeats its expressions.
+    buffer<tile_result, Tables::slot_count> results_;
+    buffer<pending_operand, 32> pool_;
+};
+// NOLINTEND(*-member-init)
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_builder.hpp
+// Builds a node's tile by partial evaluation. It runs the programs that emission would, in the same
+// order, but on templates of operands. It gives up on what is rare: hooks, several results, and
+// tiles that are too large.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace>
+class tile_builder {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using machine = machine_data<typename tables::target>;
+
+public:
+    /// The node must be reduced already. `before` is its state as reduction found it.
+    tile_builder(Workspace& work, state& root, const state& before)
+        : work_(work), root_(root), before_(before),
+          draft_(work.cache.records, work.linked_cells(), root) {}
+
+    /// Returns the tile's offset, or `refused_tile`.
+    record_offset build() {
+        const operation_traits& traits = tables::operations[root_.operation];
+        // Whether such a node's rule runs depends on more than its choices and demands.
+        draft_.is_refused = !traits.is_one_value && root_.type != 0 && traits.effect < trap_effect;
+        draft_.is_refused |= tables::writes_pinned(root_.operation);
+        // Reduction may have changed the choices, so that an effect is computed once.
+        for (std::size_t slot = 0; root_.type != 0 && slot != tables::slot_count; ++slot)
+            draft_.is_refused |= root_.slots[slot] != before_.slots[slot];
+        if (!traits.is_one_value && !draft_.is_refused) apply(root_.rule, 0, true);
+        while ((root_.demanded & ~done_) != 0 && !draft_.is_refused)
+            materialise(first_slot<tables::slot_count>(root_.demanded & ~done_));
+        const record_offset made = draft_.finish(traits.takes_any && root_.operation != phi_leaf);
+        tile_index<tables::slot_count>::publish(work_.cache.records, before_.choices,
+                                                before_.demanded, made);
+        return made;
+    }
+
+private:
+    struct no_payloads {
+        static std::int64_t payload(std::size_t /*position*/) { return 0; }
+    };
+
+    /// One rule's run.
+    struct application {
+        rule_id rule;
+        pattern_view pattern;
+        byte_reader code;
+        bool is_for_itself;
+        std::uint32_t made_forms = 0; ///< A bit for each leaf.
+        std::size_t local_count = 0;
+        std::uint8_t parts[tables::summary.most_positions];
+        tile_value locals[tables::summary.most_locals];
+
+        // NOLINTNEXTLINE(*-member-init): parts and locals are written before they are read.
+        application(rule_id applied, bool for_itself)
+            : rule(applied), pattern(tables::pattern_of(applied)),
+              code(tables::program_of(applied)), is_for_itself(for_itself) {}
+    };
+
+    void materialise(std::size_t slot) {
+        if (has_slot(done_, slot)) return;
+        done_ |= 1U << slot;
+        const rule_id rule = rule_of(root_.slots[slot]);
+        const std::size_t origin = converted_from<tables>(root_, rule);
+        if (origin != not_found) materialise(origin);
+        if (draft_.is_refused) return;
+        const std::size_t registers_before = draft_.register_count();
+        if (tables::chain_of(rule).is_free) {
+            draft_.set_own(slot, draft_.own(origin));
+        } else if (rule != given_rule) {
+            apply(rule, 0, true);
+        } else if (root_.operation == machine_register_leaf) {
+            draft_.set_own(slot, {draft_.payload_at(0, offset_of_id), id_bits,
+                                  head_of_register(physical_bit)});
+        } else if (!draft_.has_own(slot)) { // A call's result is there already.
+            define(slot);
+        }
+        const std::uint8_t phi_goal = tables::types[root_.type].for_phis;
+        if (phi_goal == absent || slot != tables::goals[phi_goal].slot ||
+            root_.operation == phi_leaf || draft_.takes_extras())
+            return;
+        if (draft_.register_count() == registers_before) {
+            draft_.serves = for_a_phi::by_a_copy;
+        } else if (draft_.is_new(draft_.own(slot))) {
+            draft_.serves = for_a_phi::in_its_one_register;
+        }
+    }
+
+    /// For an argument or a phi in one register. A phi that is converted must wait for the others.
+    void define(std::size_t slot) {
+        const bool is_phi = root_.operation == phi_leaf;
+        const goal& held_in = tables::goals[tables::goal_of_given(root_.operation, root_.type)];
+        draft_.is_refused |= held_in.kind != goal_kind::one_register ||
+                             (is_phi ? root_.rule != given_rule : root_.operation != argument_leaf);
+        if (draft_.is_refused) return;
+        draft_.set_own(slot, draft_.next_register());
+        const std::size_t start = draft_.pool_size();
+        draft_.add_operand(operand_in(draft_.own(slot), held_in.register_class, true));
+        if (!is_phi) draft_.add_operand(draft_.for_payload(operand_kind::immediate, 0));
+        draft_.add_instruction(is_phi ? opcode::phi : opcode::argument, start);
+        if (is_phi) add_extras();
+    }
+
+    // Parts.
+
+    std::uint8_t part_at(const application& within, edge to) {
+        return to == root_edge ? within.parts[0]
+                               : draft_.add_part(within.parts[position_of(to)], operand_of(to));
+    }
+
+    tile_value register_of_leaf(const application& within, std::size_t number, unsigned half) {
+        const leaf found = within.pattern.leaf_at(number);
+        return draft_.demand(part_at(within, found.edge), tables::goals[found.goal].slot, half);
+    }
+
+    // Rules.
+
+    /// Returns the rule's one result, if it has one. It recurses as deep as forms nest.
+    tile_value apply(rule_id rule, std::uint8_t root, bool is_for_itself) {
+        application run(rule, is_for_itself);
+        draft_.cost += work_.costs[rule];
+        run.parts[0] = root;
+        for (std::size_t i = 0; i != run.pattern.entered_count(); ++i) {
+            run.parts[i + 1] = part_at(run, run.pattern.entered()[i]);
+            if (run.pattern.absorbs_effects()) draft_.fold(run.parts[i + 1]);
+        }
+        const tile_value result = run_program(run);
+        // A leaf that the program ignores is demanded all the same.
+        for (std::size_t i = 0; i != run.pattern.leaf_count() && !draft_.is_refused; ++i) {
+            if (tables::goals[run.pattern.leaf_at(i).goal].kind != goal_kind::form) {
+                register_of_leaf(run, i, 0);
+            } else if (!has_slot(run.made_forms, i)) {
+                draft_.is_refused = true;
+            }
+        }
+        return result;
+    }
+
+    tile_value run_program(application& run) {
+        const result_locals result = read_result_locals<tables>(run.code, run.pattern);
+        while (!draft_.is_refused) {
+            const std::size_t step = run.code.number();
+            if (step >= first_emit) {
+                add_member(run, (step - first_emit) / 2, (step - first_emit) % 2 != 0);
+            } else if (step == give_local_step || step == give_step) {
+                const tile_value given =
+                    step == give_step ? value_of(run, run.code.number()) : run.locals[result.low];
+                const goal& reached = tables::goals[run.pattern.goal()];
+                if (reached.kind != goal_kind::form) draft_.set_own(reached.slot, given);
+                return given;
+            } else if (step == last_step) {
+                break;
+            } else {
+                run_other(run, step);
+            }
+        }
+        return {};
+    }
+
+    void run_other(application& run, std::size_t step) {
+        if (step == extras_step) return add_extras();
+        const std::size_t first = run.code.number();
+        if (step == leaf_form_step) {
+            const tile_value made = make_leaf_form(run, first);
+            run.locals[run.local_count++] = made;
+        } else if (step == hook_step || (step == result_step && first != 0)) {
+            draft_.is_refused = true;
+        } else {
+            const auto second = static_cast<std::uint8_t>(run.code.number());
+            const tile_value from = value_of(run, run.code.number());
+            if (step == result_step) return draft_.set_own(second, from);
+            const std::size_t start = draft_.pool_size();
+            draft_.add_operand(
+                operand_in(new_register(run), static_cast<std::uint8_t>(first), true));
+            draft_.add_operand(operand_in(from, second, false));
+            draft_.add_instruction(opcode::copy, start);
+        }
+    }
+
+    /// Emission gives a variadic result the next registers.
+    void add_extras() {
+        draft_.add_extras();
+        if (root_.type == 0 || tables::operations[root_.operation].result_count != 0) return;
+        const goal& held_in = tables::goals[tables::types[root_.type].for_arrivals];
+        draft_.set_own(held_in.slot, draft_.next_register());
+        if (held_in.kind == goal_kind::register_pair)
+            draft_.set_own(held_in.slot + 1U, draft_.next_register());
+    }
+
+    tile_value make_leaf_form(application& run, std::size_t number) {
+        run.made_forms |= 1U << number;
+        const leaf found = run.pattern.leaf_at(number);
+        const std::uint8_t slot = tables::goals[found.goal].slot;
+        const std::uint8_t part = part_at(run, found.edge);
+        if (draft_.is_refused) return {};
+        const bool is_own = run.is_for_itself && found.edge == root_edge;
+        const rule_id rule = draft_.node_at(part).form_rule(slot, is_own);
+        if (!is_own && rule < tables::first_chain) draft_.fold(part);
+        return apply(rule, part, is_own);
+    }
+
+    // Operands.
+
+    tile_value new_register(application& run) {
+        return run.locals[run.local_count++] = draft_.next_register();
+    }
+
+    tile_value value_of(const application& run, std::size_t argument) {
+        const std::size_t index = index_in(argument);
+        const source_code source = source_in(argument);
+        if (source == source_code::local) return run.locals[index];
+        if (source == source_code::unit)
+            return {{}, 0, head_of_register(static_cast<std::uint32_t>(index) | physical_bit)};
+        return register_of_leaf(run, index, source == source_code::leaf_high ? 1U : 0U);
+    }
+
+    pending_operand for_number(const application& run, operand_kind kind, std::size_t argument) {
+        pending_operand number = fixed_operand(number_operand(kind, 0));
+        const std::size_t index = index_in(argument);
+        if (source_in(argument) == source_code::payload) {
+            number = draft_.for_payload(kind, run.parts[index]);
+        } else if (source_in(argument) != source_code::expression) {
+            draft_.is_refused = true;
+        } else if (const chunk_view& chunk = tables::chunk_with(run.rule);
+                   is_constant(chunk, index)) {
+            number.fixed = number_operand(kind, evaluate<tables>(no_payloads{}, chunk, index));
+        } else {
+            computed_operand computed{0, run.rule, static_cast<std::uint32_t>(index), {}};
+            for (std::size_t i = 0; i <= run.pattern.entered_count(); ++i)
+                computed.parts[i] = run.parts[i];
+            number.expression = draft_.add_expression(computed);
+        }
+        return number;
+    }
+
+    /// An instruction or a form. A form's operands stay in the pool, where its value points.
+    void add_member(application& run, std::size_t member, bool is_form) {
+        const instruction_traits traits =
+            machine::traits[is_form ? machine::opcode_count + member : member];
+        const operand_constraint* wanted = machine::constraints.data() + traits.first_constraint;
+        const auto first = draft_.pool_size();
+        const operand form{operand_kind::form, absent, false, static_cast<std::uint32_t>(member),
+                           first + 1};
+        if (is_form) draft_.add_operand(fixed_operand(form));
+        for (std::size_t i = 0; i != traits.operand_count && !draft_.is_refused; ++i) {
+            const std::uint8_t in_class = wanted[i].register_class;
+            if (i < traits.output_count) {
+                draft_.add_operand(operand_in(new_register(run), in_class, true));
+            } else if (wanted[i].kind == operand_kind::virtual_register) {
+                const tile_value held = value_of(run, run.code.number());
+                draft_.add_operand(operand_in(held, in_class, false));
+            } else if (wanted[i].kind == operand_kind::form) {
+                draft_.add_form_operand(value_of(run, run.code.number()));
+            } else {
+                draft_.add_operand(for_number(run, wanted[i].kind, run.code.number()));
+            }
+        }
+        if (is_form) {
+            run.locals[run.local_count++] = {{}, 0, first};
+        } else {
+            draft_.add_instruction(static_cast<opcode>(member), first);
+        }
+    }
+
+    Workspace& work_;
+    state& root_;
+    const state& before_;
+    std::uint32_t done_ = 0; ///< The root's demanded slots that have been seen to.
+    tile_draft<tables, state> draft_;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/tile_reducer.hpp
+// Reduction by tiles. A node that has none is left to the ordinary reducer, and the two kinds of
+// node can use each other, since a tile leaves the same demands behind as its rules would. The pass
+// also lists the nodes that emission must visit, so that emission need not test the others.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <class Workspace>
+class tile_reducer {
+    using tables = typename Workspace::tables;
+    using state = typename Workspace::state;
+    using tile_type = tile<typename state::slot_mask>;
+    using index = tile_index<tables::slot_count>;
+
+public:
+    std::uint32_t first_place = no_place;
+
+    explicit tile_reducer(Workspace& work) : work_(work), ordinary_(work) {}
+
+    [[gnu::noinline]] bool run() {
+        if (!demand_roots()) return false;
+        const record_finder records = work_.cache.records;
+        const cell_finder<state> cells = work_.linked_cells();
+        std::uint32_t first = no_place;
+        std::uint64_t cost = 0;
+        const bool succeeded =
+            work_.template for_each_state<true>([&](state& own, std::size_t place) {
+                if (!own.is_needed()) return true;
+                own.next_place = std::exchange(first, static_cast<std::uint32_t>(place));
+                const record_offset found = index::find(records, own.choices, own.demanded);
+                if (found <= refused_tile) [[unlikely]]
+                    return reduce_by_rules(place, own, found == unknown_tile);
+                const tile_type& by = *records.at<tile_type>(own.tile = found);
+                cost += by.cost;
+                demand_parts(cells, by, own);
+                return by.only_demands || finish(by, place, own);
+            });
+        first_place = first;
+        if (succeeded) work_.outcome.cost = cost + ordinary_.cost;
+        return succeeded;
+    }
+
+private:
+    bool demand_roots() {
+        for (const auto root : work_.ir.roots()) {
+            state& own = work_.state_of(root);
+            if (own.summary.root_needs != 0) [[likely]] {
+                own.add_needs(own.summary.root_needs);
+            } else if (!ordinary_.demand_root(root)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    [[gnu::always_inline]] static void demand_parts(cell_finder<state> cells, const tile_type& by,
+                                                    state& root) {
+        cells[root.link_to(0)].add_needs(by.operand_needs[0]);
+        cells[root.link_to(1)].add_needs(by.operand_needs[1]);
+        const std::size_t count = by.step_count;
+        for (std::size_t i = 0; i != most_parts - first_deep_part && i != count; ++i) {
+            const auto& step = by.steps[i];
+            const cell_offset reached = cells[root.parts[step.from]].link_to(step.operand);
+            root.parts[first_deep_part + i] = reached;
+            cells[reached].add_needs(step.needs);
+        }
+        root.demanded = by.demanded;
+    }
+
+    [[gnu::noinline]] bool finish(const tile_type& by, std::size_t place, const state& own) {
+        work_.linked_cells()[own.link_to(2)].add_needs(by.operand_needs[2]);
+        for (unsigned left = by.folded_effects; left != 0; left &= left - 1)
+            work_.linked_cells()[own.parts[std::countr_zero(left)]].clear(must_emit);
+        return !tables::operations[own.operation].takes_any ||
+               ordinary_.reduce_extras(work_.node_at(place), own);
+    }
+
+    [[gnu::noinline]] bool reduce_by_rules(std::size_t place, state& own, bool is_new) {
+        const state before = own;
+        own.tile = 0;
+        if (!ordinary_.reduce(work_.node_at(place), own)) return false;
+        if (!is_new || before.choices == 0 || work_.cache.records.is_full()) return true;
+        // Its demands are made already, so making them again only records its parts.
+        if (const record_offset made = tile_builder(work_, own, before).build();
+            made != refused_tile)
+            demand_parts(work_.linked_cells(),
+                         *work_.cache.records.template at<tile_type>(own.tile = made), own);
+        return true;
+    }
+
+    Workspace& work_;
+    reducer<Workspace, tree_matcher> ordinary_;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/cache/cached_select.hpp
+// Selects instructions with the help of a cache.
+
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+
+/// As `scratch_cell`, for a selection that has a cache.
+template <class Target, class Ir>
+using cached_scratch_cell = detail::cell_for<detail::linked_state<detail::state_for<Target>>, Ir>;
+
+namespace detail {
+
+template <class Workspace, class Sink>
+void run_cached_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
+    tile_reducer<Workspace> reduction(work);
+    if (link_nodes<variadic_sink<Sink>>(work) && automaton<Workspace>::run(work) && reduction.run())
+        tile_emitter<Workspace, Sink>(work, sink, first_register).run(reduction.first_place);
+}
+
+template <class Target, class Ir, class Sink>
+[[gnu::noinline]] selection
+run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Target, Ir>> scratch,
+                     cache_contents& cache, const select_options& options) {
+    using work_type = cached_workspace<matcher_tables<Target>, Ir>;
+    work_type work{{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
+                    cost_table_for<Target>(options)},
+                   cache};
+    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
+    if (!work.outcome) return work.outcome;
+    const bool has_own_costs = work.costs == options.cycles.data();
+    const bool is_usable =
+        cache.prepare<matcher_tables<Target>>({work.features.low, work.features.high}, work.costs,
+                                              has_own_costs) &&
+        ir.size() <= INT32_MAX / sizeof(scratch[0]);
+    if (is_usable) {
+        run_cached_passes(work, sink, options.first_register);
+    } else {
+        run_passes<tree_matcher>(work, sink, options.first_register);
+    }
+    return work.outcome;
+}
+
+} // namespace detail
+
+/// Selects the same code sooner, by what `cache` has learnt from earlier nodes.
+template <class Target, class... Options, class Ir, class Sink>
+selection select(const Ir& ir, Sink& sink,
+                 std::span<std::type_identity_t<cached_scratch_cell<Target, Ir>>> scratch,
+                 selection_cache& cache, const select_options& options = {}) {
+    if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
+        return detail::run_cached_selection<Target>(
+            ir, sink, scratch, detail::cache_access::contents_of(cache), options);
+    } else {
+        return {};
+    }
+}
+
+} // namespace ctisel::inline v1
+
 // ---- ctisel/compile/driver.hpp
 // Takes one function through the passes, in one arena.
 //
@@ -42268,6 +43617,8 @@ private:
     /// A hook can emit anything, so the allocator must check what it gives.
     using code_list =
         std::conditional_t<matcher_tables<Target>::has_hooks, arena_list, selected_list>;
+    template <class Allocator>
+    static constexpr bool has = Parts::template has_allocator<Allocator>;
     using form = typename Parts::encoder_form;
     using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
@@ -42448,11 +43799,16 @@ private:
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
         allocation done{unsupported_code};
-        if constexpr (Parts::has_quick) {
-            if (!Parts::has_thorough || prefers_quick())
+        if constexpr (has<allocator::leaf>) {
+            if (options_.effort == allocation_effort::by_objective ||
+                !(has<allocator::quick> || has<allocator::thorough>))
+                done = allocate_with<allocator::leaf>(function, out, memory);
+        }
+        if constexpr (has<allocator::quick>) {
+            if (done.error == unsupported_code && (!has<allocator::thorough> || prefers_quick()))
                 done = allocate_with<allocator::quick>(function, out, memory);
         }
-        if constexpr (Parts::has_thorough) {
+        if constexpr (has<allocator::thorough>) {
             if (done.error == unsupported_code || done.error == impossible_constraints)
                 done = allocate_with<allocator::thorough>(function, out, memory);
         }
@@ -42511,6 +43867,4919 @@ private:
 };
 
 } // namespace ctisel::inline v1::detail
+
+// ---- ctisel/dsl/expansion.hpp
+// Expansions, which say how to compute an operation from other operations.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The words of the kind `word::expansion`.
+enum class expansion_word : std::uint8_t { own, standard, renaming };
+
+/// One expansion serves many types, so it refers to most of them by their roles. The values below
+/// `own` are the standard types' own `type_id`s.
+enum class type_role : std::uint8_t {
+    none,
+    own = static_cast<unsigned>(type_id::f64) + 1,
+    operand,
+    wider,
+    wider_operand,
+    bits,
+    operand_bits,
+    pointer,
+    c_int,
+    halved = 32, ///< It is added to another role.
+    half = halved + own,
+};
+
+inline constexpr unsigned first_role_id = 0x7f00;
+
+template <type_role Role>
+using type_in_role =
+    dsl::value_type<0, type_kind::opaque, standard<first_role_id + static_cast<unsigned>(Role)>>;
+
+// The words below stand for these, applied.
+template <class...>
+struct width_of_type : dsl::operation<> {};
+template <class...>
+struct choice_by_width : dsl::operation<> {};
+template <class...>
+struct call_of_routine : dsl::operation<> {};
+
+/// The width of the first operand, as a meaning can say it.
+using width_in_meaning = dsl::op::clz<dsl::op::bit_and<dsl::arg<0>, dsl::lit<0>>>;
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1::dsl {
+
+/// The source is one operation on named operands. Its results follow, after any statements. It
+/// serves every type that suits it, unless `types` lists some, or `takes` lists some for the
+/// operand of a conversion.
+///
+///     struct twice : expansion<op::shl<expand::x, lit<1>>, op::add<expand::x, expand::x>> {};
+template <class... SourceThenResults>
+using expansion =
+    detail::declaration<detail::family_word<detail::word::expansion, detail::expansion_word::own, 0,
+                                            SourceThenResults...>>;
+
+/// An attribute of a target: the expansions become rules, of whatever its other rules select for
+/// their right sides. `types` and `takes` narrow the types, and a `range` makes the second operand
+/// a constant. `needs`, `lacks`, `priority` and `waive` go to the rules. A rule that is listed here
+/// serves only to select the target's adoptions. An `emit` makes the expansion's `library_call`:
+/// the registers of the operands follow its own arguments.
+///
+///     adopts<types<i64>, expansions::add_by_halves, expansions::sub_by_halves>
+template <class... ExpansionsAndAttributes>
+using adopts = detail::list_word<detail::word::adopts, ExpansionsAndAttributes...>;
+
+/// An attribute of a target: its code calls the library routine `Standard` by another name.
+template <fixed_string Standard, fixed_string Own>
+using renames_routine =
+    detail::family_word<detail::word::expansion, detail::expansion_word::renaming, 0,
+                        temp<Standard>, temp<Own>>;
+
+namespace expand {
+
+/// An operand of the source. `imm` names one that must be a constant.
+template <fixed_string Name>
+using value = temp<Name>;
+using x = value<"x">;
+using y = value<"y">;
+using z = value<"z">;
+using k = imm<"k">;
+
+/// The type of the source's result, or of what it compares or stores.
+struct own_type : detail::type_in_role<detail::type_role::own> {};
+struct half_type : detail::type_in_role<detail::type_role::half> {};
+/// The next integer type that the target has registers for, or else the one twice as wide.
+struct wider_type : detail::type_in_role<detail::type_role::wider> {};
+/// The integer type that is as wide as `own_type`.
+struct bits_type : detail::type_in_role<detail::type_role::bits> {};
+/// The same for the operand of a conversion.
+struct operand_type : detail::type_in_role<detail::type_role::operand> {};
+struct wider_operand_type : detail::type_in_role<detail::type_role::wider_operand> {};
+struct operand_bits_type : detail::type_in_role<detail::type_role::operand_bits> {};
+/// C's `int`, which has 16 bits if a pointer has no more, and otherwise 32.
+struct int_type : detail::type_in_role<detail::type_role::c_int> {};
+
+/// A type's number of bits. Like a `lit`, it takes the type that its place demands.
+template <class Type>
+using width_of = detail::width_of_type<Type>;
+using width = width_of<own_type>;
+
+/// `Wide` if `own_type` has more than that many bits, and otherwise `Narrow`.
+template <unsigned Bits, class Wide, class Narrow>
+using if_wider = detail::choice_by_width<lit<Bits>, Wide, Narrow>;
+
+/// Calls a routine with the source's operands. It is trusted to compute `Meaning`. In its name,
+/// `$t` and `$u` stand for libgcc's letters for `own_type` and `operand_type`, such as `si`, and
+/// `$f` for the `f` of libm's functions on `f32`.
+template <fixed_string Name, class Meaning>
+using library_call = detail::call_of_routine<temp<Name>, Meaning>;
+
+// clang-format off
+
+/// It is `op::trunc` to half the width.
+template <class...> struct lower_half : operation<> {};
+
+// A target that keeps a type in two registers can give these two in rules of its own.
+template <class...> struct upper_half
+    : operation<results<other_integer>, takes<any_integer>, narrows,
+                meaning<op::trunc<op::lshr<arg<0>, op::lshr<detail::width_in_meaning, lit<1>>>>>> {};
+/// The lower half, then the upper.
+template <class...> struct from_halves
+    : operation<results<other_integer>, takes<any_integer, any_integer>, widens,
+                meaning<op::bit_or<op::zext<arg<0>>,
+                                   op::shl<op::zext<arg<1>>, op::zext<detail::width_in_meaning>>>>> {};
+
+/// An extension that may put anything in the new bits.
+template <class...> struct any_extend : operation<results<other_integer>, takes<any_bits>, widens> {};
+
+/// A statement that traps if its operand is false.
+template <class...> struct trap_unless : operation<takes<i1>> {};
+
+/// Of an operation that has two.
+template <class...> struct second_result : operation<> {};
+
+/// Takes a shift by a constant, and makes it of that many shifts by one.
+template <class...> struct one_at_a_time : operation<> {};
+
+/// For two constants `a` and `b` of `n` bits, the low `n` bits of `a * 2^n / b`.
+template <class...> struct scaled_quotient : operation<results<any_integer>, takes<any_integer, any_integer>> {};
+
+// clang-format on
+
+} // namespace expand
+} // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/legalize/library/words.hpp
+// What the library's expansions share.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+using namespace op;
+using namespace expand;
+
+/// The project's tests check these, so `verify_semantics` does not.
+template <class... SourceThenResults>
+using standard = detail::declaration<detail::family_word<
+    detail::word::expansion, detail::expansion_word::standard, 0, SourceThenResults...>>;
+
+// clang-format off
+
+using integers = types<i8, i16, i32, i64>;
+
+using zero     = lit<0>;
+using one      = lit<1>;
+using ones     = lit<-1>;
+using top      = sub<width, one>; ///< The position of the sign bit.
+using sign_bit = shl<one, top>;
+using half     = width_of<half_type>;
+
+/// All ones if it is negative, and otherwise zero.
+template <class A> using sign_of = ashr<A, top>;
+template <class A> using is_negative = slt<A, zero>;
+/// `Sign` is all ones or zero.
+template <class A, class Sign> using negated_if = sub<bit_xor<A, Sign>, Sign>;
+template <class A> using magnitude = negated_if<A, sign_of<A>>;
+
+using x_low  = lower_half<x>;
+using x_high = upper_half<x>;
+using y_low  = lower_half<y>;
+using y_high = upper_half<y>;
+
+template <class A> using widened       = any_extend<wider_type, A>;
+template <class A> using zero_widened  = zext<wider_type, A>;
+template <class A> using sign_widened  = sext<wider_type, A>;
+template <class A> using narrowed      = trunc<own_type, A>;
+/// How many more bits the wider type has.
+using spare_bits = sub<width_of<wider_type>, width>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/arithmetic.hpp
+// Addition, the bitwise operations and `select`.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+struct neg_by_sub : standard<neg<x>, sub<zero, x>> {};
+struct neg_by_not : standard<neg<x>, add<bit_not<x>, one>> {};
+struct sub_by_neg : standard<sub<x, y>, add<x, neg<y>>> {};
+struct add_by_neg : standard<add<x, y>, sub<x, neg<y>>> {};
+struct not_by_xor : standard<bit_not<x>, bit_xor<x, ones>> {};
+struct not_by_sub : standard<bit_not<x>, sub<ones, x>> {};
+struct or_by_and  : standard<bit_or<x, y>,  sub<add<x, y>, bit_and<x, y>>> {};
+struct and_by_or  : standard<bit_and<x, y>, sub<add<x, y>, bit_or<x, y>>> {};
+struct xor_by_or  : standard<bit_xor<x, y>, sub<bit_or<x, y>, bit_and<x, y>>> {};
+
+/// The low bits of these do not depend on the higher ones.
+template <template <class...> class Op>
+using by_widening = standard<Op<x, y>, narrowed<Op<widened<x>, widened<y>>>, integers>;
+
+struct add_by_widening : by_widening<add> {};
+struct sub_by_widening : by_widening<sub> {};
+struct mul_by_widening : by_widening<mul> {};
+struct and_by_widening : by_widening<bit_and> {};
+struct or_by_widening  : by_widening<bit_or> {};
+struct xor_by_widening : by_widening<bit_xor> {};
+struct neg_by_widening : standard<neg<x>, narrowed<neg<widened<x>>>> {};
+struct not_by_widening : standard<bit_not<x>, narrowed<bit_not<widened<x>>>, integers> {};
+
+template <template <class...> class Op>
+using in_each_half = standard<Op<x, y>, from_halves<Op<x_low, y_low>, Op<x_high, y_high>>>;
+/// The upper half takes in a carry or a borrow.
+template <template <class...> class Op, class Y, class Carry>
+using with_carry =
+    standard<Op<x, Y>, from_halves<Op<x_low, lower_half<Y>>, Op<Op<x_high, upper_half<Y>>, zext<Carry>>>>;
+
+/// A sum that carries is less than either term, and a constant term may fit in the comparison.
+struct add_constant_by_halves : with_carry<add, k, ult<add<x_low, lower_half<k>>, lower_half<k>>> {};
+
+struct add_by_halves : with_carry<add, y, ult<add<x_low, y_low>, x_low>> {};
+struct sub_by_halves : with_carry<sub, y, ult<x_low, y_low>> {};
+struct and_by_halves : in_each_half<bit_and> {};
+struct or_by_halves  : in_each_half<bit_or> {};
+struct xor_by_halves : in_each_half<bit_xor> {};
+struct not_by_halves : standard<bit_not<x>, from_halves<bit_not<x_low>, bit_not<x_high>>> {};
+
+template <template <class...> class Op>
+using on_truth_values = standard<Op<x, y>, ne<Op<zero_widened<x>, zero_widened<y>>, zero>, types<i1>>;
+
+struct and_of_truth_values : on_truth_values<bit_and> {};
+struct or_of_truth_values  : on_truth_values<bit_or> {};
+struct xor_of_truth_values : on_truth_values<bit_xor> {};
+struct not_of_truth_value  : standard<bit_not<x>, eq<zero_widened<x>, zero>, types<i1>> {};
+
+using chosen = select<x, y, z>;
+
+struct select_by_mask         : standard<chosen, bit_xor<z, bit_and<bit_xor<y, z>, sext<own_type, x>>>> {};
+struct select_by_widening     : standard<chosen, narrowed<select<x, widened<y>, widened<z>>>> {};
+struct select_by_halves       : standard<chosen,
+    from_halves<select<x, y_low, lower_half<z>>, select<x, y_high, upper_half<z>>>> {};
+struct select_of_truth_values : standard<chosen, bit_or<bit_and<x, y>, bit_and<bit_not<x>, z>>, types<i1>> {};
+
+/// Whether `Sum` has another sign than both its terms.
+template <class Sum, class A, class B>
+using has_sign_of_neither = is_negative<bit_and<bit_xor<Sum, A>, bit_xor<Sum, B>>>;
+
+struct uadd_overflow_by_order : standard<uadd_overflow<x, y>, add<x, y>, ult<add<x, y>, x>> {};
+struct usub_overflow_by_order : standard<usub_overflow<x, y>, sub<x, y>, ult<x, y>> {};
+struct sadd_overflow_by_signs : standard<sadd_overflow<x, y>, add<x, y>, has_sign_of_neither<add<x, y>, x, y>> {};
+struct ssub_overflow_by_signs : standard<ssub_overflow<x, y>, sub<x, y>, has_sign_of_neither<x, sub<x, y>, y>> {};
+
+/// Without overflow, the result is below `x` just if it was meant to be.
+template <template <class...> class Checked, class Result, class ShouldShrink>
+using ordered_as_meant = standard<Checked<x, y>, Result, bit_xor<slt<Result, x>, ShouldShrink>>;
+
+struct sadd_overflow_by_order : ordered_as_meant<sadd_overflow, add<x, y>, is_negative<y>> {};
+struct ssub_overflow_by_order : ordered_as_meant<ssub_overflow, sub<x, y>, slt<zero, y>> {};
+
+using arithmetic = group<
+    neg_by_sub, neg_by_not, sub_by_neg, add_by_neg, not_by_xor, not_by_sub, or_by_and, and_by_or, xor_by_or,
+    add_by_widening, sub_by_widening, mul_by_widening, and_by_widening, or_by_widening, xor_by_widening,
+    neg_by_widening, not_by_widening,
+    add_constant_by_halves, add_by_halves, sub_by_halves, and_by_halves, or_by_halves, xor_by_halves, not_by_halves,
+    and_of_truth_values, or_of_truth_values, xor_of_truth_values, not_of_truth_value,
+    select_by_mask, select_by_widening, select_by_halves, select_of_truth_values,
+    uadd_overflow_by_order, usub_overflow_by_order, sadd_overflow_by_signs, ssub_overflow_by_signs,
+    sadd_overflow_by_order, ssub_overflow_by_order>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/bits.hpp
+// Bit counts and byte swaps.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+/// Fields of that many ones, with as many zeros between them.
+template <unsigned Bits> using stripes = udiv<ones, add<shl<one, lit<Bits>>, one>>;
+template <unsigned Bits, class A> using even_fields = bit_and<A, stripes<Bits>>;
+template <unsigned Bits, class A> using odd_fields  = even_fields<Bits, lshr<A, lit<Bits>>>;
+/// Combines a value with itself, shifted down, unless the type is too narrow for that.
+template <template <class...> class Op, unsigned Bits, class A>
+using folded = if_wider<Bits, Op<A, lshr<A, lit<Bits>>>, A>;
+
+// Each field of 2, 4 and then 8 bits holds the count of its own ones.
+using pair_counts   = sub<x, odd_fields<1, x>>;
+using nibble_counts = add<even_fields<2, pair_counts>, odd_fields<2, pair_counts>>;
+using byte_counts   = even_fields<4, folded<add, 4, nibble_counts>>;
+
+struct popcount_by_masks : standard<popcount<x>,
+    bit_and<folded<add, 32, folded<add, 16, folded<add, 8, byte_counts>>>, lit<127>>> {};
+struct popcount_by_product  : standard<popcount<x>,
+    lshr<mul<byte_counts, udiv<ones, lit<255>>>, sub<width, lit<8>>>, types<i32, i64>> {};
+struct popcount_by_widening : standard<popcount<x>, narrowed<popcount<zero_widened<x>>>> {};
+struct popcount_by_halves   : standard<popcount<x>, zext<add<popcount<x_low>, popcount<x_high>>>> {};
+
+/// The highest one, copied to every bit below it.
+using smeared = folded<bit_or, 32, folded<bit_or, 16, folded<bit_or, 8,
+    folded<bit_or, 4, folded<bit_or, 2, folded<bit_or, 1, x>>>>>>;
+using below_lowest_one = bit_and<bit_not<x>, add<x, ones>>;
+/// It counts in the first half that has a one.
+template <template <class...> class Count, class First, class Second, class IsEmpty = eq<First, zero>>
+using counted_by_halves =
+    standard<Count<x>, zext<add<Count<select<IsEmpty, Second, First>>, shl<zext<half_type, IsEmpty>, ctz<half>>>>>;
+
+struct clz_by_popcount : standard<clz<x>, popcount<bit_not<smeared>>> {};
+struct clz_by_widening : standard<clz<x>, narrowed<sub<clz<zero_widened<x>>, spare_bits>>> {};
+struct clz_by_halves   : counted_by_halves<clz, x_high, x_low> {};
+struct ctz_by_popcount : standard<ctz<x>, popcount<below_lowest_one>> {};
+struct ctz_by_clz      : standard<ctz<x>, sub<width, clz<below_lowest_one>>> {};
+struct ctz_by_widening : standard<ctz<x>, narrowed<ctz<bit_or<widened<x>, shl<one, width>>>>> {};
+struct ctz_by_halves   : counted_by_halves<ctz, x_low, x_high> {};
+
+/// Swaps neighbouring fields, unless there are only two.
+template <unsigned Bits, class A>
+using exchanged = if_wider<2 * Bits, bit_or<shl<even_fields<Bits, A>, lit<Bits>>, odd_fields<Bits, A>>, A>;
+
+struct byte_swap_by_masks    : standard<byte_swap<x>,
+    if_wider<8, rotl<exchanged<16, exchanged<8, x>>, lshr<width, one>>, x>> {};
+struct byte_swap_by_widening : standard<byte_swap<x>, narrowed<lshr<byte_swap<widened<x>>, spare_bits>>> {};
+struct byte_swap_by_halves   : standard<byte_swap<x>, from_halves<byte_swap<x_high>, byte_swap<x_low>>> {};
+
+using bit_counts = group<
+    popcount_by_masks, popcount_by_product, popcount_by_widening, popcount_by_halves,
+    clz_by_popcount, clz_by_widening, clz_by_halves, ctz_by_popcount, ctz_by_clz, ctz_by_widening, ctz_by_halves,
+    byte_swap_by_masks, byte_swap_by_widening, byte_swap_by_halves>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/comparisons.hpp
+// Every integer comparison, from any one.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+template <template <class...> class Op, template <class...> class Mirror>
+using mirrored = standard<Op<x, y>, Mirror<y, x>>;
+template <template <class...> class Op, template <class...> class Opposite>
+using denied = standard<Op<x, y>, bit_not<Opposite<x, y>>>;
+
+struct slt_by_mirror : mirrored<slt, sgt> {};
+struct sgt_by_mirror : mirrored<sgt, slt> {};
+struct sle_by_mirror : mirrored<sle, sge> {};
+struct sge_by_mirror : mirrored<sge, sle> {};
+struct ult_by_mirror : mirrored<ult, ugt> {};
+struct ugt_by_mirror : mirrored<ugt, ult> {};
+struct ule_by_mirror : mirrored<ule, uge> {};
+struct uge_by_mirror : mirrored<uge, ule> {};
+
+struct slt_by_opposite : denied<slt, sge> {};
+struct sge_by_opposite : denied<sge, slt> {};
+struct ult_by_opposite : denied<ult, uge> {};
+struct uge_by_opposite : denied<uge, ult> {};
+struct eq_by_opposite  : denied<eq, ne> {};
+struct ne_by_opposite  : denied<ne, eq> {};
+
+struct eq_by_order : standard<eq<x, y>, ult<bit_xor<x, y>, one>> {};
+struct ne_by_order : standard<ne<x, y>, ult<zero, bit_xor<x, y>>> {};
+struct eq_by_bound : standard<eq<x, y>, uge<zero, bit_xor<x, y>>> {};
+struct ne_by_xor   : standard<ne<x, y>, bit_xor<x, y>, types<i1>> {};
+
+/// Flipping the sign bits turns one order into the other.
+struct slt_by_flipping : standard<slt<x, y>, ult<bit_xor<x, sign_bit>, bit_xor<y, sign_bit>>> {};
+struct ult_by_flipping : standard<ult<x, y>, slt<bit_xor<x, sign_bit>, bit_xor<y, sign_bit>>> {};
+struct uge_by_flipping : standard<uge<x, y>, sge<bit_xor<x, sign_bit>, bit_xor<y, sign_bit>>> {};
+
+/// The top bit is the borrow out of `x - y`.
+using borrows = bit_or<bit_and<bit_not<x>, y>, bit_and<bit_or<bit_not<x>, y>, sub<x, y>>>;
+struct ult_by_borrow : standard<ult<x, y>, ne<bit_and<borrows, sign_bit>, zero>> {};
+
+template <template <class...> class Op, template <class> class Widened>
+using compared_wider = standard<Op<x, y>, Op<Widened<x>, Widened<y>>>;
+
+struct eq_by_widening  : compared_wider<eq, zero_widened> {};
+struct ne_by_widening  : compared_wider<ne, zero_widened> {};
+struct ult_by_widening : compared_wider<ult, zero_widened> {};
+struct uge_by_widening : compared_wider<uge, zero_widened> {};
+struct slt_by_widening : compared_wider<slt, sign_widened> {};
+struct sge_by_widening : compared_wider<sge, sign_widened> {};
+
+using difference_of_halves = bit_or<bit_xor<x_low, y_low>, bit_xor<x_high, y_high>>;
+/// The lower halves decide if the upper ones are equal.
+template <template <class...> class Less>
+using ordered_by_halves = standard<Less<x, y>, select<eq<x_high, y_high>, ult<x_low, y_low>, Less<x_high, y_high>>>;
+
+struct eq_by_halves  : standard<eq<x, y>, eq<difference_of_halves, zero>> {};
+struct ne_by_halves  : standard<ne<x, y>, ne<difference_of_halves, zero>> {};
+struct ult_by_halves : ordered_by_halves<ult> {};
+struct slt_by_halves : ordered_by_halves<slt> {};
+struct sign_by_upper_half : standard<slt<x, zero>, is_negative<x_high>> {};
+
+using comparisons = group<
+    slt_by_mirror, sgt_by_mirror, sle_by_mirror, sge_by_mirror,
+    ult_by_mirror, ugt_by_mirror, ule_by_mirror, uge_by_mirror,
+    slt_by_opposite, sge_by_opposite, ult_by_opposite, uge_by_opposite, eq_by_opposite, ne_by_opposite,
+    eq_by_order, ne_by_order, eq_by_bound, ne_by_xor, slt_by_flipping, ult_by_flipping, uge_by_flipping, ult_by_borrow,
+    eq_by_widening, ne_by_widening, ult_by_widening, uge_by_widening, slt_by_widening, sge_by_widening,
+    eq_by_halves, ne_by_halves, ult_by_halves, slt_by_halves, sign_by_upper_half>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/conversions.hpp
+// Conversions between floats and integers. Each rounds only once.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+/// Two to the power of a constant, as a float.
+template <class Exponent> using f32_power = bitcast<f32, shl<add<Exponent, lit<127, i32>>, lit<23>>>;
+template <class Exponent> using f64_power = bitcast<f64, shl<add<Exponent, lit<1023, i64>>, lit<52>>>;
+
+template <template <class...> class Convert, fixed_string Name, class Integers>
+using converted_by_call = standard<Convert<x>, library_call<Name, Convert<x>>, Integers>;
+
+struct sint_to_float_by_call : converted_by_call<sint_to_float, "__float$u$t",   takes<i32, i64>> {};
+struct uint_to_float_by_call : converted_by_call<uint_to_float, "__floatun$u$t", takes<i32, i64>> {};
+struct float_to_sint_by_call : converted_by_call<float_to_sint, "__fix$u$t",     types<i32, i64>> {};
+struct float_to_uint_by_call : converted_by_call<float_to_uint, "__fixuns$u$t",  types<i32, i64>> {};
+
+struct sint_to_float_by_widening : standard<sint_to_float<x>, sint_to_float<sext<wider_operand_type, x>>> {};
+struct uint_to_float_by_widening : standard<uint_to_float<x>, sint_to_float<zext<wider_operand_type, x>>> {};
+struct float_to_sint_by_widening : standard<float_to_sint<x>, narrowed<float_to_sint<wider_type, x>>> {};
+struct float_to_uint_by_widening : standard<float_to_uint<x>, narrowed<float_to_sint<wider_type, x>>> {};
+struct float_to_sint_by_f64 : standard<float_to_sint<x>, float_to_sint<fpromote<x>>, takes<f32>> {};
+struct float_to_uint_by_f64 : standard<float_to_uint<x>, float_to_uint<fpromote<x>>, takes<f32>> {};
+
+/// A large number is halved, with its last bit kept for the rounding, and doubled again.
+using halved_float = sint_to_float<own_type, bit_or<lshr<x, one>, bit_and<x, one>>>;
+using from_signed  = select<is_negative<x>, fadd<halved_float, halved_float>, sint_to_float<own_type, x>>;
+
+struct uint_to_f32_by_halving : standard<uint_to_float<f32, x>, from_signed, takes<i32, i64>> {};
+struct uint_to_f64_by_halving : standard<uint_to_float<f64, x>, from_signed, takes<i64>> {};
+struct uint_to_f64_by_offset  : standard<uint_to_float<f64, x>, takes<i32>,
+    fadd<sint_to_float<f64, bit_xor<x, lit<INT32_MIN>>>, f64_power<lit<31>>>> {};
+
+/// A large number is moved into the signed range, and its top bit is put back afterwards.
+template <class Float, class Limit, class IsSmall = flt<x, Limit>>
+using through_signed = standard<float_to_uint<x>, takes<Float>,
+    bit_xor<float_to_sint<select<IsSmall, x, fsub<x, Limit>>>, select<IsSmall, zero, sign_bit>>>;
+
+struct f32_to_uint_by_signed : through_signed<f32, f32_power<top>> {};
+struct f64_to_uint_by_signed : through_signed<f64, f64_power<top>> {};
+
+template <template <class...> class Convert>
+using f64_from_halves = standard<Convert<f64, x>, takes<i64>,
+    fadd<fmul<Convert<f64, x_high>, f64_power<lit<32>>>, uint_to_float<f64, x_low>>>;
+/// Rounding twice could be wrong, so the bits that an `f64` may lack are folded into the next one.
+template <template <class...> class Convert, class IsShort>
+using f32_through_f64 = standard<Convert<f32, x>, takes<i64>, fdemote<Convert<f64,
+    select<IsShort, x, bit_and<bit_or<x, add<bit_and<x, lit<0x7ff>>, lit<0x7ff>>>, lit<~0x7ff>>>>>>;
+
+struct sint_to_f64_by_halves : f64_from_halves<sint_to_float> {};
+struct uint_to_f64_by_halves : f64_from_halves<uint_to_float> {};
+struct sint_to_f32_by_f64 : f32_through_f64<sint_to_float, ult<add<x_high, lit<1 << 21>>, lit<1 << 22>>> {};
+struct uint_to_f32_by_f64 : f32_through_f64<uint_to_float, ult<x_high, lit<1 << 21>>> {};
+
+using upper_word = float_to_uint<i32, fmul<x, f64_power<lit<-32>>>>;
+using lower_word = float_to_uint<i32, fsub<x, fmul<uint_to_float<f64, upper_word>, f64_power<lit<32>>>>>;
+using whole_size = float_to_uint<i64, fabs<x>>;
+
+struct f64_to_uint_by_halves    : standard<float_to_uint<i64, x>, from_halves<lower_word, upper_word>, takes<f64>> {};
+struct float_to_sint_by_unsigned : standard<float_to_sint<i64, x>,
+    select<flt<x, zero>, neg<whole_size>, whole_size>> {};
+
+using conversions = group<
+    sint_to_float_by_call, uint_to_float_by_call, float_to_sint_by_call, float_to_uint_by_call,
+    sint_to_float_by_widening, uint_to_float_by_widening, float_to_sint_by_widening, float_to_uint_by_widening,
+    float_to_sint_by_f64, float_to_uint_by_f64,
+    uint_to_f32_by_halving, uint_to_f64_by_halving, uint_to_f64_by_offset, f32_to_uint_by_signed, f64_to_uint_by_signed,
+    sint_to_f64_by_halves, uint_to_f64_by_halves, sint_to_f32_by_f64, uint_to_f32_by_f64,
+    f64_to_uint_by_halves, float_to_sint_by_unsigned>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/division.hpp
+// Quotients and remainders. A constant divisor is replaced by its reciprocal, after Granlund and
+// Montgomery (PLDI 1994).
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+template <template <class...> class Op, fixed_string Name>
+using divided_by_call = standard<Op<x, y>, library_call<Name, Op<x, y>>, types<i16, i32, i64>>;
+template <template <class...> class Op, template <class> class Widened>
+using divided_wider = standard<Op<x, y>, narrowed<Op<Widened<x>, Widened<y>>>>;
+
+struct sdiv_by_call : divided_by_call<sdiv, "__div$t3"> {};
+struct udiv_by_call : divided_by_call<udiv, "__udiv$t3"> {};
+struct srem_by_call : divided_by_call<srem, "__mod$t3"> {};
+struct urem_by_call : divided_by_call<urem, "__umod$t3"> {};
+struct sdiv_by_widening : divided_wider<sdiv, sign_widened> {};
+struct udiv_by_widening : divided_wider<udiv, zero_widened> {};
+struct srem_by_widening : divided_wider<srem, sign_widened> {};
+struct urem_by_widening : divided_wider<urem, zero_widened> {};
+
+template <template <class...> class Div, class Divisor> using what_is_left = sub<x, mul<Div<x, Divisor>, Divisor>>;
+
+struct sdiv_by_unsigned : standard<sdiv<x, y>,
+    negated_if<udiv<magnitude<x>, magnitude<y>>, bit_xor<sign_of<x>, sign_of<y>>>> {};
+struct srem_by_unsigned : standard<srem<x, y>, negated_if<urem<magnitude<x>, magnitude<y>>, sign_of<x>>> {};
+struct srem_by_quotient : standard<srem<x, y>, what_is_left<sdiv, y>> {};
+struct urem_by_quotient : standard<urem<x, y>, what_is_left<udiv, y>> {};
+struct sdiv_by_divrem   : standard<sdiv<x, y>, sdivrem<x, y>> {};
+struct udiv_by_divrem   : standard<udiv<x, y>, udivrem<x, y>> {};
+struct srem_by_divrem   : standard<srem<x, y>, second_result<sdivrem<x, y>>> {};
+struct urem_by_divrem   : standard<urem<x, y>, second_result<udivrem<x, y>>> {};
+struct sdiv_by_trapping : standard<sdiv<x, y>, trapping_sdiv<x, y>> {};
+struct udiv_by_trapping : standard<udiv<x, y>, trapping_udiv<x, y>> {};
+struct sdivrem_by_both     : standard<sdivrem<x, y>, sdiv<x, y>, srem<x, y>> {};
+struct udivrem_by_both     : standard<udivrem<x, y>, udiv<x, y>, urem<x, y>> {};
+struct sdivrem_by_quotient : standard<sdivrem<x, y>, sdiv<x, y>, what_is_left<sdiv, y>> {};
+struct udivrem_by_quotient : standard<udivrem<x, y>, udiv<x, y>, what_is_left<udiv, y>> {};
+
+/// It is zero just if the minimum is divided by -1.
+using distance_from_overflow = bit_or<bit_xor<x, sign_bit>, bit_not<y>>;
+using has_divisor = trap_unless<ne<y, zero>>;
+using distance_in_halves =
+    bit_or<bit_or<x_low, bit_xor<x_high, upper_half<sign_bit>>>, bit_not<bit_and<y_low, y_high>>>;
+template <template <class...> class Trapping, template <class...> class Plain, class Distance = distance_from_overflow>
+using checked_signed = standard<Trapping<x, y>, has_divisor, trap_unless<ne<Distance, zero>>, Plain<x, y>>;
+/// A wider division would not overflow, so it is given a divisor of zero instead.
+template <template <class...> class Trapping>
+using trapping_wider = standard<Trapping<x, y>,
+    narrowed<Trapping<sign_widened<x>, select<eq<distance_from_overflow, zero>, zero, sign_widened<y>>>>>;
+template <template <class...> class Trapping, template <class...> class Plain, class IsSafe>
+using never_trapping = standard<Trapping<x, k>, Plain<x, k>, where<IsSafe>>;
+
+struct trapping_sdiv_by_test : checked_signed<trapping_sdiv, sdiv> {};
+struct trapping_srem_by_test : checked_signed<trapping_srem, srem> {};
+struct trapping_sdiv_by_halves : checked_signed<trapping_sdiv, sdiv, distance_in_halves> {};
+struct trapping_srem_by_halves : checked_signed<trapping_srem, srem, distance_in_halves> {};
+struct trapping_udiv_by_test : standard<trapping_udiv<x, y>, has_divisor, udiv<x, y>> {};
+struct trapping_urem_by_test : standard<trapping_urem<x, y>, has_divisor, urem<x, y>> {};
+struct trapping_sdiv_by_widening : trapping_wider<trapping_sdiv> {};
+struct trapping_srem_by_widening : trapping_wider<trapping_srem> {};
+struct trapping_udiv_by_widening : divided_wider<trapping_udiv, zero_widened> {};
+struct trapping_urem_by_widening : divided_wider<trapping_urem, zero_widened> {};
+struct trapping_sdiv_by_constant : never_trapping<trapping_sdiv, sdiv, ugt<add<k, one>, one>> {};
+struct trapping_srem_by_constant : never_trapping<trapping_srem, srem, ugt<add<k, one>, one>> {};
+struct trapping_udiv_by_constant : never_trapping<trapping_udiv, udiv, ne<k, zero>> {};
+struct trapping_urem_by_constant : never_trapping<trapping_urem, urem, ne<k, zero>> {};
+struct trapping_sdiv_by_negating : standard<trapping_sdiv<x, ones>, trap_unless<ne<x, sign_bit>>, neg<x>> {};
+struct trapping_srem_by_negating : standard<trapping_srem<x, ones>, trap_unless<ne<x, sign_bit>>, zero> {};
+
+template <class K> using is_power_of_two = eq<popcount<K>, one>;
+/// The logarithm of the highest power of two below `K`.
+template <class K> using scale_of = sub<top, clz<sub<K, one>>>;
+/// It is `2^(n + scale) / K`, rounded up, and has `n` bits.
+template <class K> using reciprocal = add<scaled_quotient<shl<one, scale_of<K>>, K>, one>;
+
+using unsigned_by_shift = lshr<x, ctz<k>>;
+using is_precise = ule<mul<reciprocal<k>, k>, shl<one, scale_of<k>>>;
+// Otherwise the reciprocal needs one more bit. That top bit is left out, and `x` is added for it.
+using partial_product = umul_high<x, add<scaled_quotient<sub<shl<lit<2>, scale_of<k>>, k>, k>, one>>;
+using whole_product   = select<is_precise, umul_high<x, reciprocal<k>>,
+    add<lshr<sub<x, partial_product>, one>, partial_product>>;
+
+struct udiv_by_shift : standard<udiv<x, k>, unsigned_by_shift, where<is_power_of_two<k>>> {};
+struct urem_by_mask  : standard<urem<x, k>, bit_and<x, sub<k, one>>, where<is_power_of_two<k>>> {};
+struct udiv_by_reciprocal : standard<udiv<x, k>,
+    select<is_power_of_two<k>, unsigned_by_shift, lshr<whole_product, scale_of<k>>>> {};
+
+using divisor = magnitude<k>;
+template <class Quotient> using with_sign_of_divisor = select<is_negative<k>, neg<Quotient>, Quotient>;
+/// A negative dividend is first moved up, so that the shift rounds towards zero.
+using moved_up        = add<x, bit_and<sign_of<x>, sub<divisor, one>>>;
+using signed_by_shift = ashr<moved_up, ctz<k>>;
+/// Read as signed, the reciprocal is too small by 2^n, so `x` is added.
+using signed_by_product = sub<ashr<add<smul_high<x, reciprocal<divisor>>, x>, scale_of<divisor>>, sign_of<x>>;
+
+struct sdiv_by_shift : standard<sdiv<x, k>, with_sign_of_divisor<signed_by_shift>, where<is_power_of_two<divisor>>> {};
+struct srem_by_mask  : standard<srem<x, k>,
+    sub<x, bit_and<moved_up, neg<divisor>>>, where<is_power_of_two<divisor>>> {};
+struct sdiv_by_reciprocal : standard<sdiv<x, k>,
+    with_sign_of_divisor<select<is_power_of_two<divisor>, signed_by_shift, signed_by_product>>> {};
+
+struct srem_by_constant    : standard<srem<x, k>, what_is_left<sdiv, k>> {};
+struct urem_by_constant    : standard<urem<x, k>, what_is_left<udiv, k>> {};
+struct sdivrem_by_constant : standard<sdivrem<x, k>, sdiv<x, k>, what_is_left<sdiv, k>> {};
+struct udivrem_by_constant : standard<udivrem<x, k>, udiv<x, k>, what_is_left<udiv, k>> {};
+
+using divisions_by_constants = group<
+    trapping_sdiv_by_constant, trapping_srem_by_constant, trapping_udiv_by_constant, trapping_urem_by_constant,
+    trapping_sdiv_by_negating, trapping_srem_by_negating,
+    udiv_by_shift, urem_by_mask, udiv_by_reciprocal, sdiv_by_shift, srem_by_mask, sdiv_by_reciprocal,
+    srem_by_constant, urem_by_constant, sdivrem_by_constant, udivrem_by_constant>;
+
+using division = group<
+    sdiv_by_call, udiv_by_call, srem_by_call, urem_by_call,
+    sdiv_by_widening, udiv_by_widening, srem_by_widening, urem_by_widening,
+    sdiv_by_unsigned, srem_by_unsigned, srem_by_quotient, urem_by_quotient,
+    sdiv_by_divrem, udiv_by_divrem, srem_by_divrem, urem_by_divrem, sdiv_by_trapping, udiv_by_trapping,
+    sdivrem_by_both, udivrem_by_both, sdivrem_by_quotient, udivrem_by_quotient,
+    trapping_sdiv_by_test, trapping_srem_by_test, trapping_udiv_by_test, trapping_urem_by_test,
+    trapping_sdiv_by_widening, trapping_srem_by_widening, trapping_udiv_by_widening, trapping_urem_by_widening,
+    trapping_sdiv_by_halves, trapping_srem_by_halves, divisions_by_constants>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/extensions.hpp
+// Changes of width, and the halves of a value.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+using operand_mask = zext<own_type, lit<-1, operand_type>>;
+using operand_sign = shl<one, sub<width_of<operand_type>, one>>;
+/// Extends the sign of a value's low `Bits`.
+template <class A, class Bits> using sign_shifted = ashr<shl<A, sub<width, Bits>>, sub<width, Bits>>;
+
+struct any_extend_by_zeros : standard<any_extend<x>, zext<x>> {};
+struct any_extend_by_signs : standard<any_extend<x>, sext<x>> {};
+struct zext_by_mask        : standard<zext<x>, bit_and<any_extend<x>, operand_mask>> {};
+struct sext_by_shifts      : standard<sext<x>, sign_shifted<any_extend<own_type, x>, width_of<operand_type>>> {};
+struct sext_by_flipping    : standard<sext<x>, sub<bit_xor<zext<x>, operand_sign>, operand_sign>> {};
+struct sext_of_byte        : standard<sext<x>, sext8<any_extend<x>>, takes<i8>> {};
+struct sext_of_16_bits     : standard<sext<x>, sext16<any_extend<x>>, takes<i16>> {};
+struct sext_of_32_bits     : standard<sext<x>, sext32<any_extend<x>>, takes<i32>> {};
+
+struct zext_of_truth_value  : standard<zext<x>, select<x, one, zero>, takes<i1>> {};
+struct sext_of_truth_value  : standard<sext<x>, neg<zext<x>>, takes<i1>> {};
+struct trunc_to_truth_value : standard<trunc<i1, x>, ne<bit_and<x, one>, zero>> {};
+struct trunc_to_wide_truth  : standard<trunc<i1, x>, trunc<i1, any_extend<wider_operand_type, x>>> {};
+
+template <template <class...> class Change>
+using through_wider_result = standard<Change<x>, narrowed<Change<wider_type, x>>, integers>;
+template <template <class...> class Extend>
+using through_wider_operand = standard<Extend<x>, Extend<Extend<wider_operand_type, x>>>;
+
+struct any_extend_by_widening : through_wider_result<any_extend> {};
+struct zext_by_widening       : through_wider_result<zext> {};
+struct sext_by_widening       : through_wider_result<sext> {};
+struct trunc_in_two_steps     : through_wider_result<trunc> {};
+struct any_extend_in_two_steps : through_wider_operand<any_extend> {};
+struct zext_in_two_steps       : through_wider_operand<zext> {};
+struct sext_in_two_steps       : through_wider_operand<sext> {};
+struct trunc_by_widening : standard<trunc<x>, trunc<any_extend<wider_operand_type, x>>, integers> {};
+
+using x_as_half = sext<half_type, x>;
+
+struct zext_by_halves  : standard<zext<x>, from_halves<zext<x>, zero>> {};
+struct sext_by_halves  : standard<sext<x>, from_halves<x_as_half, ashr<x_as_half, sub<half, one>>>> {};
+struct truth_by_halves : standard<sext<x>, from_halves<x_as_half, x_as_half>, takes<i1>> {};
+struct trunc_by_halves : standard<trunc<x>, trunc<x_low>> {};
+
+struct upper_half_by_shift  : standard<upper_half<x>, narrowed<lshr<x, width>>> {};
+struct from_halves_by_shift : standard<from_halves<x, y>, bit_or<zext<x>, shl<any_extend<y>, half>>> {};
+
+template <template <class...> class Extend, unsigned Bits>
+using in_place_by_shifts = standard<Extend<x>, if_wider<Bits, sign_shifted<x, lit<Bits>>, x>>;
+
+struct sext8_by_shifts  : in_place_by_shifts<sext8, 8> {};
+struct sext16_by_shifts : in_place_by_shifts<sext16, 16> {};
+struct sext32_by_shifts : in_place_by_shifts<sext32, 32> {};
+struct sext8_by_trunc   : standard<sext8<x>,  sext<trunc<i8, x>>> {};
+struct sext16_by_trunc  : standard<sext16<x>, sext<trunc<i16, x>>> {};
+struct sext32_by_trunc  : standard<sext32<x>, sext<trunc<i32, x>>> {};
+struct sext8_by_half    : standard<sext8<x>,  sext<sext8<x_low>>> {};
+struct sext16_by_half   : standard<sext16<x>, sext<sext16<x_low>>, types<i32, i64>> {};
+
+using extensions = group<
+    any_extend_by_zeros, any_extend_by_signs, zext_by_mask, sext_by_shifts, sext_by_flipping,
+    sext_of_byte, sext_of_16_bits, sext_of_32_bits,
+    zext_of_truth_value, sext_of_truth_value, trunc_to_truth_value, trunc_to_wide_truth,
+    any_extend_by_widening, zext_by_widening, sext_by_widening, trunc_by_widening,
+    any_extend_in_two_steps, zext_in_two_steps, sext_in_two_steps, trunc_in_two_steps,
+    zext_by_halves, sext_by_halves, truth_by_halves, trunc_by_halves, upper_half_by_shift, from_halves_by_shift,
+    sext8_by_shifts, sext16_by_shifts, sext32_by_shifts, sext8_by_trunc, sext16_by_trunc, sext32_by_trunc,
+    sext8_by_half, sext16_by_half>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/memory.hpp
+// Loads and stores. An access may be split, with the lower half first, but is never widened.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+using address = value<"address">;
+template <class Type> using after = add<address, lshr<add<width_of<Type>, lit<7>>, lit<3>>>;
+
+struct load_by_halves  : standard<load<address>,
+    from_halves<load<half_type, address>, load<half_type, after<half_type>>>> {};
+struct store_by_halves : standard<store<address, x>, store<address, x_low>, store<after<half_type>, x_high>> {};
+
+struct load_of_truth_value  : standard<load<i1, address>, trunc<i1, load<i8, address>>> {};
+struct store_of_truth_value : standard<store<address, x>, store<address, zext<i8, x>>, types<i1>> {};
+
+template <class Type, template <class...> class Load>
+using loaded_wider = standard<load<Type, address>, narrowed<Load<wider_type, address>>>;
+template <class Type, template <class...> class Store>
+using stored_wider = standard<store<address, x>, Store<address, widened<x>>, types<Type>>;
+template <template <class...> class Load, template <class...> class Extend, class Type>
+using loaded_narrow = standard<Load<address>, Extend<load<Type, address>>>;
+template <template <class...> class Store, class Type>
+using stored_narrow = standard<Store<address, x>, store<address, trunc<Type, x>>>;
+
+struct load_by_zload8   : loaded_wider<i8, zload8> {};
+struct load_by_sload8   : loaded_wider<i8, sload8> {};
+struct load_by_zload16  : loaded_wider<i16, zload16> {};
+struct load_by_sload16  : loaded_wider<i16, sload16> {};
+struct load_by_zload32  : loaded_wider<i32, zload32> {};
+struct load_by_sload32  : loaded_wider<i32, sload32> {};
+struct store_by_store8  : stored_wider<i8, store8> {};
+struct store_by_store16 : stored_wider<i16, store16> {};
+struct store_by_store32 : stored_wider<i32, store32> {};
+struct zload8_by_load   : loaded_narrow<zload8, zext, i8> {};
+struct sload8_by_load   : loaded_narrow<sload8, sext, i8> {};
+struct zload16_by_load  : loaded_narrow<zload16, zext, i16> {};
+struct sload16_by_load  : loaded_narrow<sload16, sext, i16> {};
+struct zload32_by_load  : loaded_narrow<zload32, zext, i32> {};
+struct sload32_by_load  : loaded_narrow<sload32, sext, i32> {};
+struct store8_by_store  : stored_narrow<store8, i8> {};
+struct store16_by_store : stored_narrow<store16, i16> {};
+struct store32_by_store : stored_narrow<store32, i32> {};
+
+template <template <class...> class Load, template <class...> class Extend>
+using loaded_as_half = standard<Load<address>, Extend<Load<half_type, address>>>;
+
+struct zload8_by_half  : loaded_as_half<zload8, zext> {};
+struct sload8_by_half  : loaded_as_half<sload8, sext> {};
+struct zload16_by_half : loaded_as_half<zload16, zext> {};
+struct sload16_by_half : loaded_as_half<sload16, sext> {};
+struct store8_by_half  : standard<store8<address, x>,  store8<address, x_low>> {};
+struct store16_by_half : standard<store16<address, x>, store16<address, x_low>> {};
+
+struct load_then_add  : standard<load_post_increment<address>, load<address>, after<own_type>> {};
+struct store_then_add : standard<store_post_increment<address, x>, store<address, x>, after<own_type>> {};
+
+using accesses = group<
+    load_by_halves, store_by_halves, load_of_truth_value, store_of_truth_value,
+    load_by_zload8, load_by_sload8, load_by_zload16, load_by_sload16, load_by_zload32, load_by_sload32,
+    store_by_store8, store_by_store16, store_by_store32,
+    zload8_by_load, sload8_by_load, zload16_by_load, sload16_by_load, zload32_by_load, sload32_by_load,
+    store8_by_store, store16_by_store, store32_by_store, load_then_add, store_then_add,
+    zload8_by_half, sload8_by_half, zload16_by_half, sload16_by_half, store8_by_half, store16_by_half>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/multiplication.hpp
+// Products, their upper halves, and whether they overflow.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+struct mul_by_call   : standard<mul<x, y>, library_call<"__mul$t3", mul<x, y>>, types<i16, i32, i64>> {};
+struct mul_by_halves : standard<mul<x, y>, from_halves<mul<x_low, y_low>,
+    add<umul_high<x_low, y_low>, add<mul<x_low, y_high>, mul<x_high, y_low>>>>> {};
+
+// A constant that is the sum or the difference of a few powers of two.
+template <class K> using lowest_one   = bit_and<K, neg<K>>;
+template <class K> using higher_ones  = sub<K, lowest_one<K>>;
+template <class K, unsigned Count> using has_ones = where<eq<popcount<K>, lit<Count>>>;
+/// `x` times the lowest one of `K`.
+template <class K> using term_of_product = shl<x, ctz<K>>;
+using k_rounded_up = add<k, lowest_one<k>>;
+using is_odd = where<ne<bit_and<k, one>, zero>>;
+
+struct mul_by_shift         : standard<mul<x, k>, term_of_product<k>, has_ones<k, 1>> {};
+struct mul_by_negated_shift : standard<mul<x, k>, neg<term_of_product<k>>, has_ones<neg<k>, 1>> {};
+struct mul_by_shift_and_add : standard<mul<x, k>, add<term_of_product<higher_ones<k>>, x>, has_ones<k, 2>, is_odd> {};
+struct mul_by_shift_and_sub : standard<mul<x, k>, sub<term_of_product<k_rounded_up>, x>,
+    has_ones<k_rounded_up, 1>, is_odd> {};
+struct mul_by_sum : standard<mul<x, k>, add<term_of_product<higher_ones<k>>, term_of_product<k>>, has_ones<k, 2>> {};
+struct mul_by_difference : standard<mul<x, k>, sub<term_of_product<k_rounded_up>, term_of_product<k>>,
+    has_ones<k_rounded_up, 1>> {};
+struct mul_by_three_terms : standard<mul<x, k>, has_ones<k, 3>,
+    add<add<term_of_product<higher_ones<higher_ones<k>>>, term_of_product<higher_ones<k>>>, term_of_product<k>>> {};
+
+template <template <class...> class High, template <class> class Widened>
+using high_by_widening = standard<High<x, y>, narrowed<lshr<mul<Widened<x>, Widened<y>>, width>>>;
+
+struct umul_high_by_widening : high_by_widening<umul_high, zero_widened> {};
+struct smul_high_by_widening : high_by_widening<smul_high, sign_widened> {};
+
+/// Long multiplication with two digits. `Digits` takes them from a value, and multiplies two.
+template <class Digits>
+struct long_product {
+    template <class A> using low  = typename Digits::template low<A>;
+    template <class A> using high = typename Digits::template high<A>;
+    template <class A, class B> using times = typename Digits::template times<A, B>;
+    template <class A> using whole = typename Digits::template whole<A>;
+
+    using first  = add<whole<high<times<low<x>, low<y>>>>, times<high<x>, low<y>>>;
+    using second = add<whole<low<first>>, times<low<x>, high<y>>>;
+    using upper  = add<add<whole<high<first>>, whole<high<second>>>, times<high<x>, high<y>>>;
+};
+struct digits_in_place {
+    template <class A> using low  = bit_and<A, lshr<ones, lshr<width, one>>>;
+    template <class A> using high = lshr<A, lshr<width, one>>;
+    template <class A, class B> using times = mul<A, B>;
+    template <class A> using whole = A;
+};
+struct digits_as_halves {
+    template <class A> using low  = lower_half<A>;
+    template <class A> using high = upper_half<A>;
+    template <class A, class B> using times = from_halves<own_type, mul<A, B>, umul_high<A, B>>;
+    template <class A> using whole = zext<own_type, A>;
+};
+
+struct umul_high_by_digits : standard<umul_high<x, y>, long_product<digits_in_place>::upper> {};
+struct umul_high_by_halves : standard<umul_high<x, y>, long_product<digits_as_halves>::upper> {};
+
+/// Read as unsigned, a negative factor is too large by 2^n, which adds the other factor once.
+using excess_of_signs = add<bit_and<sign_of<x>, y>, bit_and<sign_of<y>, x>>;
+
+struct smul_high_by_unsigned : standard<smul_high<x, y>, sub<umul_high<x, y>, excess_of_signs>> {};
+struct umul_high_by_signed   : standard<umul_high<x, y>, add<smul_high<x, y>, excess_of_signs>> {};
+
+struct umul_overflow_by_high : standard<umul_overflow<x, y>, mul<x, y>, ne<umul_high<x, y>, zero>> {};
+struct smul_overflow_by_high : standard<smul_overflow<x, y>, mul<x, y>, ne<smul_high<x, y>, sign_of<mul<x, y>>>> {};
+
+using unsigned_product = mul<zero_widened<x>, zero_widened<y>>;
+using signed_product   = mul<sign_widened<x>, sign_widened<y>>;
+
+struct umul_overflow_by_widening : standard<umul_overflow<x, y>, narrowed<unsigned_product>,
+    ne<lshr<unsigned_product, width>, zero>, types<i8, i16, i32>> {};
+struct smul_overflow_by_widening : standard<smul_overflow<x, y>, narrowed<signed_product>,
+    ne<signed_product, sign_widened<narrowed<signed_product>>>, types<i8, i16, i32>> {};
+
+// Long multiplication has the lower half of the product on the way.
+using digits       = long_product<digits_in_place>;
+using lower_digits = bit_or<digits::low<mul<digits::low<x>, digits::low<y>>>, shl<digits::second, lshr<width, one>>>;
+
+struct umul_overflow_by_digits : standard<umul_overflow<x, y>, lower_digits, ne<digits::upper, zero>> {};
+struct smul_overflow_by_digits : standard<smul_overflow<x, y>, lower_digits,
+    ne<sub<digits::upper, excess_of_signs>, sign_of<lower_digits>>> {};
+
+using products_by_constants = group<
+    mul_by_shift, mul_by_negated_shift, mul_by_shift_and_add, mul_by_shift_and_sub,
+    mul_by_sum, mul_by_difference, mul_by_three_terms>;
+
+using multiplication = group<
+    mul_by_call, mul_by_halves, products_by_constants,
+    umul_high_by_widening, smul_high_by_widening, umul_high_by_digits, umul_high_by_halves,
+    smul_high_by_unsigned, umul_high_by_signed, umul_overflow_by_high, smul_overflow_by_high,
+    umul_overflow_by_widening, smul_overflow_by_widening, umul_overflow_by_digits, smul_overflow_by_digits>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/shifts.hpp
+// Shifts and rotations. Those by a constant have expansions of their own where that saves much.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+template <template <class...> class Plain, template <class...> class Masked>
+using by_masked = standard<Plain<x, y>, Masked<x, y>>;
+template <template <class...> class Masked, template <class...> class Plain, class Count>
+using by_mask = standard<Masked<x, Count>, Plain<x, bit_and<Count, top>>>;
+
+struct shl_by_masked  : by_masked<shl, masked_shl> {};
+struct lshr_by_masked : by_masked<lshr, masked_lshr> {};
+struct ashr_by_masked : by_masked<ashr, masked_ashr> {};
+struct masked_shl_by_mask  : by_mask<masked_shl, shl, y> {};
+struct masked_lshr_by_mask : by_mask<masked_lshr, lshr, y> {};
+struct masked_ashr_by_mask : by_mask<masked_ashr, ashr, y> {};
+struct masked_shl_by_constant  : by_mask<masked_shl, shl, k> {};
+struct masked_lshr_by_constant : by_mask<masked_lshr, lshr, k> {};
+struct masked_ashr_by_constant : by_mask<masked_ashr, ashr, k> {};
+
+/// It moves the sign bit back down, and then extends it.
+template <class Count, class Sign = lshr<sign_bit, Count>>
+using ashr_from_lshr = standard<ashr<x, Count>, sub<bit_xor<lshr<x, Count>, Sign>, Sign>>;
+template <class Count>
+using lshr_from_ashr = standard<lshr<x, Count>, bit_and<ashr<x, Count>, sub<shl<lit<2>, sub<top, Count>>, one>>>;
+
+struct ashr_by_lshr          : ashr_from_lshr<y> {};
+struct ashr_by_constant_lshr : ashr_from_lshr<k> {};
+struct lshr_by_ashr          : lshr_from_ashr<y> {};
+struct lshr_by_constant_ashr : lshr_from_ashr<k> {};
+
+struct shl_by_doubling    : standard<shl<x, one>, add<x, x>> {};
+struct shl_one_at_a_time  : standard<shl<x, k>,  one_at_a_time<shl<x, k>>> {};
+struct lshr_one_at_a_time : standard<lshr<x, k>, one_at_a_time<lshr<x, k>>> {};
+struct ashr_one_at_a_time : standard<ashr<x, k>, one_at_a_time<ashr<x, k>>> {};
+
+/// Each bit of the count chooses whether to shift by its own weight.
+template <template <class...> class Shift>
+struct barrel {
+    template <unsigned Count, class A>
+    using stage = select<ne<bit_and<trunc<i8, y>, lit<Count>>, zero>, Shift<A, lit<Count>>, A>;
+    template <unsigned Count, class A>
+    using optional_stage = if_wider<Count, stage<Count, A>, A>;
+    using type = optional_stage<32, optional_stage<16, optional_stage<8, stage<4, stage<2, stage<1, x>>>>>>;
+};
+
+struct masked_shl_by_stages  : standard<masked_shl<x, y>,  barrel<shl>::type> {};
+struct masked_lshr_by_stages : standard<masked_lshr<x, y>, barrel<lshr>::type> {};
+struct masked_ashr_by_stages : standard<masked_ashr<x, y>, barrel<ashr>::type> {};
+
+template <template <class...> class Shift, template <class> class Widened, class Count>
+using shifted_wider = standard<Shift<x, Count>, narrowed<Shift<Widened<x>, zero_widened<Count>>>>;
+
+struct shl_by_widening  : shifted_wider<shl, widened, y> {};
+struct lshr_by_widening : shifted_wider<lshr, zero_widened, y> {};
+struct ashr_by_widening : shifted_wider<ashr, sign_widened, y> {};
+struct shl_by_constant_wider  : shifted_wider<shl, widened, k> {};
+struct lshr_by_constant_wider : shifted_wider<lshr, zero_widened, k> {};
+struct ashr_by_constant_wider : shifted_wider<ashr, sign_widened, k> {};
+
+// The halves are shifted modulo their own width, and the next bit of the count then chooses among
+// them. The bits that cross over move in two steps, since a count of zero moves them all the way.
+using is_short  = eq<bit_and<y_low, half>, zero>;
+using high_sign = ashr<x_high, sub<half, one>>;
+template <class Upper, class Lower>
+using funnel_up   = bit_or<masked_shl<Upper, y_low>, masked_lshr<lshr<Lower, one>, bit_not<y_low>>>;
+template <class Upper, class Lower>
+using funnel_down = bit_or<masked_lshr<Lower, y_low>, masked_shl<shl<Upper, one>, bit_not<y_low>>>;
+
+template <template <class...> class Shift, class Filling, class Moved = Shift<x_high, y_low>>
+using down_by_halves = standard<Shift<x, y>,
+    from_halves<select<is_short, funnel_down<x_high, x_low>, Moved>, select<is_short, Moved, Filling>>>;
+
+struct masked_shl_by_halves : standard<masked_shl<x, y>, from_halves<select<is_short, masked_shl<x_low, y_low>, zero>,
+    select<is_short, funnel_up<x_high, x_low>, masked_shl<x_low, y_low>>>> {};
+struct masked_lshr_by_halves : down_by_halves<masked_lshr, zero> {};
+struct masked_ashr_by_halves : down_by_halves<masked_ashr, high_sign> {};
+
+using turned_low  = select<is_short, x_low, x_high>;
+using turned_high = select<is_short, x_high, x_low>;
+
+struct rotl_by_halves : standard<rotl<x, y>,
+    from_halves<funnel_up<turned_low, turned_high>, funnel_up<turned_high, turned_low>>> {};
+struct rotr_by_halves : standard<rotr<x, y>,
+    from_halves<funnel_down<turned_high, turned_low>, funnel_down<turned_low, turned_high>>> {};
+
+using k_low   = lower_half<k>;
+using k_rest  = sub<half, k_low>;
+using k_above = sub<k_low, half>;
+template <class Short, class Long> using by_length = select<eq<k, zero>, x, select<ult<k, half>, Short, Long>>;
+
+template <template <class...> class Shift, class Filling>
+using down_by_constant = standard<Shift<x, k>, by_length<
+    from_halves<bit_or<lshr<x_low, k_low>, shl<x_high, k_rest>>, Shift<x_high, k_low>>,
+    from_halves<Shift<x_high, k_above>, Filling>>>;
+
+struct shl_by_constant_halves : standard<shl<x, k>, by_length<
+    from_halves<shl<x_low, k_low>, bit_or<shl<x_high, k_low>, lshr<x_low, k_rest>>>,
+    from_halves<zero, shl<x_low, k_above>>>> {};
+struct lshr_by_constant_halves : down_by_constant<lshr, zero> {};
+struct ashr_by_constant_halves : down_by_constant<ashr, high_sign> {};
+
+template <template <class...> class Rotate, template <class...> class Other, class Count>
+using turned_back = standard<Rotate<x, Count>, Other<x, neg<Count>>>;
+template <class Count>
+using rotl_from_shifts = standard<rotl<x, Count>, bit_or<masked_shl<x, Count>, masked_lshr<x, neg<Count>>>>;
+
+struct rotl_by_rotr          : turned_back<rotl, rotr, y> {};
+struct rotr_by_rotl          : turned_back<rotr, rotl, y> {};
+struct rotl_by_constant_rotr : turned_back<rotl, rotr, k> {};
+struct rotr_by_constant_rotl : turned_back<rotr, rotl, k> {};
+struct rotl_by_shifts          : rotl_from_shifts<y> {};
+struct rotl_by_constant_shifts : rotl_from_shifts<k> {};
+struct rotr_by_shifts : standard<rotr<x, y>, bit_or<masked_lshr<x, y>, masked_shl<x, neg<y>>>> {};
+
+using shifts = group<
+    shl_by_masked, lshr_by_masked, ashr_by_masked, masked_shl_by_mask, masked_lshr_by_mask, masked_ashr_by_mask,
+    masked_shl_by_constant, masked_lshr_by_constant, masked_ashr_by_constant,
+    ashr_by_lshr, ashr_by_constant_lshr, lshr_by_ashr, lshr_by_constant_ashr,
+    shl_by_doubling, shl_one_at_a_time, lshr_one_at_a_time, ashr_one_at_a_time,
+    masked_shl_by_stages, masked_lshr_by_stages, masked_ashr_by_stages,
+    shl_by_widening, lshr_by_widening, ashr_by_widening,
+    shl_by_constant_wider, lshr_by_constant_wider, ashr_by_constant_wider,
+    masked_shl_by_halves, masked_lshr_by_halves, masked_ashr_by_halves,
+    shl_by_constant_halves, lshr_by_constant_halves, ashr_by_constant_halves,
+    rotl_by_rotr, rotr_by_rotl, rotl_by_constant_rotr, rotr_by_constant_rotl,
+    rotl_by_shifts, rotl_by_constant_shifts, rotr_by_shifts, rotl_by_halves, rotr_by_halves>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/supplement.hpp
+// What `compile` adds to a target that is `legalized_by_compile`. Such a target has rules for every
+// operation on `i32`, so this is far less than the library, and it calls no routine.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+using narrow_arithmetic = group<
+    add_by_widening, sub_by_widening, mul_by_widening, and_by_widening, or_by_widening, xor_by_widening,
+    neg_by_widening, not_by_widening, select_by_widening, umul_high_by_widening, smul_high_by_widening,
+    uadd_overflow_by_order, usub_overflow_by_order, sadd_overflow_by_signs, ssub_overflow_by_signs,
+    umul_overflow_by_high, smul_overflow_by_high,
+    sdiv_by_widening, udiv_by_widening, srem_by_widening, urem_by_widening, sdivrem_by_quotient, udivrem_by_quotient,
+    trapping_sdiv_by_widening, trapping_srem_by_widening, trapping_udiv_by_widening, trapping_urem_by_widening>;
+
+using narrow_comparisons = group<
+    eq_by_widening, ne_by_widening, ult_by_widening, uge_by_widening, slt_by_widening, sge_by_widening,
+    sgt_by_mirror, sle_by_mirror, ugt_by_mirror, ule_by_mirror>;
+
+using narrow_bits = group<
+    masked_shl_by_mask, masked_lshr_by_mask, masked_ashr_by_mask, shl_by_widening, lshr_by_widening, ashr_by_widening,
+    rotl_by_shifts, rotr_by_shifts, popcount_by_widening, clz_by_widening, ctz_by_widening, byte_swap_by_widening>;
+
+using narrow_conversions = group<
+    any_extend_by_zeros, zext_by_mask, sext_of_byte, sext_of_16_bits, trunc_to_wide_truth,
+    sext8_by_trunc, sext16_by_shifts, sext32_by_shifts,
+    any_extend_by_widening, zext_by_widening, sext_by_widening, trunc_by_widening,
+    any_extend_in_two_steps, zext_in_two_steps, sext_in_two_steps, trunc_in_two_steps,
+    sint_to_float_by_widening, uint_to_float_by_widening, float_to_sint_by_widening, float_to_uint_by_widening>;
+
+using narrow_accesses = group<
+    load_by_zload8, load_by_zload16, store_by_store8, store_by_store16, zload8_by_load, sload8_by_load,
+    store8_by_store, load_then_add, store_then_add>;
+
+using supplement = group<narrow_arithmetic, narrow_comparisons, narrow_bits, narrow_conversions, narrow_accesses,
+                         products_by_constants, divisions_by_constants>;
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/types.hpp
+// How a target holds the standard types, and which types the roles of an expansion stand for.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+using concrete::is_float, concrete::is_integer, concrete::width_of;
+
+constexpr bool is_standard(type_id type) {
+    return static_cast<unsigned>(type) < standard_type_count;
+}
+
+/// Both give `none` if there is no such integer type.
+constexpr type_id half_of(type_id type) {
+    const bool has_half = type > type_id::i8 && type <= type_id::i64;
+    return has_half ? static_cast<type_id>(static_cast<unsigned>(type) - 1) : type_id::none;
+}
+constexpr type_id next_integer(type_id type) {
+    const bool has_next = type >= type_id::i1 && type < type_id::i64;
+    return has_next ? static_cast<type_id>(static_cast<unsigned>(type) + 1) : type_id::none;
+}
+
+constexpr type_id bits_type_of(type_id type) {
+    return type == type_id::f32 ? type_id::i32 : type == type_id::f64 ? type_id::i64 : type;
+}
+
+/// A value of a type that no register holds lies in parts: an integer in a wider one if there is a
+/// register for that, and otherwise in its two halves. A float lies in the integer of its width.
+struct type_layout {
+    std::uint16_t unheld; ///< A `type_set`. It never has `i1`, which only a target can hold.
+    type_id pointer;
+    type_id wider[standard_type_count];
+
+    constexpr bool is_held(type_id type) const {
+        return !is_standard(type) || (unheld & only_type(type)) == 0;
+    }
+    constexpr type_id wider_than(type_id type) const {
+        return is_standard(type) ? wider[static_cast<unsigned>(type)] : type_id::none;
+    }
+    constexpr bool is_widened(type_id type) const {
+        return !is_held(type) && wider_than(type) != type_id::none && is_held(wider_than(type));
+    }
+    constexpr bool is_split(type_id type) const {
+        return !is_held(type) && is_integer(type) && !is_widened(type);
+    }
+    /// For a type that is not held.
+    constexpr type_id part_of(type_id type) const {
+        return is_float(type)   ? bits_type_of(type)
+               : is_split(type) ? half_of(type)
+                                : wider_than(type);
+    }
+
+    /// A value lies in `count` registers of the `type`.
+    struct registers {
+        type_id type;
+        unsigned count;
+    };
+    constexpr registers registers_for(type_id type) const {
+        unsigned count = 1;
+        for (; !is_held(type); type = part_of(type)) count *= is_split(type) ? 2U : 1U;
+        return {type, count};
+    }
+};
+
+/// `held` has the types that the target has registers for.
+constexpr type_layout lay_out_types(type_set held, type_id pointer) {
+    type_layout layout{0, pointer, {}};
+    type_id next_held = type_id::none;
+    for (const type_id type :
+         {type_id::i64, type_id::i32, type_id::i16, type_id::i8, type_id::i1}) {
+        layout.wider[static_cast<unsigned>(type)] =
+            next_held != type_id::none ? next_held : next_integer(type);
+        if (is_integer(type) && (held & only_type(type)) != 0) next_held = type;
+    }
+    const type_set numbers = standard_numbering.set_of_kinds(static_cast<int>(type_kind::integer) |
+                                                             static_cast<int>(type_kind::floating));
+    if (next_held != type_id::none) layout.unheld = static_cast<std::uint16_t>(numbers & ~held);
+    return layout;
+}
+
+constexpr type_role role_of(type_id standard) { return static_cast<type_role>(standard); }
+
+/// The types of one use of an expansion.
+class type_binding {
+public:
+    constexpr type_binding() = default;
+    constexpr type_binding(type_id own, type_id operand, type_id wider, type_id wider_operand,
+                           type_id pointer)
+        : types_{own,
+                 operand,
+                 wider,
+                 wider_operand,
+                 bits_type_of(own),
+                 bits_type_of(operand),
+                 pointer,
+                 pointer > type_id::i16 ? type_id::i32 : type_id::i16} {}
+    constexpr type_binding(type_id own, type_id operand, const type_layout& layout)
+        : type_binding(own, operand, layout.wider_than(own), layout.wider_than(operand),
+                       layout.pointer) {}
+
+    /// It is `none` if no type can have the role.
+    constexpr type_id operator[](type_role role) const {
+        constexpr auto halved = static_cast<unsigned>(type_role::halved);
+        const unsigned whole = static_cast<unsigned>(role) % halved;
+        const type_id type = whole < first ? static_cast<type_id>(whole) : types_[whole - first];
+        return role < type_role::halved ? type : half_of(type);
+    }
+
+private:
+    static constexpr auto first = static_cast<unsigned>(type_role::own);
+
+    type_id types_[static_cast<unsigned>(type_role::c_int) + 1 - first]{};
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/program.hpp
+// The byte-code of an expansion. The checks and the pass read the same nodes.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// What a node does. A standard operation has the value of its `operation_id`.
+enum class action : std::uint8_t {
+    // The plan has entries for these, as it has for the standard operations.
+    upper_half = operator_set::capacity,
+    from_halves,
+    any_extend,
+    trap_unless,
+
+    operand, ///< The source's operands are the first nodes.
+    literal, ///< It has 16 bits, and then a node with the higher ones unless those are signs.
+    width,   ///< It has a role.
+    if_wider,
+    second_result,
+    one_at_a_time, ///< Its operand is a shift, which is not made itself.
+    scaled_quotient,
+    routine, ///< Its operand is its meaning, which is not made either.
+};
+
+inline constexpr unsigned planned_action_count = static_cast<unsigned>(action::operand);
+
+constexpr bool is_standard(action what) { return what < action::upper_half; }
+constexpr operation_id standard_operation(action what) {
+    return is_standard(what) ? operation_id{static_cast<unsigned>(what)} : operation_id::unknown;
+}
+
+/// It is the action of `unknown` for an operation that is neither standard nor one of the plan's.
+constexpr action action_of(operation_id id) {
+    using namespace dsl::expand;
+    if (static_cast<unsigned>(id) < standard_operation_count) return static_cast<action>(id);
+    if (id == operation_id_of<upper_half>) return action::upper_half;
+    return id == operation_id_of<from_halves> ? action::from_halves : action{};
+}
+
+constexpr operation_id operation_of(action what) {
+    using namespace dsl::expand;
+    if (what == action::upper_half) return operation_id_of<upper_half>;
+    return what == action::from_halves ? operation_id_of<from_halves> : standard_operation(what);
+}
+
+constexpr bool is_among(const operator_set& members, action what) {
+    return is_standard(what) && members.contains(static_cast<operation_id>(what));
+}
+
+namespace operation_sets {
+
+using enum operation_id;
+
+inline constexpr operator_set expandable = operations_where(is_expandable);
+inline constexpr operator_set comparing =
+    operations_where([](const operation_row& row) { return row.has(operation_row::compares); });
+inline constexpr operator_set with_payload = operations_where(
+    [](const operation_row& row) { return row.has(operation_row::takes_payload); });
+inline constexpr operator_set commuting =
+    operations_where([](const operation_row& row) { return (row.properties & commutes) != 0; });
+inline constexpr operator_set accessing =
+    operations_where([](const operation_row& row) { return row.kind == operation_kind::memory; });
+inline constexpr operator_set storing = accessing & operations_where([](const operation_row& row) {
+                                            return (row.properties & stores) != 0;
+                                        });
+/// These are made even if nothing uses them.
+inline constexpr operator_set effectful = operations_where([](const operation_row& row) {
+    return (row.properties & (stores | side_effects | traps | terminates | calls)) != 0;
+});
+inline constexpr operator_set converting = operator_set::of_each(
+    {sext, zext, trunc, bitcast, sint_to_float, uint_to_float, float_to_sint, float_to_uint});
+inline constexpr operator_set overflowing = operator_set::of_each(
+    {sadd_overflow, uadd_overflow, ssub_overflow, usub_overflow, smul_overflow, umul_overflow});
+/// These are worth reducing in strength.
+inline constexpr operator_set strong =
+    operator_set::of(mul) |
+    operations_where([](const operation_row& row) { return row.has(operation_row::divides); });
+inline constexpr operator_set plain_shifts = operator_set::of_each({shl, lshr, ashr});
+inline constexpr operator_set shifting =
+    operator_set::of_each({shl, lshr, ashr, masked_shl, masked_lshr, masked_ashr, rotl, rotr});
+/// These give one constant if their operands are constants.
+inline constexpr operator_set foldable =
+    operations_where([](const operation_row& row) { return row.kind == operation_kind::integer; }) -
+    effectful - overflowing - operator_set::of_each({sdivrem, udivrem});
+
+} // namespace operation_sets
+
+/// Whether the operand's type is independent of the result's.
+constexpr bool is_conversion(action what) {
+    return is_among(operation_sets::converting, what) ||
+           (what >= action::upper_half && what <= action::any_extend);
+}
+
+constexpr bool is_foldable(action what) {
+    return is_among(operation_sets::foldable, what) || what == action::scaled_quotient ||
+           (is_conversion(what) && !is_standard(what));
+}
+
+/// `none` if it has no second result.
+constexpr type_id second_result_type(action what, type_id first, type_id address) {
+    if (is_among(operation_sets::overflowing, what)) return type_id::i1;
+    const operation_id id = standard_operation(what);
+    if (id == operation_id::load_post_increment) return address;
+    return id == operation_id::sdivrem || id == operation_id::udivrem ? first : type_id::none;
+}
+
+inline constexpr unsigned max_expansion_nodes = 128;
+inline constexpr unsigned max_node_operands = 3;
+
+/// Operands come before their users.
+struct node_code {
+    action what;
+    type_role type;   ///< Of its first result.
+    bool is_constant; ///< It depends only on the types and on the source's constant.
+    std::uint8_t operands[max_node_operands]; ///< Those that it lacks are `absent`.
+};
+
+struct program_header {
+    std::uint8_t node_count;
+    std::uint8_t operand_count;
+    std::uint8_t guard; ///< It is `absent`, or a constant node that must be true.
+    /// The nodes that are the results and the statements. Those that it lacks are `absent`.
+    std::uint8_t results[2];
+    std::uint8_t statements[2];
+};
+
+constexpr std::int64_t literal_at(const node_code* nodes, std::uint8_t at) {
+    const std::uint8_t* parts = nodes[at].operands;
+    const std::uint64_t low = std::uint64_t{parts[1]} << 8U | parts[0];
+    return parts[2] == absent ? sign_extend(low, 16)
+                              : signed_of(raw(literal_at(nodes, parts[2])) << 16U | low);
+}
+
+/// The operand that an `if_wider` stands for.
+constexpr std::uint8_t arm_for(const node_code& choice, type_id own) {
+    return choice.operands[width_of(own) > choice.operands[0] ? 1 : 2];
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/key.hpp
+// The plan has one entry for each key: an action with its types.
+
+#include <bit>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// What is known of the second operand. A constant often allows a cheaper way.
+enum class second_operand : std::uint8_t { any, constant, one };
+
+/// It has the action, then the own type, and then either the operand's type, for a conversion, or
+/// the `second_operand`. So the keys of an operation at one type follow one another.
+using plan_key = std::uint16_t;
+
+inline constexpr unsigned key_count = planned_action_count << 6U;
+
+/// No key has a label, so the others fit three bits.
+constexpr unsigned key_bits(type_id type) {
+    return type == type_id::none ? 0 : static_cast<unsigned>(type) - 1;
+}
+
+constexpr plan_key key_of(action what, type_id own, second_operand second = {}) {
+    return static_cast<plan_key>(static_cast<unsigned>(what) << 6U | key_bits(own) << 3U |
+                                 static_cast<unsigned>(second));
+}
+constexpr plan_key key_of(action what, type_id own, type_id operand) {
+    return static_cast<plan_key>(key_of(what, own) | key_bits(operand));
+}
+constexpr plan_key key_of(operation_id id, type_id own = type_id::none) {
+    return key_of(action_of(id), own);
+}
+
+/// A key, taken apart.
+struct typed_action {
+    action what;
+    type_id own;
+    type_id operand; ///< It is `none` unless the action is a conversion.
+    second_operand second;
+
+    constexpr explicit typed_action(plan_key key)
+        : what(static_cast<action>(key >> 6U)), own(type_with(key >> 3U & 7U)),
+          operand(is_conversion(what) ? type_with(key & 7U) : type_id::none),
+          second(static_cast<second_operand>(is_conversion(what) ? 0 : key & 7U)) {}
+
+private:
+    static constexpr type_id type_with(unsigned bits) {
+        return static_cast<type_id>(bits == 0 ? 0 : bits + 1);
+    }
+};
+
+/// The types of index that a target's `jump_table` takes. Any other becomes the widest of those.
+struct table_indices {
+    std::uint16_t types; ///< A `type_set`.
+
+    constexpr type_id widest() const { return static_cast<type_id>(std::bit_width(types) - 1); }
+    constexpr bool needs_conversion(type_id given) const {
+        return types != 0 && is_integer(given) && (types & only_type(given)) == 0;
+    }
+    constexpr action conversion_from(type_id given) const {
+        return action_of(widest() > given ? operation_id::zext : operation_id::trunc);
+    }
+    constexpr plan_key key_for(type_id given) const {
+        return key_of(conversion_from(given), widest(), given);
+    }
+};
+
+/// Which of an operation's types is its own type. It serves for roles too.
+template <class Type>
+constexpr Type own_type_among(action what, Type result, Type first, Type second) {
+    if (is_among(operation_sets::comparing, what)) return first;
+    return is_among(operation_sets::storing, what) ? second : result;
+}
+
+/// Whether it only regroups the parts of a value that no register holds, and so needs no code.
+constexpr bool only_regroups(const type_layout& layout, action what, type_id own, type_id operand) {
+    const auto is_part = [&](type_id part, type_id whole) {
+        return !layout.is_held(whole) && layout.part_of(whole) == part;
+    };
+    if (what == action::from_halves) return is_part(operand, own) && layout.is_split(own);
+    if (what == action::upper_half) return is_part(own, operand) && layout.is_split(operand);
+    if (what == action::any_extend) return is_part(own, operand) && layout.is_widened(operand);
+    if (what == action_of(operation_id::trunc))
+        return (is_part(own, operand) && layout.is_split(operand)) ||
+               (is_part(operand, own) && layout.is_widened(own));
+    return what == action_of(operation_id::bitcast) &&
+           (is_float(own) ? is_part(operand, own) : is_float(operand) && is_part(own, operand));
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/lower_expansion.hpp
+// Lowers an expansion to byte-code. Types are inferred from the operands upwards, and a literal
+// takes the type of its place. Equal expressions become one node, so a result can share a value
+// just by repeating its type.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+inline constexpr type_set value_types = (only_type(type_id::f64) << 1U) - only_type(type_id::i1);
+
+struct expansion_code : declaration_model {
+    const term* syntax;
+    const operation_model* source;
+    action what;
+    second_operand second;
+    type_set own_types;
+    type_set operand_types; ///< It has only `none` unless the source is a conversion.
+    program_header header;
+    keyed_list<node_code, max_expansion_nodes> nodes;
+    const operation_model* operations[max_expansion_nodes]; ///< Of the planned actions.
+    text operand_names[max_node_operands];
+    text routine; ///< It is empty unless it calls one.
+};
+
+template <template <class...> class Word>
+constexpr bool applies(const term& at) {
+    return at.kind == word::operation && at.operation->id == operation_id_of<Word>;
+}
+
+/// It is the action of `unknown` for an operation that no expansion may use.
+constexpr action planned_action(const term& at) {
+    if (applies<dsl::expand::any_extend>(at)) return action::any_extend;
+    if (applies<dsl::expand::trap_unless>(at)) return action::trap_unless;
+    const action what = action_of(at.operation->id);
+    return !is_standard(what) || is_among(operation_sets::expandable, what) ? what : action{};
+}
+
+/// The place in a signature that has the own type.
+constexpr std::size_t own_place(action what, const operation_model& operation) {
+    const std::size_t first = operation.result_count;
+    return operation.same_as[own_type_among<std::size_t>(what, 0, first, first + 1)];
+}
+
+/// Whether its second operand can be a constant of the source.
+constexpr bool may_take_constant(action what, const operation_model& operation) {
+    return operation.operand_count == 2 && !is_conversion(what) &&
+           !is_among(operation_sets::accessing, what);
+}
+
+/// The types of a declaration's `types` or `takes`, or all if it has none.
+constexpr type_set listed_types(const term& owner, word kind) {
+    const term& listed = find_attribute(owner, kind);
+    type_set types = listed.kind == kind ? 0 : value_types;
+    for (const term* each : listed.children) types |= standard_numbering.set_of(*each);
+    return types;
+}
+
+class expansion_lowering {
+public:
+    constexpr explicit expansion_lowering(expansion_code& code) : code_(code) {}
+
+    constexpr void run() {
+        const list<const term*> parts = code_.syntax->children;
+        code_.header = {0, 0, absent, {absent, absent}, {absent, absent}};
+        read_source(*parts[0]);
+        for (std::size_t i = 1; i < parts.size && !code_.problem; ++i) {
+            if (parts[i]->kind == word::where) add_guard(add(*parts[i]->children[0], truth));
+            if (expression_words.contains(parts[i]->kind)) add_result(*parts[i]);
+        }
+        if (result_count_ != code_.source->result_count || result_count_ + statement_count_ == 0)
+            code_.fail(tag::result_count, parts[0]->name);
+        if (code_.nodes.overflowed) code_.fail(tag::limit_exceeded, text_of<"128 nodes">);
+        code_.header.node_count = static_cast<std::uint8_t>(code_.nodes.size);
+    }
+
+private:
+    using node = std::uint8_t;
+    using roles = type_role[max_results + max_operands]; ///< By place in a signature.
+
+    static constexpr type_role truth = role_of(type_id::i1);
+
+    constexpr node refuse(const text& mistake, const text& culprit = {}) {
+        code_.fail(tag::invalid_expansion, mistake, culprit);
+        return 0;
+    }
+
+    constexpr void read_source(const term& source) {
+        code_.source = term_of<dsl::op::add<>>.operation;
+        if (source.kind == word::operation) code_.what = planned_action(source);
+        if (code_.what == action{} || code_.what == action::trap_unless)
+            return void(
+                refuse(text_of<"its source must compute or access memory, unlike">, source.name));
+        const operation_model& operation = *(code_.source = source.operation);
+        const list<const term*> operands = operands_of(source);
+        if (operands.size != operation.operand_count)
+            return code_.fail(tag::node_operand_count, source.name);
+        read_types(source);
+        code_.header.operand_count = operation.operand_count;
+        for (node i = 0; i < operation.operand_count; ++i) {
+            const word kind = operands[i]->kind;
+            const bool is_constant = kind == word::imm || kind == word::lit;
+            if (is_constant ? !may_be_constant(*operands[i], i)
+                            : kind != word::temp && kind != word::in)
+                refuse(text_of<"its source takes values, and as its second a lit or an imm without "
+                               "guards">);
+            if (kind != word::lit && find_operand(operands[i]->name) != absent)
+                refuse(text_of<"its source repeats">, operands[i]->name);
+            code_.operand_names[i] = operands[i]->name;
+            const type_role type = source_roles_[operation.same_as[operation.result_count + i]];
+            intern({action::operand, type, is_constant, {i, absent, absent}});
+            if (is_constant) code_.second = second_operand::constant;
+        }
+        if (code_.second == second_operand::constant && operands[1]->kind == word::lit)
+            demand_value(operands[1]->value);
+    }
+
+    constexpr bool may_be_constant(const term& operand, std::size_t position) const {
+        return position == 1 && operand.children.size == 0 &&
+               may_take_constant(code_.what, *code_.source);
+    }
+
+    constexpr void demand_value(std::int64_t wanted) {
+        if (wanted == 1) return void(code_.second = second_operand::one);
+        const node given = literal(wanted, code_.nodes[1].type);
+        add_guard(combine(term_of<dsl::op::eq<>>, 1, given));
+    }
+
+    /// A role that can have only one type is replaced by that, so that both spellings agree.
+    static constexpr type_role narrowest_role(type_role role, type_set types) {
+        return std::has_single_bit(types) ? static_cast<type_role>(lowest_bit(types)) : role;
+    }
+
+    constexpr void read_types(const term& source) {
+        const operation_model& operation = *source.operation;
+        const std::size_t own = own_place(code_.what, operation);
+        code_.own_types = operation.allowed[own] & listed_types(*code_.syntax, word::types);
+        if (source.children.size != 0 && source.children[0]->kind == word::value_type && own == 0)
+            code_.own_types &= standard_numbering.set_of(*source.children[0]);
+        code_.operand_types = is_conversion(code_.what)
+                                  ? operation.allowed[1] & listed_types(*code_.syntax, word::takes)
+                                  : only_type(type_id::none);
+        own_ = narrowest_role(type_role::own, code_.own_types);
+        operand_ = narrowest_role(type_role::operand, code_.operand_types);
+        fix_roles(operation, code_.what, source_roles_);
+        source_roles_[own] = own_;
+        if (is_conversion(code_.what)) source_roles_[1] = operand_;
+    }
+
+    /// Fills in the places whose types do not vary.
+    static constexpr void fix_roles(const operation_model& operation, action what, roles& types) {
+        for (std::size_t place = 0; place < operation.signature.size; ++place)
+            if (const term& declared = *operation.signature.items[place];
+                declared.kind == word::value_type)
+                types[place] = role_of(declared.type->id);
+        if (is_among(operation_sets::accessing, what))
+            types[operation.same_as[operation.result_count]] = type_role::pointer;
+    }
+
+    constexpr type_role halved(type_role whole) {
+        if (whole >= type_role::halved) refuse(text_of<"it takes a half of a half">);
+        if (whole < type_role::own) return role_of(half_of(static_cast<type_id>(whole)));
+        return static_cast<type_role>(static_cast<unsigned>(whole) |
+                                      static_cast<unsigned>(type_role::halved));
+    }
+
+    constexpr type_role role_named(const term& type) {
+        const auto id = static_cast<unsigned>(type.type->id);
+        if (type.type->is_standard()) return role_of(type.type->id);
+        if (id - first_role_id > static_cast<unsigned>(type_role::half))
+            return refuse(text_of<"it can use only the standard types, and not">, type.name), own_;
+        const auto role = static_cast<type_role>(id - first_role_id);
+        if (role == type_role::half) return halved(own_);
+        return role == type_role::own ? own_ : role == type_role::operand ? operand_ : role;
+    }
+
+    /// It is `none` if the term states no type.
+    constexpr type_role stated_role(const term& at) {
+        const bool is_stated =
+            at.children.size != 0 && at.children.items[0]->kind == word::value_type;
+        return is_stated ? role_named(*at.children.items[0]) : type_role::none;
+    }
+
+    constexpr void add_guard(node condition) {
+        if (code_.second == second_operand::any || !code_.nodes[condition].is_constant)
+            refuse(
+                text_of<"its where must be about a constant of its source, and no other operand">);
+        if (code_.nodes[condition].type != truth)
+            code_.fail(tag::type_contradiction, text_of<"where">);
+        node& guard = code_.header.guard;
+        guard =
+            guard == absent ? condition : combine(term_of<dsl::op::bit_and<>>, guard, condition);
+    }
+
+    constexpr void add_result(const term& given) {
+        const operation_model& source = *code_.source;
+        const type_role wanted = source_roles_[source.same_as[result_count_]];
+        const node made = add(given, wanted);
+        if (code_.nodes[made].type == type_role::none) {
+            if (statement_count_ == 2)
+                return code_.fail(tag::limit_exceeded, text_of<"2 statements">);
+            code_.header.statements[statement_count_++] = made;
+        } else if (result_count_ == source.result_count) {
+            code_.fail(tag::result_count, source.name);
+        } else {
+            if (code_.nodes[made].type != wanted) code_.fail(tag::type_contradiction, source.name);
+            code_.header.results[result_count_++] = made;
+        }
+    }
+
+    constexpr node intern(const node_code& made) {
+        const std::uint64_t identity = static_cast<std::uint64_t>(made.what) << 32U |
+                                       static_cast<std::uint64_t>(made.type) << 24U |
+                                       std::uint64_t{made.operands[0]} << 16U |
+                                       std::uint64_t{made.operands[1]} << 8U | made.operands[2];
+        return static_cast<node>(code_.nodes.add(mix(0, identity), made));
+    }
+
+    constexpr node literal(std::int64_t value, type_role type) {
+        const node rest = value == sign_extend(value, 16) ? absent : literal(value >> 16, type);
+        return intern({action::literal,
+                       type,
+                       true,
+                       {static_cast<node>(value), static_cast<node>(value >> 8), rest}});
+    }
+
+    constexpr node operation_node(action what, const operation_model& operation, type_role type,
+                                  node a, node b = absent, node c = absent) {
+        const node_code* known = code_.nodes.items;
+        const bool is_constant = is_foldable(what) && known[a].is_constant &&
+                                 (b == absent || known[b].is_constant) &&
+                                 (c == absent || known[c].is_constant);
+        if (what == action::scaled_quotient && !is_constant)
+            refuse(text_of<"it needs constants for">, operation.name);
+        const node made = intern({what, type, is_constant, {a, b, c}});
+        code_.operations[made] = &operation;
+        return made;
+    }
+
+    /// For a part of the guard.
+    constexpr node combine(const term& word, node a, node b) {
+        return operation_node(planned_action(word), *word.operation, truth, a, b);
+    }
+
+    constexpr node find_operand(const text& name) const {
+        for (node i = 0; i < max_node_operands; ++i)
+            if (code_.operand_names[i] == name) return i;
+        return absent;
+    }
+
+    /// Whether an expression takes its type from its place.
+    static constexpr bool is_open(const term& at) {
+        const list<const term*> operands = operands_of(at);
+        if (at.kind != word::operation) return at.kind == word::lit && at.children.size == 0;
+        if (applies<width_of_type>(at)) return true;
+        if (operands.size != at.children.size || applies<dsl::expand::upper_half>(at)) return false;
+        if (applies<choice_by_width>(at)) return is_open(*operands[1]) && is_open(*operands[2]);
+        const operation_model& operation = *at.operation;
+        if (operation.result_count == 0 || operation.signature.items[0]->kind == word::value_type ||
+            operands.size != operation.operand_count)
+            return false;
+        for (std::size_t i = 0; i < operands.size; ++i)
+            if (operation.same_as[operation.result_count + i] == 0 && !is_open(*operands.items[i]))
+                return false;
+        return true;
+    }
+
+    /// `wanted` is the type that its place demands, or `none`.
+    constexpr node add(const term& at, type_role wanted = type_role::none) {
+        if (code_.problem.tag != tag::none) return 0;
+        if (at.kind == word::temp || at.kind == word::in || at.kind == word::imm) {
+            if (const node found = find_operand(at.name); found != absent) return found;
+            return code_.fail(tag::result_operand_not_in_source, at.name), 0;
+        }
+        if (wanted == type_role::none) wanted = own_;
+        if (at.kind == word::lit)
+            return literal(at.value, at.children.size != 0 ? stated_role(at) : wanted);
+        if (at.kind != word::operation)
+            return refuse(text_of<"it cannot use">, make_text(production_of(at.kind).spelling));
+        const std::uint64_t identity = at.structure + static_cast<unsigned>(wanted);
+        if (const std::size_t known = lowered_.find(identity); known != not_found)
+            return lowered_.items[known];
+        const action what = applies<dsl::expand::scaled_quotient>(at) ? action::scaled_quotient
+                                                                      : planned_action(at);
+        const node made = what == action{} ? add_word(at, wanted) : add_operation(at, what, wanted);
+        lowered_.add(identity, made);
+        return made;
+    }
+
+    constexpr node add_operation(const term& at, action what, type_role wanted) {
+        const operation_model& operation = *at.operation;
+        const list<const term*> operands = operands_of(at);
+        if (operands.size != operation.operand_count)
+            return code_.fail(tag::node_operand_count, at.name), 0;
+        roles types{stated_role(at)};
+        fix_roles(operation, what, types);
+        node given[max_node_operands] = {absent, absent, absent};
+        const auto add_operand = [&](std::size_t i) {
+            type_role& type = types[operation.same_as[operation.result_count + i]];
+            given[i] = add(*operands.items[i], type);
+            if (type == type_role::none) type = code_.nodes.items[given[i]].type;
+            if (type != code_.nodes.items[given[i]].type || type == type_role::none)
+                code_.fail(tag::type_contradiction, at.name);
+        };
+        for (std::size_t i = 0; i < operands.size; ++i)
+            if (!is_open(*operands.items[i])) add_operand(i);
+        if (what == action::upper_half) types[0] = halved(types[1]);
+        if (types[0] == type_role::none) types[0] = wanted;
+        if (what == action::from_halves) types[1] = halved(types[0]);
+        for (std::size_t i = 0; i < operands.size; ++i)
+            if (given[i] == absent || what == action::from_halves) add_operand(i);
+        const type_role result = operation.result_count == 0 ? type_role::none : types[0];
+        return operation_node(what, operation, result, given[0], given[1], given[2]);
+    }
+
+    /// For the words of expansions that are not operations.
+    constexpr node add_word(const term& at, type_role wanted) {
+        using namespace dsl::expand;
+        const list<const term*> parts = at.children;
+        if (applies<width_of_type>(at))
+            return intern({action::width,
+                           wanted,
+                           true,
+                           {static_cast<node>(stated_role(at)), absent, absent}});
+        if (applies<choice_by_width>(at)) return add_choice(parts, wanted);
+        if (applies<call_of_routine>(at)) {
+            if (!code_.routine.empty() && code_.routine != parts[0]->name)
+                refuse(text_of<"it calls a second routine,">, parts[0]->name);
+            code_.routine = parts[0]->name;
+            return wrap(action::routine, add(*parts[1], wanted));
+        }
+        if (!applies<lower_half>(at) && !applies<second_result>(at) && !applies<one_at_a_time>(at))
+            return refuse(text_of<"it cannot use">, at.name);
+        if (parts.size != 1) return code_.fail(tag::node_operand_count, at.name), 0;
+        const node inner = add(*parts[0]);
+        const node_code& made = code_.nodes[inner];
+        if (applies<lower_half>(at))
+            return operation_node(action_of(operation_id::trunc),
+                                  *term_of<dsl::op::trunc<>>.operation, halved(made.type), inner);
+        if (applies<second_result>(at)) return add_second_result(inner);
+        if (!is_among(operation_sets::shifting, made.what) ||
+            !code_.nodes[made.operands[1]].is_constant)
+            refuse(text_of<"it needs a shift by a constant for">, at.name);
+        return wrap(action::one_at_a_time, inner);
+    }
+
+    constexpr node wrap(action what, node inner) {
+        return intern({what, code_.nodes[inner].type, false, {inner, absent, absent}});
+    }
+
+    constexpr node add_second_result(node of) {
+        const node_code& made = code_.nodes[of];
+        const type_id type = second_result_type(made.what, type_id::i8, type_id::i16);
+        if (type == type_id::none) code_.fail(tag::result_count, text_of<"second_result">);
+        const type_role role = type == type_id::i8   ? made.type
+                               : type == type_id::i1 ? truth
+                                                     : type_role::pointer;
+        return intern({action::second_result, role, false, {of, absent, absent}});
+    }
+
+    constexpr node add_choice(list<const term*> parts, type_role wanted) {
+        if (!is_open(*parts[2])) wanted = code_.nodes[add(*parts[2], wanted)].type;
+        const node wide = add(*parts[1], wanted);
+        const node narrow = add(*parts[2], code_.nodes[wide].type);
+        const node_code* known = code_.nodes.items;
+        if (known[wide].type != known[narrow].type)
+            code_.fail(tag::type_contradiction, text_of<"if_wider">);
+        return intern({action::if_wider,
+                       known[wide].type,
+                       known[wide].is_constant && known[narrow].is_constant,
+                       {static_cast<node>(parts[0]->value), wide, narrow}});
+    }
+
+    expansion_code& code_;
+    type_role own_{};
+    type_role operand_{};
+    roles source_roles_{};
+    std::size_t result_count_ = 0;
+    std::size_t statement_count_ = 0;
+    keyed_list<node, 4 * max_expansion_nodes> lowered_{};
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/expansion.hpp
+// An expansion as the plan sees it: the operations that it needs, and the types that it serves.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// How often a step runs, in sixteenths. The arms of a `select` on a constant count half each,
+/// unless the first is just an operand.
+inline constexpr unsigned once = 16;
+
+/// An operation that an expansion makes, however often it does.
+struct expansion_step {
+    const operation_model* operation;
+    action what;
+    type_role own;
+    type_role operand; ///< For a conversion.
+    second_operand second;
+    bool is_repeated; ///< It is a shift by one that runs as often as a constant says.
+    bool is_constant; ///< It costs nothing, but must still be well typed.
+    type_set when;    ///< It is made at these own types of the expansion.
+    unsigned weight;
+};
+
+constexpr bool is_standard_expansion(const term& declared) {
+    return declared.which == static_cast<unsigned>(expansion_word::standard);
+}
+
+struct expansion_model : expansion_code {
+    bounded_list<expansion_step, max_expansion_nodes> steps;
+    type_set live[max_expansion_nodes]; ///< The own types at which a node may be evaluated.
+    std::uint32_t roles;                ///< A bit for each role that it uses.
+
+    constexpr bool uses(type_role role) const {
+        return (roles >> static_cast<unsigned>(role) & 1U) != 0;
+    }
+    constexpr bool is_standard() const { return is_standard_expansion(*syntax); }
+};
+
+/// Walks from the results down, to find when and how often each node is made.
+class step_finder {
+public:
+    constexpr explicit step_finder(expansion_model& model)
+        : model_(model), nodes_(model.nodes.items) {}
+
+    constexpr void run() {
+        const program_header& header = model_.header;
+        for (const std::uint8_t root : {header.results[0], header.results[1], header.statements[0],
+                                        header.statements[1], header.guard})
+            reach(root, model_.own_types, once, true);
+        for (std::size_t at = header.node_count; at-- > 0;)
+            if (model_.live[at] != 0) visit(at);
+    }
+
+private:
+    constexpr void reach(std::uint8_t at, type_set when, unsigned weight, bool is_certain = false) {
+        if (at == absent) return;
+        model_.live[at] |= when;
+        weights_[at] = weights_[at] + weight < once ? weights_[at] + weight : once;
+        is_certain_[at] |= is_certain;
+    }
+
+    constexpr void use(type_role role) {
+        model_.roles |=
+            1U << static_cast<unsigned>(role) % static_cast<unsigned>(type_role::halved);
+    }
+
+    constexpr void visit(std::size_t at) {
+        const node_code& node = nodes_[at];
+        const std::uint8_t* given = node.operands;
+        const type_set when = model_.live[at];
+        const unsigned weight = weights_[at];
+        use(node.type);
+        switch (node.what) {
+        case action::operand:
+        case action::literal: return;
+        case action::width: return use(type_role{given[0]});
+        case action::if_wider: return visit_choice(at);
+        case action::one_at_a_time: return visit_repetition(given[0], when, weight);
+        // Only the checks read a routine's meaning, so nothing in it is a step.
+        case action::routine: return reach(given[0], when, 0);
+        case action::second_result: return reach(given[0], when, weight, is_certain_[at]);
+        default: break;
+        }
+        const bool chooses =
+            node.what == action_of(operation_id::select) && nodes_[given[0]].is_constant;
+        const bool shares = chooses && nodes_[given[1]].what != action::operand;
+        for (std::size_t i = 0; i < max_node_operands; ++i)
+            reach(given[i], when, shares ? (weight + 1) / 2 : weight, is_certain_[at] && !chooses);
+        if (has_effect(node.what) && !is_certain_[at] && weight != 0)
+            model_.fail(tag::invalid_expansion, text_of<"a select on a constant may skip its">,
+                        model_.operations[at]->name);
+        if (!chooses) add(step_at(at, when, weight));
+    }
+
+    constexpr void visit_choice(std::size_t at) {
+        type_set wide = 0;
+        for (const type_model& type : standard_types)
+            if (type.bits > nodes_[at].operands[0]) wide |= only_type(type.id);
+        reach(nodes_[at].operands[1], model_.live[at] & wide, weights_[at], is_certain_[at]);
+        reach(nodes_[at].operands[2], model_.live[at] & ~wide, weights_[at], is_certain_[at]);
+    }
+
+    static constexpr bool has_effect(action what) {
+        return is_among(operation_sets::effectful | operation_sets::accessing, what) ||
+               what == action::trap_unless;
+    }
+
+    constexpr void visit_repetition(std::uint8_t shift, type_set when, unsigned weight) {
+        reach(shift, when, 0);
+        reach(nodes_[shift].operands[0], when, weight);
+        expansion_step step = step_at(shift, when, weight);
+        step.second = second_operand::one;
+        step.is_repeated = true;
+        add(step);
+    }
+
+    constexpr second_operand second_of(const node_code& node) const {
+        const std::uint8_t* given = node.operands;
+        if (given[1] == absent || given[2] != absent || is_conversion(node.what) ||
+            is_among(operation_sets::accessing, node.what))
+            return second_operand::any;
+        const bool swaps =
+            is_among(operation_sets::commuting, node.what) && nodes_[given[0]].is_constant;
+        const std::uint8_t second = given[swaps ? 0 : 1];
+        if (!nodes_[second].is_constant) return second_operand::any;
+        const bool is_one =
+            nodes_[second].what == action::literal && literal_at(nodes_, second) == 1;
+        return is_one ? second_operand::one : second_operand::constant;
+    }
+
+    constexpr expansion_step step_at(std::size_t at, type_set when, unsigned weight) const {
+        const node_code& node = nodes_[at];
+        const type_role first = nodes_[node.operands[0]].type;
+        const type_role second = node.operands[1] == absent ? first : nodes_[node.operands[1]].type;
+        return {model_.operations[at],
+                node.what,
+                own_type_among(node.what, node.type, first, second),
+                is_conversion(node.what) ? first : type_role::none,
+                second_of(node),
+                false,
+                node.is_constant || weight == 0,
+                when,
+                weight};
+    }
+
+    constexpr void add(const expansion_step& step) {
+        for (std::size_t i = 0; i < model_.steps.size; ++i) {
+            expansion_step& known = model_.steps.items[i];
+            if (known.what == step.what && known.own == step.own && known.operand == step.operand &&
+                known.second == step.second && known.is_repeated == step.is_repeated &&
+                known.is_constant == step.is_constant && known.when == step.when)
+                return void(known.weight += step.weight);
+        }
+        model_.steps.push(step);
+    }
+
+    expansion_model& model_;
+    const node_code* nodes_;
+    unsigned weights_[max_expansion_nodes]{};
+    bool is_certain_[max_expansion_nodes]{}; ///< No constant can make the pass skip it.
+};
+
+/// Whether an operation exists at these types. `operand` is `none` unless it is a conversion.
+constexpr bool is_well_typed(action what, const operation_model& operation, type_id own,
+                             type_id operand) {
+    if (what == action::trap_unless) return true;
+    if ((operation.allowed[own_place(what, operation)] & only_type(own)) == 0) return false;
+    if (!is_conversion(what)) return operation.memory_bits < width_of(own);
+    if ((operation.allowed[1] & only_type(operand)) == 0) return false;
+    if (what == action::upper_half) return own == half_of(operand);
+    if (what == action::from_halves) return operand == half_of(own);
+    if (operation.width == width_relation::same)
+        return bits_type_of(own) == bits_type_of(operand) && own != operand;
+    return operation.width == width_relation::unrelated ||
+           (operation.width == width_relation::wider ? own > operand : own < operand);
+}
+
+/// A conversion of a value to its own type is no operation at all.
+constexpr bool is_identity(const expansion_step& step, const type_binding& types) {
+    return step.operand != type_role::none && types[step.own] == types[step.operand] &&
+           types[step.own] != type_id::none;
+}
+
+/// Whether all that it makes is well typed.
+constexpr bool serves(const expansion_model& model, const type_binding& types) {
+    const type_set own = only_type(types[type_role::own]);
+    for (std::size_t i = 0; i < model.steps.size; ++i) {
+        const expansion_step& step = model.steps.items[i];
+        if ((step.when & own) != 0 && !is_identity(step, types) &&
+            !is_well_typed(step.what, *step.operation, types[step.own], types[step.operand]))
+            return false;
+    }
+    return true;
+}
+
+/// Visits the own type and the operand's type of each well-typed use of its source.
+constexpr void for_each_source_typing(const expansion_model& model, const auto& visit) {
+    for (type_set owns = model.own_types; owns != 0; owns &= owns - 1) {
+        for (type_set operands = model.operand_types; operands != 0; operands &= operands - 1) {
+            const auto own = static_cast<type_id>(lowest_bit(owns));
+            const auto operand = static_cast<type_id>(lowest_bit(operands));
+            if (is_well_typed(model.what, *model.source, own, operand)) visit(own, operand);
+        }
+    }
+}
+
+/// Visits every binding that the expansion may have on any target. The pointer, and a wider type,
+/// vary only if it uses them.
+constexpr void for_each_binding(const expansion_model& model, const auto& visit) {
+    const auto for_each_from = [](bool varies, type_id first, const auto& visit_type) {
+        for (type_id each = first; each != type_id::none; each = next_integer(each)) {
+            visit_type(each);
+            if (!varies) return;
+        }
+        if (!varies) visit_type(type_id::none);
+    };
+    const bool uses_pointer = model.uses(type_role::pointer) || model.uses(type_role::c_int);
+    for_each_source_typing(model, [&](type_id own, type_id operand) {
+        for_each_from(model.uses(type_role::wider), next_integer(own), [&](type_id wider) {
+            for_each_from(model.uses(type_role::wider_operand), next_integer(operand),
+                          [&](type_id wider_operand) {
+                              for_each_from(uses_pointer, type_id::i8, [&](type_id pointer) {
+                                  const type_binding types(own, operand, wider, wider_operand,
+                                                           pointer);
+                                  if (serves(model, types)) visit(types);
+                              });
+                          });
+        });
+    });
+}
+
+constexpr expansion_model lower_expansion(const term& syntax) {
+    expansion_model model{};
+    model.name = syntax.name;
+    model.where = syntax.where;
+    model.syntax = &syntax;
+    expansion_lowering(model).run();
+    if (!model.problem) step_finder(model).run();
+    if (model.problem || model.is_standard()) return model;
+    bool has_use = false;
+    for_each_binding(model, [&](const type_binding& /*types*/) { has_use = true; });
+    if (!has_use) model.fail(tag::invalid_expansion, text_of<"no type suits both its sides">);
+    return model;
+}
+
+/// Each has a constant evaluation of its own, which all targets share.
+template <const term* Declared>
+inline constexpr expansion_model expansion_model_of = lower_expansion(*Declared);
+
+inline constexpr std::size_t max_expansions = 1024;
+
+constexpr bool is_renaming(const term& attribute) {
+    return attribute.kind == word::expansion &&
+           attribute.which == static_cast<unsigned>(expansion_word::renaming);
+}
+
+/// The parameter only puts off the lowering until a target needs it.
+template <class Target, class Supplement = dsl::expansions::supplement>
+inline constexpr const term& supplement_for = term_of<Supplement>;
+
+/// A target that lists some of the library has chosen for itself, and gets no supplement.
+constexpr bool takes_supplement(const target_members& members) {
+    for (const term* attribute : members.attributes)
+        if (attribute->kind == word::expansion && is_standard_expansion(*attribute)) return false;
+    return members.has_attribute(word::legalized_by_compile);
+}
+
+template <class Target>
+inline constexpr auto declared_expansions = [] {
+    bounded_list<const term*, max_expansions> found{};
+    if constexpr (takes_supplement(members_of<Target>))
+        for_each_attribute(supplement_for<Target>, [&](const term& each) { found.push(&each); });
+    for (const term* attribute : members_of<Target>.attributes)
+        if (attribute->kind == word::expansion && !is_renaming(*attribute)) found.push(attribute);
+    return found;
+}();
+
+template <class Target, std::size_t... Number>
+inline constexpr const expansion_model* expansion_models[] = {
+    &expansion_model_of<declared_expansions<Target>.items[Number]>..., nullptr};
+
+/// In the order of their declaration.
+template <class Target>
+inline constexpr list<const expansion_model*> expansions_of =
+    []<std::size_t... Number>(std::index_sequence<Number...>) {
+        return list<const expansion_model*>{expansion_models<Target, Number...>, sizeof...(Number)};
+    }(std::make_index_sequence<declared_expansions<Target>.size>());
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/offers.hpp
+// What a target's own rules offer the plan: the operations that they select, and at what cost.
+//
+// As in the proof of coverage, any operand may be in its type's default class and any result may be
+// needed there, and a pattern of several operations never counts.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+constexpr bool has_sound_rules(const target_model& target) {
+    for (const rule_model* rule : target.members.rules)
+        if (rule->problem.tag != tag::none) return false;
+    return !target.members.problem && !target.catalog.problem && !target.registers.problem &&
+           !target.features.problem && !target.goals.problem;
+}
+
+constexpr target_members without_restriction(target_members members) {
+    members.restriction = {};
+    return members;
+}
+
+struct offer {
+    plan_key key;
+    detail::cost cost;
+    feature_condition condition; ///< It leaves out the features that the target fixes.
+};
+
+struct target_offers {
+    type_layout layout;
+    type_set held;
+    table_indices indices;
+    bounded_list<offer, max_rules> offers;
+};
+
+/// The cheapest chains of rules between a type's default class and each of its goals, by slot.
+struct chain_costs {
+    static constexpr std::int64_t no_chain = INT32_MAX;
+
+    detail::cost from_default[max_slots];
+    detail::cost to_default[max_slots];
+};
+
+constexpr chain_costs cost_chains(const target_model& target, const chain_links& chains,
+                                  std::size_t type) {
+    chain_costs costs{};
+    const std::uint8_t default_goal = target.goals.types[type].for_phis;
+    for (std::size_t slot = 0; slot < target.goals.slot_count; ++slot)
+        if (default_goal == absent || slot != target.goals.goals[default_goal].slot)
+            costs.from_default[slot] =
+                costs.to_default[slot] = {chain_costs::no_chain, chain_costs::no_chain};
+    for (bool changed = true; changed;) {
+        changed = false;
+        const auto relax = [&](std::int64_t& known, std::int64_t other) {
+            changed |= other < known;
+            if (other < known) known = other;
+        };
+        for (std::size_t i = chains.of_type[type].first; i < chains.of_type[type].end; ++i) {
+            const chain_link& link = chains.links.items[i];
+            if (!target.features.open_part(link.condition).always_holds() ||
+                (link.order != not_found && target.members.rules[link.order]->has_hooks))
+                continue;
+            for (const auto measure : {&cost::bytes, &cost::cycles}) {
+                relax(costs.from_default[link.to].*measure,
+                      costs.from_default[link.from].*measure + link.cost.*measure);
+                relax(costs.to_default[link.from].*measure,
+                      costs.to_default[link.to].*measure + link.cost.*measure);
+            }
+        }
+    }
+    return costs;
+}
+
+/// The type of the first address that a rule loads from, stores to or calls.
+constexpr type_id find_pointer(const target_members& members) {
+    for (const rule_model* rule : members.rules) {
+        const term& root = *rule->nodes.items[0].source;
+        if (root.kind == word::operation &&
+            (root.operation->id == operation_id::call ||
+             row_of(root.operation->id).kind == operation_kind::memory))
+            return rule->nodes.items[1].type->id;
+    }
+    return type_id::none;
+}
+
+class offer_finder {
+public:
+    constexpr offer_finder(const target_model& target, const chain_links& chains,
+                           target_offers& found)
+        : target_(target), found_(found) {
+        for (std::size_t type = 0; type < standard_type_count; ++type)
+            chains_[type] = cost_chains(target, chains, type);
+        found.held = types_in_registers(target);
+        found.layout = lay_out_types(found.held, find_pointer(target.members));
+    }
+
+    constexpr void consider(const rule_model& rule) {
+        const term& root = *rule.nodes.items[0].source;
+        if (root.kind != word::operation || rule.nodes.size != 1U + root.operation->operand_count ||
+            rule.has_hooks || rule.repeats_a_name || rule.conditions.size != 0 ||
+            (rule.syntax->summary & has_own_types) != 0 || !can_apply(target_, rule))
+            return;
+        const action what = action_of(root.operation->id);
+        if (what == action{} || (root.operation->is_variadic() && !emits_variadic(rule))) return;
+        for (const pattern_node& node : rule.nodes)
+            if (!found_.layout.is_held(node.type->id)) return;
+        price_ = rule.cost;
+        second_ = second_operand::any;
+        for (std::size_t i = 1; i < rule.nodes.size; ++i)
+            if (!takes_every_value(what, rule, rule.nodes.items[i])) return;
+        for (const rule_result& result : rule.results)
+            pay(*result.value_class, *result.type, &chain_costs::to_default);
+        if (price_.cycles >= chain_costs::no_chain) return;
+        if (what == action_of(operation_id::jump_table))
+            found_.indices.types |= static_cast<std::uint16_t>(only_type(rule.nodes[1].type->id));
+        found_.offers.push(
+            {key_for(what, rule), price_, target_.features.open_part(condition_of(target_, rule))});
+    }
+
+private:
+    constexpr void pay(const class_model& value_class, const type_model& type,
+                       cost (chain_costs::*direction)[max_slots]) {
+        const cost& chain = (chains_[static_cast<std::size_t>(type.id)].*
+                             direction)[slot_of(target_, value_class, type)];
+        price_.bytes += chain.bytes;
+        price_.cycles += chain.cycles;
+    }
+
+    constexpr bool takes_every_value(action what, const rule_model& rule,
+                                     const pattern_node& leaf) {
+        const term& source = *leaf.source;
+        const bool is_address = is_among(operation_sets::accessing, what) && leaf.position == 0;
+        if (is_address && leaf.type->id != found_.layout.pointer) return false;
+        if (source.kind == word::in)
+            return pay(*source.operand->value_class, *leaf.type, &chain_costs::from_default), true;
+        if (source.kind == word::label) return true;
+        // The plan itself calls only routines, by their symbols.
+        if (source.kind == word::symbol) return what == action_of(operation_id::call);
+        if (leaf.position != 1 || rule.nodes.size != 3 || is_conversion(what) ||
+            is_among(operation_sets::accessing, what))
+            return false;
+        second_ = source.kind == word::lit ? second_operand::one : second_operand::constant;
+        if (source.kind == word::lit) return source.value == 1;
+        return source.kind == word::imm &&
+               takes_every_constant(what, *source.operand, leaf.type->bits);
+    }
+
+    /// The pass leaves no plain shift by zero, and none outside its domain needs a rule.
+    static constexpr bool takes_every_constant(action what, const guard_set& guards,
+                                               unsigned bits) {
+        const bool is_count = is_among(operation_sets::plain_shifts, what);
+        const std::int64_t highest = is_count ? bits - 1 : signed_of(low_mask(bits - 1));
+        return guards.multiple == 1 && guards.is_plain() && guards.highest >= highest &&
+               guards.lowest <= (is_count ? 1 : -highest - 1);
+    }
+
+    constexpr plan_key key_for(action what, const rule_model& rule) const {
+        const auto type_at = [&](std::size_t node) {
+            return node < rule.nodes.size ? rule.nodes.items[node].type->id : type_id::none;
+        };
+        if (is_conversion(what)) return key_of(what, type_at(0), type_at(1));
+        if (!is_among(operation_sets::expandable, what)) return key_of(what, type_id::none);
+        return key_of(what, own_type_among(what, type_at(0), type_at(1), type_at(2)), second_);
+    }
+
+    const target_model& target_;
+    target_offers& found_;
+    chain_costs chains_[standard_type_count]{};
+    cost price_{};
+    second_operand second_{};
+};
+
+constexpr target_offers find_offers(const target_model& target, const chain_links& chains) {
+    target_offers found{};
+    offer_finder finder(target, chains, found);
+    for (const rule_model* rule : target.members.rules) finder.consider(*rule);
+    return found;
+}
+
+/// Visits every subset of some features.
+constexpr void for_each_subset(feature_set features, const auto& visit) {
+    for (feature_set subset = features;;) {
+        visit(subset);
+        if (subset.empty()) return;
+        // This counts down, with a borrow from the second word.
+        subset = features & feature_set{subset.bits - 1, subset.more_bits - (subset.bits == 0)};
+    }
+}
+
+/// The features that decide whether some operation can be selected at all. Each set of them has a
+/// plan of its own. Any other feature changes only costs, and the plan counts on the lowest.
+constexpr feature_set deciding_features(const target_offers& found, const feature_model& features) {
+    bool is_settled[key_count]{};
+    bounded_list<const offer*, max_rules> conditional{};
+    for (const offer& each : found.offers) {
+        if (!each.condition.always_holds()) {
+            conditional.push(&each);
+        } else {
+            is_settled[each.key] = true;
+        }
+    }
+    feature_set deciding;
+    for (const offer* first : conditional) {
+        const plan_key key = first->key;
+        const auto general =
+            static_cast<plan_key>(key - static_cast<unsigned>(typed_action(key).second));
+        if (is_settled[key] || is_settled[general]) continue;
+        bounded_list<feature_condition, max_features> rivals{};
+        feature_set involved;
+        for (const offer* each : conditional) {
+            if (each->key != key && each->key != general) continue;
+            rivals.push(each->condition);
+            involved |= each->condition.needs | each->condition.lacks;
+        }
+        for_each_subset(involved, [&](feature_set present) {
+            bool is_offered = !features.is_possible({present, involved - present});
+            for (const feature_condition& each : rivals) is_offered |= each.holds(present);
+            if (!is_offered) deciding |= involved;
+        });
+        is_settled[key] = key != general || !deciding.includes(involved);
+    }
+    return deciding;
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/ways.hpp
+// A way is an expansion at the types of one key, on one target. Its steps are keys too, so the ways
+// form the graph in which the plan finds its shortest paths.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+inline constexpr std::size_t max_ways = 4096;
+
+struct way_step {
+    plan_key key;
+    std::uint16_t size_weight; ///< These two say how often it counts, in units of `once`.
+    std::uint16_t speed_weight;
+};
+
+struct way {
+    plan_key key;
+    std::uint16_t expansion; ///< Its position among the target's.
+    bool is_guarded;
+    bool calls;
+    index_range steps;
+    feature_condition condition;
+};
+
+struct way_graph {
+    bounded_list<way, max_ways> ways;
+    bounded_list<way_step, 8 * max_ways> steps;
+    bounded_list<std::uint16_t, max_ways> guarded; ///< These ways serve only some constants.
+    bounded_list<plan_key, 64> regroupings;        ///< These keys need no code.
+    feature_set features;                          ///< Those that some expansion asks about.
+};
+
+class way_finder {
+public:
+    constexpr way_finder(const target_model& target, const type_layout& layout, way_graph& graph)
+        : target_(target), layout_(layout), graph_(graph) {}
+
+    constexpr void add_ways(const expansion_model& model, std::size_t number) {
+        const feature_condition declared = condition_of(target_.catalog, *model.syntax);
+        if (!target_.features.is_possible(declared)) return;
+        const feature_condition condition = target_.features.open_part(declared);
+        graph_.features |= condition.needs | condition.lacks;
+        const bool calls = !model.routine.empty();
+        for_each_source_typing(model, [&](type_id own, type_id operand) {
+            const type_binding types(own, operand, layout_);
+            // Libraries have no routines for what is narrower than a register.
+            if (calls && (layout_.is_widened(own) || layout_.is_widened(operand))) return;
+            if (!serves(model, types)) return;
+            const auto first = static_cast<std::uint32_t>(graph_.steps.size);
+            add_steps(model, types);
+            if (calls) add_call(bits_type_of(own));
+            if (model.header.guard != absent)
+                graph_.guarded.push(static_cast<std::uint16_t>(graph_.ways.size));
+            graph_.ways.push({is_conversion(model.what) ? key_of(model.what, own, operand)
+                                                        : key_of(model.what, own, model.second),
+                              static_cast<std::uint16_t>(number),
+                              model.header.guard != absent,
+                              calls,
+                              {first, static_cast<std::uint32_t>(graph_.steps.size)},
+                              condition});
+        });
+    }
+
+    constexpr void add_regroupings() {
+        for (type_set rest = layout_.unheld; rest != 0; rest &= rest - 1) {
+            const auto whole = static_cast<type_id>(lowest_bit(rest));
+            const type_id part = layout_.part_of(whole);
+            for (const action what :
+                 {action_of(operation_id::trunc), action_of(operation_id::bitcast),
+                  action::upper_half, action::from_halves, action::any_extend}) {
+                if (only_regroups(layout_, what, whole, part))
+                    graph_.regroupings.push(key_of(what, whole, part));
+                if (only_regroups(layout_, what, part, whole))
+                    graph_.regroupings.push(key_of(what, part, whole));
+            }
+        }
+    }
+
+private:
+    constexpr void add_step(plan_key key, unsigned size_weight, unsigned speed_weight) {
+        graph_.steps.push({key, static_cast<std::uint16_t>(size_weight),
+                           static_cast<std::uint16_t>(speed_weight)});
+    }
+
+    constexpr void add_steps(const expansion_model& model, const type_binding& types) {
+        const type_set own = only_type(types[type_role::own]);
+        for (std::size_t i = 0; i < model.steps.size; ++i) {
+            const expansion_step& step = model.steps.items[i];
+            if (step.is_constant || (step.when & own) == 0 || is_identity(step, types)) continue;
+            const type_id type = types[step.own];
+            const unsigned weight =
+                step.is_repeated ? step.weight * width_of(type) / 2 : step.weight;
+            if (step.what == action::trap_unless) {
+                add_step(key_of(operation_id::branch), weight, weight);
+                add_step(key_of(operation_id::trap), weight, 0);
+            } else if (step.operand != type_role::none) {
+                add_step(key_of(step.what, type, types[step.operand]), weight, weight);
+            } else {
+                add_step(key_of(step.what, type, step.second), weight, weight);
+            }
+        }
+    }
+
+    /// A routine's cost is an estimate, in additions at its type: three to move the operands and
+    /// the result, and four more for each bit while it runs.
+    constexpr void add_call(type_id type) {
+        add_step(key_of(operation_id::call), once, once);
+        add_step(key_of(operation_id::add, type), 3 * once, (3 + 4 * width_of(type)) * once);
+    }
+
+    const target_model& target_;
+    const type_layout& layout_;
+    way_graph& graph_;
+};
+
+constexpr way_graph find_ways(const target_model& target, const type_layout& layout,
+                              list<const expansion_model*> expansions) {
+    way_graph graph{};
+    way_finder finder(target, layout, graph);
+    finder.add_regroupings();
+    for (std::size_t i = 0; i < expansions.size; ++i)
+        if (!expansions[i]->problem) finder.add_ways(*expansions[i], i);
+    return graph;
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/plan.hpp
+// The plan gives each key its cheapest way. It starts from what the target's rules offer, and
+// relaxes the ways until no cost falls, as Bellman and Ford's algorithm does.
+//
+// A way costs more than each of its steps, and a constant operand never makes a key dearer. So the
+// cost falls with every expansion that the pass enters, and it always comes to an end.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// A cycle or a byte is this many units. Entering an expansion costs one, which breaks ties in
+/// favour of the simpler way.
+inline constexpr std::uint64_t cost_unit = 1024;
+
+/// Any higher value is the position of a way, plus `first_way`.
+enum choice : std::uint16_t {
+    no_way,
+    kept,      ///< The target's rules select it.
+    regrouped, ///< It needs no code.
+    inherited, ///< It goes the way of the key that knows less of the second operand.
+    first_way,
+};
+
+struct plan {
+    std::uint64_t costs[key_count]; ///< It is zero where there is no way.
+    std::uint16_t choices[key_count];
+    feature_condition features; ///< Which of the deciding features it has and lacks.
+    objective goal;
+
+    constexpr bool admits(const feature_condition& wanted) const {
+        if (wanted.always_holds()) return true;
+        return !share_feature(wanted.needs, features.lacks) &&
+               !share_feature(wanted.lacks, features.needs);
+    }
+
+    /// It is zero if a step has no way, or if it would not be below `limit`.
+    constexpr std::uint64_t cost_of(const way_graph& graph, const way& taken,
+                                    std::uint64_t limit) const {
+        std::uint64_t sum = 0;
+        std::uint64_t dearest = 0;
+        for (std::uint32_t i = taken.steps.first, end = taken.steps.end; i != end; ++i) {
+            const way_step step = graph.steps.items[i];
+            const std::uint64_t cost = costs[step.key];
+            if (cost == 0 || cost >= limit) return 0;
+            sum += cost * (goal == objective::speed ? step.speed_weight : step.size_weight);
+            if (cost > dearest) dearest = cost;
+        }
+        const std::uint64_t total = 1 + (sum / once > dearest ? sum / once : dearest);
+        return total < limit ? total : 0;
+    }
+
+    constexpr std::uint64_t known_cost(plan_key key) const {
+        return costs[key] == 0 ? UINT64_MAX : costs[key];
+    }
+
+    /// What a way must stay below to be of use for a key. A rule may fold its neighbours, and an
+    /// expansion may need constants in registers, and the costs show neither. So only a way at half
+    /// its cost replaces a rule, unless that multiplies or divides by a constant.
+    constexpr std::uint64_t limit_for(plan_key key) const {
+        if (choices[deciding_key(key)] != kept) return known_cost(key);
+        const bool is_strong =
+            key % 8 != 0 && is_among(operation_sets::strong, static_cast<action>(key >> 6U));
+        return is_strong ? costs[key] : costs[key] / 2;
+    }
+
+    /// The key whose choice decides for this one.
+    constexpr plan_key deciding_key(plan_key key) const {
+        while (choices[key] == inherited) --key;
+        return key;
+    }
+
+    /// A guarded way serves only some constants. It is tried first, if it is the cheaper.
+    constexpr std::uint64_t cost_as_shortcut(const way_graph& graph, const way& guarded) const {
+        return guarded.is_guarded && admits(guarded.condition)
+                   ? cost_of(graph, guarded, limit_for(guarded.key))
+                   : 0;
+    }
+
+    constexpr void improve(plan_key key, std::uint64_t cost, unsigned how) {
+        if (cost >= known_cost(key)) return;
+        costs[key] = cost;
+        choices[key] = static_cast<std::uint16_t>(how);
+        if (key % 8 < static_cast<unsigned>(second_operand::one) &&
+            !is_conversion(static_cast<action>(key >> 6U)))
+            improve(key + 1, cost, inherited);
+    }
+};
+
+constexpr plan start_plan(const target_offers& found, const way_graph& graph,
+                          feature_condition features, objective goal) {
+    plan made{{}, {}, features, goal};
+    for (const offer& each : found.offers) {
+        const std::int64_t cost = goal == objective::speed ? each.cost.cycles : each.cost.bytes;
+        if (made.admits(each.condition)) made.improve(each.key, raw(cost) * cost_unit + 1, kept);
+    }
+    for (const plan_key key : graph.regroupings) made.improve(key, 1, regrouped);
+    return made;
+}
+
+constexpr plan complete_plan(plan made, const way_graph& graph) {
+    // A library call never takes the place of a rule, whatever it is thought to cost.
+    bounded_list<std::uint16_t, max_ways> open{};
+    for (std::size_t i = 0; i < graph.ways.size; ++i) {
+        const way& each = graph.ways.items[i];
+        if (!each.is_guarded && made.admits(each.condition) &&
+            !(each.calls && made.costs[each.key] != 0))
+            open.push(static_cast<std::uint16_t>(i));
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (std::size_t i = 0; i != open.size; ++i) {
+            const way& each = graph.ways.items[open.items[i]];
+            const std::uint64_t cost = made.cost_of(graph, each, made.limit_for(each.key));
+            if (cost == 0) continue;
+            made.improve(each.key, cost, first_way + open.items[i]);
+            changed = true;
+        }
+    }
+    return made;
+}
+
+inline constexpr int max_deciding_features = 4;
+
+/// It is the inverse of `number_of_features`.
+constexpr feature_condition features_of_plan(feature_set deciding, std::size_t number) {
+    feature_set present;
+    for (const unsigned each : numbers_in(deciding)) {
+        if (number % 2 != 0) present |= only_feature(each);
+        number /= 2;
+    }
+    return {present, deciding - present};
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/reach.hpp
+// Finds the part of a plan that an IR can reach. Only that is carried by a program.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+inline constexpr std::size_t max_shortcuts = 16;
+
+/// The guarded ways that the pass tries for a key, cheapest first.
+using shortcut_list = bounded_list<std::uint16_t, max_shortcuts>;
+
+constexpr shortcut_list shortcuts_for(const plan& made, const way_graph& graph, plan_key key) {
+    shortcut_list found{};
+    std::uint64_t costs[max_shortcuts]{};
+    for (std::size_t i = 0; i != graph.guarded.size && found.size != max_shortcuts; ++i) {
+        const way& each = graph.ways.items[graph.guarded.items[i]];
+        const std::uint64_t cost = each.key == key ? made.cost_as_shortcut(graph, each) : 0;
+        if (cost == 0) continue;
+        std::size_t place = found.size++;
+        for (; place != 0 && costs[place - 1] > cost; --place) {
+            costs[place] = costs[place - 1];
+            found[place] = found[place - 1];
+        }
+        costs[place] = cost;
+        found[place] = graph.guarded.items[i];
+    }
+    return found;
+}
+
+/// An operation at one type has this many keys, unless it is a conversion.
+inline constexpr unsigned second_operand_count = static_cast<unsigned>(second_operand::one) + 1;
+
+/// One of a key's choices, in the order in which the pass tries them.
+struct reached_choice {
+    plan_key key;
+    std::uint16_t choice;
+};
+
+struct reached_plan {
+    bounded_list<reached_choice, 2 * max_ways> choices; ///< They are sorted by key.
+    bounded_list<plan_key, key_count> kept_keys;
+};
+
+class reach_finder {
+public:
+    constexpr reach_finder(const plan& made, const way_graph& graph) : plan_(made), graph_(graph) {
+        for (const std::uint16_t each : graph.guarded)
+            has_guards_[graph.ways.items[each].key] = true;
+    }
+
+    /// Any operand may turn out to be a constant, so it takes in all the keys of the operation.
+    constexpr void reach(plan_key key) {
+        if (is_reached_[key]) return;
+        if (is_conversion(static_cast<action>(key >> 6U))) return reach_one(key);
+        for (unsigned second = 0; second != second_operand_count; ++second)
+            reach_one(static_cast<plan_key>(key / 8 * 8 + second));
+    }
+
+    constexpr reached_plan finish() {
+        for (std::size_t next = 0; next != work_.size; ++next) follow(work_.items[next]);
+        reached_plan found{};
+        for (unsigned group = 0; group != key_count / 8; ++group)
+            for (unsigned key = 8 * group; is_group_reached_[group] && key != 8 * group + 8; ++key)
+                if (is_reached_[key]) list_choices(found, static_cast<plan_key>(key));
+        return found;
+    }
+
+private:
+    constexpr void reach_one(plan_key key) {
+        is_reached_[key] = is_group_reached_[key / 8] = true;
+        work_.push(key);
+    }
+
+    constexpr void follow(plan_key key) {
+        if (plan_.choices[key] >= first_way) reach_steps(plan_.choices[key] - first_way);
+        if (has_guards_[key])
+            for (const std::uint16_t each : shortcuts_for(plan_, graph_, key)) reach_steps(each);
+    }
+
+    constexpr void reach_steps(std::size_t way) {
+        const index_range steps = graph_.ways.items[way].steps;
+        for (std::uint32_t i = steps.first; i != steps.end; ++i) reach(graph_.steps.items[i].key);
+    }
+
+    /// A key without a choice is left to the selector. So one that is kept needs a choice only to
+    /// hide that of a key which knows less.
+    constexpr void list_choices(reached_plan& found, plan_key key) const {
+        const std::uint16_t choice = plan_.choices[key];
+        if (has_guards_[key])
+            for (const std::uint16_t each : shortcuts_for(plan_, graph_, key))
+                found.choices.push({key, static_cast<std::uint16_t>(first_way + each)});
+        if (choice == kept) found.kept_keys.push(key);
+        const bool hides = choice == kept && typed_action(key).second != second_operand::any;
+        if (choice >= first_way || hides) found.choices.push({key, choice});
+    }
+
+    const plan& plan_;
+    const way_graph& graph_;
+    bounded_list<plan_key, key_count> work_{};
+    bool is_reached_[key_count]{};
+    bool is_group_reached_[key_count / 8]{};
+    bool has_guards_[key_count]{};
+};
+
+constexpr bool allows(const restriction& restricted, type_id type) {
+    return restricted.allows(standard_types[static_cast<unsigned>(type)]);
+}
+
+/// Starts from all that has a way, and that a restriction allows.
+constexpr reached_plan reach_from(const restriction& restricted, const plan& made,
+                                  const way_graph& graph, table_indices indices) {
+    reach_finder finder(made, graph);
+    for (const way& each : graph.ways) {
+        if (restricted.is_given()) {
+            const typed_action root(each.key);
+            if (!is_standard(root.what) || !restricted.allows(standard_operation(root.what)) ||
+                !allows(restricted, root.own) || !allows(restricted, root.operand))
+                continue;
+        }
+        finder.reach(each.key);
+    }
+    for (type_id given = type_id::i8; given != type_id::none; given = next_integer(given))
+        if (restricted.allows(operation_id::jump_table) && allows(restricted, given) &&
+            indices.needs_conversion(given))
+            finder.reach(indices.key_for(given));
+    return finder.finish();
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/planning.hpp
+// A target's plans, each in constant evaluations of its own.
+//
+// A restriction lists what the IR may have, and not what expansions make of that. So a restricted
+// target is planned as if it had none, and then also keeps the rules that its plans reach.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+namespace legalizing {
+
+/// Whether a target has an attribute of a kind, by itself or through those that it extends.
+constexpr bool has_or_inherits(const term& target, word kind) {
+    bool found = find_attribute(target, kind).kind == kind;
+    for_each_attribute(target, word::extends, [&](const term& attribute) {
+        for (const term* base : attribute.children) found |= has_or_inherits(*base, kind);
+    });
+    return found;
+}
+
+template <class Target>
+inline constexpr target_members written_members_of = gather_members(term_of<Target>);
+
+template <class Target>
+concept restricted_with_expansions =
+    is_well_formed<Target> && has_or_inherits(term_of<Target>, word::restricted_to) &&
+    written_members_of<Target>.has_plan();
+
+template <class Target>
+struct unrestricted {};
+
+} // namespace legalizing
+
+template <class Target>
+inline constexpr target_members declared_members_of<legalizing::unrestricted<Target>> =
+    legalizing::without_restriction(legalizing::written_members_of<Target>);
+
+namespace legalizing {
+
+template <class Target>
+constexpr const restriction& written_restriction() {
+    if constexpr (restricted_with_expansions<Target>) {
+        return written_members_of<Target>.restriction;
+    } else {
+        return members_of<Target>.restriction;
+    }
+}
+
+template <class Target>
+using whole_target =
+    std::conditional_t<restricted_with_expansions<Target>, unrestricted<Target>, Target>;
+
+template <class Target>
+struct planning {
+    static constexpr const target_model& target = model_of<whole_target<Target>>;
+    static constexpr list<const expansion_model*> expansions = expansions_of<whole_target<Target>>;
+    static constexpr target_offers offered =
+        find_offers(target, chain_links_of<whole_target<Target>>);
+    static constexpr way_graph graph = find_ways(target, offered.layout, expansions);
+
+    static constexpr feature_set deciding =
+        graph.features | deciding_features(offered, target.features);
+    static constexpr bool is_too_varied = numbers_in(deciding).size() > max_deciding_features;
+    /// There is one for each set of the deciding features, and within that for each objective.
+    static constexpr std::size_t plan_count =
+        is_too_varied ? 0 : std::size_t{2} << numbers_in(deciding).size();
+};
+
+template <class Target, std::size_t Number>
+inline constexpr plan plan_of = complete_plan(
+    start_plan(planning<Target>::offered, planning<Target>::graph,
+               features_of_plan(planning<Target>::deciding, Number / 2), objective{Number % 2}),
+    planning<Target>::graph);
+
+template <class Target, std::size_t Number>
+inline constexpr reached_plan reached_plan_of =
+    reach_from(written_restriction<Target>(), plan_of<Target, Number>, planning<Target>::graph,
+               planning<Target>::offered.indices);
+
+template <class Target, std::size_t... Number>
+inline constexpr const reached_plan* reached_plans[] = {&reached_plan_of<Target, Number>...,
+                                                        nullptr};
+
+template <class Target>
+inline constexpr list<const reached_plan*> reached_plans_of =
+    []<std::size_t... Number>(std::index_sequence<Number...>) {
+        return list<const reached_plan*>{reached_plans<Target, Number...>, sizeof...(Number)};
+    }(std::make_index_sequence<planning<Target>::plan_count>());
+
+constexpr void admit_key(restriction& restricted, plan_key key, type_id pointer) {
+    using enum operation_id;
+    const typed_action needed(key);
+    const operation_id id = operation_of(needed.what);
+    restricted.admit(id);
+    restricted.admit(needed.own);
+    restricted.admit(needed.operand);
+    if (id == call) restricted.admit(symbol);
+    if (id == call || is_among(operation_sets::accessing, needed.what)) restricted.admit(pointer);
+    if (id == branch || id == select ||
+        is_among(operation_sets::comparing | operation_sets::overflowing, needed.what))
+        restricted.admit(type_id::i1);
+}
+
+template <class Target>
+constexpr target_members members_for_plans() {
+    target_members members = written_members_of<Target>;
+    if constexpr (has_sound_rules(planning<Target>::target)) {
+        const target_offers& offered = planning<Target>::offered;
+        for (const reached_plan* reached : reached_plans_of<Target>)
+            for (const plan_key key : reached->kept_keys)
+                admit_key(members.restriction, key, offered.layout.pointer);
+        for (const type_model& type : standard_types)
+            if (written_restriction<Target>().allows(type))
+                members.restriction.admit(offered.layout.registers_for(type.id).type);
+    }
+    return members;
+}
+
+} // namespace legalizing
+
+template <legalizing::restricted_with_expansions Target>
+inline constexpr target_members declared_members_of<Target> =
+    legalizing::members_for_plans<Target>();
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/legalize/spelling.hpp
+// A key in words, for errors and for inspection.
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// As in `sdiv:i64`, `zext:i32(i8)` and `shl:i16 by a constant`.
+template <class = void> // As a template, it lowers the operations' names only where it is used.
+constexpr gap_text spell(plan_key key) {
+    const typed_action named(key);
+    gap_text words;
+    if (is_standard(named.what)) words << name_of(standard_operation(named.what)).view();
+    if (named.what == action::upper_half) words << "upper_half";
+    if (named.what == action::from_halves) words << "from_halves";
+    if (named.what == action::any_extend) words << "any_extend";
+    if (named.own != type_id::none) words << ":" << name_of(named.own).view();
+    if (named.operand != type_id::none) words << "(" << name_of(named.operand).view() << ")";
+    if (named.second != second_operand::any)
+        words << (named.second == second_operand::one ? " by one" : " by a constant");
+    return words;
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/holes.hpp
+// A hole is a legal operation for which a plan has no way.
+//
+// To say what would fill one, the target is planned again, with each missing operation of the base
+// on offer at a high price. The cheapest way then shows which of them it needs.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+namespace legalizing {
+
+inline constexpr std::size_t max_holes = 16;
+
+struct hole {
+    plan_key key;
+    /// If it is not `none`, the operation has no expansions, and lacks registers for this type.
+    type_id unheld;
+    bool has_foreign_address;
+};
+
+using hole_list = bounded_list<hole, max_holes>;
+
+constexpr hole hole_in(const plan& made, const target_offers& offered, const signature& typed) {
+    const operation_model& operation = *typed.operation;
+    const action what = action_of(operation.id);
+    const auto operand = [&](std::size_t i) {
+        return i < operation.operand_count ? typed.operand(i).id : type_id::none;
+    };
+    const auto unless_planned = [&](plan_key key) {
+        return made.costs[key] == 0 ? hole{key, {}, false} : hole{};
+    };
+    const type_id first = typed.types[0]->id;
+    if (is_conversion(what)) return unless_planned(key_of(what, first, operand(0)));
+    const plan_key key = key_of(what, own_type_among(what, first, operand(0), operand(1)));
+    if (is_among(operation_sets::accessing, what) && operand(0) != offered.layout.pointer)
+        return {key, {}, offered.layout.pointer != type_id::none};
+    if (is_among(operation_sets::expandable, what)) return unless_planned(key);
+    if (operation.id == operation_id::jump_table) {
+        if (offered.indices.needs_conversion(first))
+            return unless_planned(offered.indices.key_for(first));
+        return unless_planned(key_of(operation.id));
+    }
+    // The pass takes these apart itself.
+    if (needs_no_listing(operation.id) && operation.id != operation_id::machine_register) return {};
+    std::size_t place = 0;
+    while (offered.layout.is_held(typed.types[place]->id)) ++place;
+    return {key_of(what, typed.types[place]->id), typed.types[place]->id, false};
+}
+
+constexpr hole_list find_holes(const target_model& target, const restriction& restricted,
+                               const target_offers& offered, const plan& made) {
+    hole_list holes{};
+    if (!target.features.is_possible(made.features)) return holes;
+    const auto check = [&](const signature& typed) {
+        for (std::size_t i = 0; restricted.is_given() && i < typed.operation->signature.size; ++i)
+            if (!restricted.allows(*typed.types[i])) return true;
+        if (!is_left_to_plan(offered.held, typed)) return true;
+        if (const hole found = hole_in(made, offered, typed); found.key != 0) holes.push(found);
+        return !holes.overflowed;
+    };
+    for_each_legal_list(target.members, [&](const term& legal, list<const term*> operations) {
+        for (const term* each : operations)
+            if (restricted.allows(each->operation->id))
+                signature_enumerator(legal, *each->operation).for_each(check);
+    });
+    return holes;
+}
+
+/// Visits the operations from which the library gives all others.
+constexpr void for_each_base_key(const type_layout& layout, const auto& visit) {
+    using enum operation_id;
+    for (const operation_id each : {call, branch, trap}) visit(key_of(each));
+    for (type_id type = type_id::i8; type != type_id::none; type = next_integer(type)) {
+        if (!layout.is_held(type)) continue;
+        for (const operation_id each :
+             {add, sub, bit_and, bit_or, bit_xor, shl, lshr, ult, load, store})
+            visit(key_of(each, type));
+        if (type != type_id::i8)
+            for (const operation_id each : {zload8, store8}) visit(key_of(each, type));
+        for (type_id narrow = type_id::i1; narrow != type; narrow = next_integer(narrow)) {
+            if (!layout.is_held(narrow)) continue;
+            visit(key_of(action_of(zext), type, narrow));
+            if (narrow != type_id::i1) visit(key_of(action_of(trunc), narrow, type));
+        }
+    }
+    for (const type_id type : {type_id::f32, type_id::f64}) {
+        visit(key_of(action_of(bitcast), type, bits_type_of(type)));
+        visit(key_of(action_of(bitcast), bits_type_of(type), type));
+    }
+}
+
+constexpr plan with_whole_base(plan made, const target_offers& offered, const way_graph& graph) {
+    constexpr std::uint64_t price = std::uint64_t{1} << 32U;
+    const plan before = made;
+    for_each_base_key(offered.layout, [&](plan_key key) {
+        if (before.costs[key] == 0) made.improve(key, price, kept);
+    });
+    return complete_plan(made, graph);
+}
+
+class remedy_finder {
+public:
+    constexpr remedy_finder(const plan& actual, const plan& wished, const way_graph& graph)
+        : actual_(actual), wished_(wished), graph_(graph) {}
+
+    bounded_list<plan_key, 3> missing{};
+
+    constexpr void follow(plan_key wanted) {
+        const plan_key key = wished_.deciding_key(wanted);
+        if (actual_.costs[wanted] != 0 || std::exchange(is_seen_[key], true)) return;
+        if (wished_.choices[key] < first_way) return void(missing.push(key));
+        const index_range steps = graph_.ways[wished_.choices[key] - first_way].steps;
+        for (std::uint32_t i = steps.first; i != steps.end; ++i) follow(graph_.steps[i].key);
+    }
+
+private:
+    const plan& actual_;
+    const plan& wished_;
+    const way_graph& graph_;
+    bool is_seen_[key_count]{};
+};
+
+struct described_hole {
+    gap_text operation;
+    gap_text needs;
+};
+
+/// The holes of one set of features.
+struct described_holes {
+    bounded_list<described_hole, max_holes> holes;
+    gap_text features;
+    bool is_possible;
+
+    constexpr bool has(const described_hole& wanted) const {
+        for (const described_hole& each : holes)
+            if (each.operation.view() == wanted.operation.view() &&
+                each.needs.view() == wanted.needs.view())
+                return true;
+        return false;
+    }
+};
+
+/// A hole that every set of features has is reported once, without them.
+constexpr void report_holes(reporter& out, list<const described_holes*> sets) {
+    bool is_first = true;
+    for (const described_holes* set : sets) {
+        for (const described_hole& each : set->holes) {
+            bool is_everywhere = true;
+            for (const described_holes* other : sets)
+                is_everywhere &= !other->is_possible || other->has(each);
+            if (is_everywhere && !is_first) continue;
+            out.report(no_term, out.target.members.blame(
+                                    tag::no_expansion, make_text(each.operation.view()),
+                                    make_text(each.needs.view()),
+                                    is_everywhere ? text{} : make_text(set->features.view())));
+        }
+        is_first &= !set->is_possible;
+    }
+}
+
+constexpr bool mentions_truth_value(plan_key key) {
+    const typed_action named(key);
+    return named.own == type_id::i1 || named.operand == type_id::i1 ||
+           named.what == action_of(operation_id::branch) ||
+           is_among(operation_sets::comparing, named.what);
+}
+
+constexpr gap_text remedy_for(const hole& open, const target_offers& offered,
+                              remedy_finder finder) {
+    gap_text words;
+    if (open.has_foreign_address)
+        return words << "an address of the type " << name_of(offered.layout.pointer).view();
+    if (open.unheld != type_id::none)
+        return words << "a register class for " << name_of(open.unheld).view();
+    finder.follow(open.key);
+    for (const plan_key key : finder.missing)
+        if ((offered.held & only_type(type_id::i1)) == 0 && mentions_truth_value(key))
+            return words << "a register class for i1";
+    for (std::size_t i = 0; i != finder.missing.size && finder.missing[i] != open.key; ++i) {
+        if (i != 0) words << " and ";
+        words << (finder.missing[i] == key_of(operation_id::call) ? "a " : "")
+              << spell(finder.missing[i]).view();
+    }
+    return words << (words.size() == 0 ? "" : ", or ") << "a rule of its own";
+}
+
+template <class Target, std::size_t Number>
+inline constexpr hole_list holes_of =
+    find_holes(planning<Target>::target, written_restriction<Target>(), planning<Target>::offered,
+               plan_of<Target, Number>);
+
+template <class Target, std::size_t Number>
+inline constexpr plan wished_plan_of =
+    with_whole_base(plan_of<Target, Number>, planning<Target>::offered, planning<Target>::graph);
+
+template <class Target, std::size_t Number>
+inline constexpr described_holes described_holes_of = [] {
+    using planned = planning<Target>;
+    const plan& made = plan_of<Target, Number>;
+    described_holes described{{}, {}, planned::target.features.is_possible(made.features)};
+    if constexpr (holes_of<Target, Number>.size != 0) {
+        name_features(described.features, planned::target.catalog, "with ", made.features.needs);
+        name_features(described.features, planned::target.catalog, "without ", made.features.lacks);
+        for (const hole& each : holes_of<Target, Number>)
+            described.holes.push({spell(each.key), remedy_for(each, planned::offered,
+                                                              {made, wished_plan_of<Target, Number>,
+                                                               planned::graph})});
+    }
+    return described;
+}();
+
+/// Expansions make constants of any type that a register holds.
+constexpr gap_list find_missing_constants(const rule_index& index, type_set held) {
+    const term& constant = term_of<dsl::op::constant<>>;
+    gap_list gaps{};
+    for (std::size_t type = 0; type < standard_type_count; ++type) {
+        if ((held >> type & 1U) == 0 || index.target.goals.types[type].for_phis == absent) continue;
+        std::size_t work = 0;
+        coverage_query query(index, work);
+        query.ask_about({constant.operation, {&standard_types[type]}}, constant);
+        if (!query.finds_gap() || query.is_undecided()) continue;
+        coverage_gap found = query.gap();
+        found.dag << "constant:" << standard_types[type].name << " " << query.constant();
+        gaps.push(found);
+    }
+    return gaps;
+}
+
+template <class Target>
+inline constexpr gap_list missing_constants_of =
+    find_missing_constants(rule_index_of<Target>, planning<Target>::offered.held);
+
+} // namespace legalizing
+
+template <class Target>
+struct expansion_check {
+    static constexpr finding_list find_malformed() {
+        reporter out{model_of<Target>};
+        for (const legalizing::expansion_model* each : legalizing::expansions_of<Target>)
+            out.report_unwaivable(each->problem);
+        using planning = legalizing::planning<Target>;
+        if (planning::is_too_varied)
+            out.report_unwaivable(members_of<Target>.blame(
+                tag::limit_exceeded, text_of<"4 optional features that decide what is expanded">));
+        if (planning::graph.ways.overflowed || planning::graph.steps.overflowed)
+            out.report_unwaivable(
+                members_of<Target>.blame(tag::limit_exceeded, text_of<"4096 typed expansions">));
+        return out.found;
+    }
+
+    /// An operation has a way under one objective if it has one under the other.
+    static constexpr finding_list find_holes() {
+        reporter out{model_of<Target>};
+        if constexpr (members_of<Target>.has_attribute(word::legal)) {
+            [&]<std::size_t... Set>(std::index_sequence<Set...>) {
+                const legalizing::described_holes* sets[] = {
+                    &legalizing::described_holes_of<Target, 2 * Set>...};
+                legalizing::report_holes(out, {sets, sizeof...(Set)});
+            }(std::make_index_sequence<legalizing::planning<Target>::plan_count / 2>());
+            report_gaps(out, legalizing::missing_constants_of<Target>);
+        }
+        return out.found;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/legalize/tables.hpp
+// The plans as the pass reads them.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1 {
+
+/// A function that a target's code may call. It takes the operands of one operation.
+struct library_routine {
+    std::string_view name;
+    operation_id operation = operation_id::unknown;
+    type_id result = type_id::none;
+    type_id operand = type_id::none;
+};
+
+namespace detail::legalizing {
+
+struct program {
+    program_header header;
+    std::uint16_t first_node;
+};
+
+/// A key may have several, of which all but the last have guards.
+struct plan_entry {
+    static constexpr std::uint16_t keeps = UINT16_MAX;
+
+    plan_key key;
+    std::uint16_t program; ///< It is a position among the programs, or `keeps`.
+    std::uint16_t routine; ///< If the program calls one, this is its position.
+};
+
+/// For one operation, the `type_set`s of the first results for which the pass may have work.
+struct suspect_types {
+    std::uint16_t with_constant; ///< It includes the other set.
+    std::uint16_t always;
+};
+
+struct plan_table {
+    list<plan_entry> entries;      ///< They are sorted by key.
+    const suspect_types* suspects; ///< By operation.
+};
+
+struct legalizer_tables {
+    type_layout layout;
+    table_indices indices;
+    const node_code* nodes;
+    const program* programs;
+    const plan_table* plans;
+};
+
+/// Packs the deciding features that are present, with the lowest as bit 0.
+template <class Features>
+constexpr std::size_t number_of_features(Features deciding, Features present) {
+    std::size_t number = 0;
+    std::size_t bit = 1;
+    for (const unsigned each : deciding) {
+        if (present.contains(each)) number |= bit;
+        bit *= 2;
+    }
+    return number;
+}
+
+} // namespace detail::legalizing
+} // namespace ctisel::inline v1
+
+// ---- ctisel/legalize/constants.hpp
+// Evaluates what is constant in an expansion, by the meanings that it was checked against.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// Long division, one bit at a time.
+constexpr std::uint64_t scaled_quotient(std::uint64_t dividend, std::uint64_t divisor,
+                                        unsigned bits) {
+    if (divisor == 0) return 0;
+    std::uint64_t rest = dividend % divisor;
+    std::uint64_t quotient = 0;
+    for (unsigned i = 0; i != bits; ++i) {
+        const bool fits = rest >= divisor - rest;
+        rest = fits ? rest - (divisor - rest) : 2 * rest;
+        quotient = quotient << 1U | (fits ? 1U : 0U);
+    }
+    return quotient;
+}
+
+/// For a foldable action other than `select`. The operands have `from` bits. Constants are
+/// canonical, and any operation gives some value outside its domain.
+constexpr std::int64_t fold(action what, unsigned bits, unsigned from, std::int64_t a,
+                            std::int64_t b) {
+    const std::uint64_t first = raw(a) & low_mask(from);
+    const std::uint64_t second = raw(b) & low_mask(from);
+    std::uint64_t result = raw(a);
+    if (is_standard(what)) {
+        concrete::number_terms<false> terms;
+        const semantics::node_id left = terms.number(first, from);
+        const semantics::node_id right = terms.number(second, from);
+        result = terms.value(
+            semantics::integer_value(terms, standard_operation(what), bits, left, right));
+    } else if (from != bits || what == action::scaled_quotient) {
+        if (what == action::upper_half) result = first >> bits;
+        if (what == action::from_halves) result = second << from | first;
+        if (what == action::scaled_quotient) result = scaled_quotient(first, second, bits);
+    }
+    return canonical_constant(signed_of(result), bits);
+}
+
+/// One use of an expansion.
+struct instance {
+    const node_code* nodes;
+    type_binding types;
+    std::int64_t given; ///< The source's second operand, if that is a constant.
+
+    constexpr type_id type_at(std::uint8_t at) const { return types[nodes[at].type]; }
+
+    /// The operand that a node stands for, if that is known without running the code; or `absent`.
+    constexpr std::uint8_t chosen_arm(std::uint8_t at) const {
+        const node_code& node = nodes[at];
+        if (node.what == action::if_wider) return arm_for(node, types[type_role::own]);
+        if (node.what != action_of(operation_id::select) || !nodes[node.operands[0]].is_constant)
+            return absent;
+        return node.operands[constant_at(node.operands[0]) != 0 ? 1 : 2];
+    }
+
+    constexpr std::int64_t constant_at(std::uint8_t at) const {
+        const node_code& node = nodes[at];
+        const unsigned bits = width_of(type_at(at));
+        if (node.what == action::operand) return given;
+        if (node.what == action::literal) return canonical_constant(literal_at(nodes, at), bits);
+        if (node.what == action::width) return width_of(types[type_role{node.operands[0]}]);
+        if (const std::uint8_t arm = chosen_arm(at); arm != absent) return constant_at(arm);
+        return fold(node.what, bits, width_of(type_at(node.operands[0])),
+                    constant_at(node.operands[0]),
+                    node.operands[1] == absent ? 0 : constant_at(node.operands[1]));
+    }
+};
+
+/// An operation, as far as the plan tells them apart.
+struct plan_query {
+    action what;
+    type_id own;
+    type_id operand; ///< It is `none` unless the action is a conversion.
+    bool has_constant;
+    std::int64_t constant;
+};
+
+/// The plan that one function is legalised by.
+struct active_plan {
+    const legalizer_tables& tables;
+    const plan_table& table;
+
+    constexpr instance instance_of(const plan_entry& entry, const plan_query& query) const {
+        return {tables.nodes + tables.programs[entry.program].first_node,
+                {query.own, query.operand, tables.layout},
+                query.constant};
+    }
+
+    /// It is null if the operation is left to the selector.
+    constexpr const plan_entry* find(const plan_query& query) const {
+        if (!is_standard(query.own) || !is_standard(query.operand)) return nullptr;
+        const plan_key least = key_of(query.what, query.own, query.operand);
+        const plan_key most =
+            !query.has_constant
+                ? least
+                : key_of(query.what, query.own,
+                         query.constant == 1 ? second_operand::one : second_operand::constant);
+        const list<plan_entry>& all = table.entries;
+        for (unsigned key = most + 1U; key-- != least;) {
+            std::size_t at =
+                first_not_before(0, all.size, [&](std::size_t i) { return all[i].key < key; });
+            for (; at != all.size && all[at].key == key; ++at) {
+                if (all[at].program == plan_entry::keeps) return nullptr;
+                const std::uint8_t guard = tables.programs[all[at].program].header.guard;
+                if (guard == absent || instance_of(all[at], query).constant_at(guard) != 0)
+                    return &all[at];
+            }
+        }
+        return nullptr;
+    }
+};
+
+/// What the plan needs to know of an operand.
+struct operand_facts {
+    type_id type = type_id::none;
+    bool is_constant = false;
+    std::int64_t constant = 0;
+};
+
+constexpr bool swaps_operands(action what, const operand_facts& a, const operand_facts& b) {
+    return a.is_constant && !b.is_constant && is_among(operation_sets::commuting, what);
+}
+
+/// A shift by zero, or by a constant outside its domain, may give its first operand.
+constexpr bool is_idle_shift(action what, const operand_facts& count) {
+    return count.is_constant && is_among(operation_sets::plain_shifts, what) &&
+           (count.constant <= 0 || count.constant >= width_of(count.type));
+}
+
+constexpr plan_query query_for(action what, type_id result, const operand_facts& a,
+                               const operand_facts& b) {
+    if (is_conversion(what)) return {what, result, a.type, false, 0};
+    const operand_facts& second = swaps_operands(what, a, b) ? a : b;
+    return {what, own_type_among(what, result, a.type, b.type), type_id::none,
+            second.is_constant && !is_idle_shift(what, b), second.constant};
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/legal_ir.hpp
+// The IR that the pass makes.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+namespace detail::legalizing {
+
+/// A position among the records. The first record stands for no value.
+using value = std::uint32_t;
+inline constexpr value no_value = 0;
+
+/// One result of a node. A node's further results follow its first.
+struct record {
+    std::int64_t payload;
+    operation_id operation;
+    type_id type;
+    access_mode access;
+    /// Every higher bit of its value is known to be zero.
+    std::uint8_t significant_bits;
+    std::uint32_t first_operand; ///< In a further result, it is that result's number.
+    std::uint32_t operand_count;
+    std::uint32_t further_results;
+    std::uint32_t block;
+    std::uint32_t origin;
+    std::uint32_t mark;
+    /// It is zero until the record is known to be needed. Then it links the work list, and at last
+    /// it is the record's new position.
+    std::uint32_t link;
+
+    constexpr bool is_further_result() const { return operation == further_result; }
+
+    static constexpr auto further_result = static_cast<operation_id>(0x7fffffff);
+};
+
+/// What a `legal_ir` is made of.
+struct rewritten {
+    std::span<const record> records{};
+    std::span<const value> operands{};
+    std::span<const value> roots{};
+    function_type signature{};
+    std::span<const frame_slot_shape> slots{};
+    std::span<const std::uint32_t> cold_blocks{};
+    bool has_marks = false;
+};
+
+} // namespace detail::legalizing
+
+struct legalize_failure {
+    select_error cause = select_error::none;
+    /// The index of the node that it is about. It is `SIZE_MAX` if there is none.
+    std::size_t node = SIZE_MAX;
+};
+
+/// It lies in the arena that `legalize` was given, and is true on success. It satisfies every
+/// adaptor concept but `empty_block_ir`.
+class legal_ir {
+    using record = detail::legalizing::record;
+
+public:
+    using node = std::uint32_t;
+    using value = std::uint32_t;
+
+    constexpr explicit legal_ir(const detail::legalizing::rewritten& made) : made_(made) {}
+    constexpr explicit legal_ir(const legalize_failure& failure) : error_(failure) {}
+
+    constexpr explicit operator bool() const { return error_.cause == select_error::none; }
+    /// Its cause is `scratch_too_small` if the arena is.
+    constexpr const legalize_failure& error() const { return error_; }
+
+    /// A parameter or a result that no register holds is replaced by its parts, lowest first.
+    constexpr function_type signature() const { return made_.signature; }
+    constexpr std::span<const frame_slot_shape> slots() const { return made_.slots; }
+    /// For an IR that has no `slots` of its own.
+    constexpr void set_slots(std::span<const frame_slot_shape> shapes) { made_.slots = shapes; }
+    constexpr std::span<const std::uint32_t> cold_blocks() const { return made_.cold_blocks; }
+    /// The index of the node that this one was made for.
+    constexpr std::size_t origin(node of) const { return at(of).origin; }
+
+    // Reading: see `ir/adaptor.hpp`.
+
+    constexpr bool overflowed() const { return !*this; }
+    constexpr std::size_t size() const { return made_.records.size(); }
+    constexpr std::size_t node_count() const { return size(); }
+    constexpr std::span<const node> roots() const { return made_.roots; }
+    constexpr node node_at(std::size_t position) const {
+        return definition(node_with_index(position));
+    }
+    static constexpr node node_with_index(std::size_t index) { return static_cast<node>(index); }
+    static constexpr std::size_t index(node of) { return of; }
+    static constexpr std::size_t value_index(value of) { return of; }
+
+    constexpr operation_id operation(node of) const { return at(of).operation; }
+    constexpr type_id type(node of) const { return at(of).type; }
+    constexpr std::int64_t constant(node of) const { return at(of).payload; }
+    constexpr std::uint32_t block(node of) const { return at(of).block; }
+    constexpr access_mode access(node of) const { return at(of).access; }
+    constexpr bool has_marks() const { return made_.has_marks; }
+    constexpr std::uint32_t mark(node of) const { return at(of).mark; }
+
+    constexpr std::size_t operand_count(node of) const { return at(of).operand_count; }
+    constexpr value operand(node of, std::size_t position) const {
+        return made_.operands[at(of).first_operand + position];
+    }
+    constexpr std::size_t result_count(node of) const {
+        return at(of).further_results + (type(of) == type_id::none ? 0U : 1U);
+    }
+    constexpr type_id result_type(node of, std::size_t position) const {
+        return made_.records[of + position].type;
+    }
+    constexpr std::uint32_t result_number(value of) const {
+        return at(of).is_further_result() ? at(of).first_operand : 0;
+    }
+    constexpr node definition(value of) const { return of - result_number(of); }
+
+private:
+    constexpr const record& at(node of) const { return made_.records[of]; }
+
+    detail::legalizing::rewritten made_;
+    legalize_failure error_;
+};
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/legalize/node_list.hpp
+// The nodes that the pass makes, in an arena.
+//
+// A value that no register holds is a record too, whose operands are its parts. No node that is
+// needed refers to one, so those go with the dead code at the end.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+class node_list {
+public:
+    /// These go into every record that is made.
+    std::uint32_t block = 0;
+    std::uint32_t origin = 0;
+    std::uint32_t mark = 0;
+    access_mode access{}; ///< Only accesses to memory take this.
+
+    /// It has room for two operands with each record.
+    node_list(const type_layout& layout, arena memory)
+        : layout_(layout), records_(memory.take_uninitialised<record>(
+                               memory.bytes_left() / (sizeof(record) + 2 * sizeof(value)))),
+          words_(memory.rest<value>()), free_end_(words_.size()) {
+        if (records_.empty()) {
+            records_ = {&spare_, 1};
+            fail(select_error::scratch_too_small);
+        }
+        records_[no_value] = {};
+    }
+    node_list(const node_list&) = delete;
+    node_list& operator=(const node_list&) = delete;
+
+    /// After a failure, all that is made is `no_value`.
+    value fail(select_error cause) {
+        if (!has_failed())
+            failure_ = {cause, cause == select_error::scratch_too_small ? SIZE_MAX : origin};
+        return no_value;
+    }
+    bool has_failed() const { return failure_.cause != select_error::none; }
+    const legalize_failure& failure() const { return failure_; }
+
+    record& operator[](value of) { return records_[of]; }
+    const record& operator[](value of) const { return records_[of]; }
+    std::span<value> operands(value of) const {
+        return words_.subspan(records_[of].first_operand, records_[of].operand_count);
+    }
+    bool is_held(value of) const { return layout_.is_held(records_[of].type); }
+    operand_facts facts(value of) const {
+        const record& known = records_[of];
+        return {known.type, known.operation == operation_id::constant && width_of(known.type) != 0,
+                known.payload};
+    }
+
+    /// Adds an operand to the node that is made next.
+    void push(value operand) {
+        if (word_count_ == free_end_) return void(fail(select_error::scratch_too_small));
+        words_[word_count_++] = operand;
+    }
+    /// The same for each register of a value.
+    void push_parts(value whole) {
+        for_each_part(whole, [this](value part) { push(part); });
+    }
+    /// Visits a value's registers, lowest first.
+    void for_each_part(value whole, const auto& visit) const {
+        if (is_held(whole)) return void(visit(whole));
+        for (const value part : operands(whole)) for_each_part(part, visit);
+    }
+
+    /// Makes a node of the operands that were pushed.
+    value finish_node(operation_id operation, type_id type, std::int64_t payload = 0) {
+        const std::uint32_t first = std::exchange(pending_, word_count_);
+        const action what = action_of(operation);
+        const bool accesses = is_among(operation_sets::accessing, what) || what == action{};
+        const access_mode mode = accesses ? access : access_mode::plain;
+        const value made = append({payload, operation, type, mode, 0, first, word_count_ - first, 0,
+                                   block, origin, mark, 0});
+        if (made == no_value) return made;
+        records_[made].significant_bits = static_cast<std::uint8_t>(significant_bits(made));
+        if (is_among(operation_sets::effectful, what) || what == action{} ||
+            mode != access_mode::plain)
+            keep(made);
+        return made;
+    }
+
+    value make(operation_id operation, type_id type, std::initializer_list<value> given = {},
+               std::int64_t payload = 0) {
+        for (const value each : given)
+            if (each != no_value) push(each);
+        return finish_node(operation, type, payload);
+    }
+
+    /// Gives the latest node one more result.
+    value add_result(value owner, type_id type) {
+        if (has_failed()) return no_value;
+        const std::uint32_t number = ++records_[owner].further_results;
+        const auto bits = static_cast<std::uint8_t>(width_of(type));
+        return append(
+            {0, record::further_result, type, {}, bits, number, 0, 0, block, origin, mark, 0});
+    }
+
+    value constant(type_id type, std::int64_t bits) {
+        const unsigned width = width_of(type);
+        bits = canonical_constant(bits, width);
+        if (layout_.is_held(type)) return make(operation_id::constant, type, {}, bits);
+        const type_id part = layout_.part_of(type);
+        const value low = constant(part, bits);
+        const value high = layout_.is_split(type) ? constant(part, bits >> width / 2) : no_value;
+        return make(operation_id::constant, type, {low, high}, bits);
+    }
+
+    /// A value whose registers are the records from `next` on. It moves `next` past them.
+    value assemble(type_id type, value& next) {
+        if (has_failed()) return no_value;
+        if (layout_.is_held(type)) return next++;
+        const value low = assemble(layout_.part_of(type), next);
+        if (!layout_.is_split(type)) return make(operation_id::trunc, type, {low});
+        return make(operation_of(action::from_halves), type,
+                    {low, assemble(layout_.part_of(type), next)});
+    }
+
+    /// The node stays even if nothing uses it.
+    void keep(value of, bool is_kept = true) {
+        records_[of].link = is_kept && of != no_value ? 1 : 0;
+    }
+
+    /// Words for the time until `release`. It is empty after a failure.
+    std::span<value> borrow(std::size_t count) {
+        if (free_end_ - word_count_ < count) fail(select_error::scratch_too_small);
+        if (has_failed()) return {};
+        free_end_ -= count;
+        for (value& each : words_.subspan(free_end_, count)) each = no_value;
+        return words_.subspan(free_end_, count);
+    }
+    void release(std::span<value> borrowed) { free_end_ += borrowed.size(); }
+
+    /// Drops what is not needed, and keeps the rest in `memory`, where it was made. The operands
+    /// that were pushed last are the roots.
+    void settle(arena& memory, rewritten& into) {
+        const std::span<value> roots = words_.subspan(pending_, word_count_ - pending_);
+        for (const value each : roots) keep(owner_of(each));
+        find_needed();
+        std::uint32_t count = 0;
+        for (value each = 1; each != size_; ++each)
+            if (records_[owner_of(each)].link != 0) records_[each].link = ++count;
+        for (value& each : words_.first(word_count_)) each = records_[each].link - 1;
+        for (value each = 1; each != size_; ++each)
+            if (records_[each].link != 0) records_[records_[each].link - 1] = records_[each];
+
+        into.records = memory.take_uninitialised<record>(count);
+        const std::span<value> moved = memory.take_uninitialised<value>(word_count_);
+        if (!moved.empty()) __builtin_memmove(moved.data(), words_.data(), moved.size_bytes());
+        into.operands = moved;
+        into.roots = moved.subspan(pending_);
+    }
+
+private:
+    value append(const record& made) {
+        if (size_ == records_.size()) fail(select_error::scratch_too_small);
+        if (has_failed()) return no_value;
+        records_[size_] = made;
+        return size_++;
+    }
+
+    value owner_of(value result) const {
+        return records_[result].is_further_result() ? result - records_[result].first_operand
+                                                    : result;
+    }
+
+    /// The work list is linked through the records.
+    void find_needed() {
+        constexpr value end = UINT32_MAX;
+        value top = end;
+        for (value each = 1; each != size_; ++each)
+            if (records_[each].link != 0) records_[each].link = std::exchange(top, each);
+        while (top != end) {
+            for (const value used : operands(std::exchange(top, records_[top].link)))
+                if (const value owner = owner_of(used); records_[owner].link == 0)
+                    records_[owner].link = std::exchange(top, owner);
+        }
+    }
+
+    /// It lets an extension with zeros be left out where the zeros are there already.
+    unsigned significant_bits(value of) const {
+        using enum operation_id;
+        const record& made = records_[of];
+        const unsigned width = width_of(made.type);
+        const std::span<const value> given = operands(of);
+        const auto bits_of = [&](std::size_t i) -> unsigned {
+            return i < given.size() && records_[given[i]].significant_bits < width
+                       ? records_[given[i]].significant_bits
+                       : width;
+        };
+        const auto higher = [](unsigned a, unsigned b) { return a > b ? a : b; };
+        switch (made.operation) {
+        case constant:
+            return static_cast<unsigned>(std::bit_width(raw(made.payload) & low_mask(width)));
+        case bit_and: return bits_of(0) + bits_of(1) - higher(bits_of(0), bits_of(1));
+        case bit_or:
+        case bit_xor: return higher(bits_of(0), bits_of(1));
+        case select: return higher(bits_of(1), bits_of(2));
+        case zext:
+        case trunc:
+        case masked_lshr: return bits_of(0);
+        case zload8: return 8;
+        case zload16: return 16;
+        case zload32: return 32;
+        default: return width;
+        }
+    }
+
+    const type_layout& layout_;
+    std::span<record> records_;
+    std::span<value> words_;
+    std::size_t free_end_; ///< The words from here on are borrowed.
+    std::uint32_t size_ = 1;
+    std::uint32_t word_count_ = 0;
+    std::uint32_t pending_ = 0; ///< The words from here on are the next node's operands.
+    legalize_failure failure_;
+    record spare_{};
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/simplify.hpp
+// Folds what an expansion makes of constants, and of values that it has just put together. An
+// expansion is written for any operands, so much of it often drops out.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+struct operand_values {
+    value a = no_value;
+    value b = no_value;
+    value c = no_value;
+};
+
+/// For a conversion that undoes the one that made its operand.
+inline value undo_conversion(const node_list& nodes, action what, type_id type, value of) {
+    using enum operation_id;
+    const operation_id before = nodes[of].operation;
+    const std::span<const value> parts = nodes.operands(of);
+    if (parts.empty() || nodes[parts[0]].type != type) return no_value;
+    const bool are_halves = before == operation_of(action::from_halves) && parts.size() == 2;
+    if (what == action::upper_half) return are_halves ? parts[1] : no_value;
+    const bool is_undone = what == action_of(trunc) ? are_halves || before == zext || before == sext
+                           : what == action::any_extend
+                               ? before == trunc
+                               : what == action_of(bitcast) && before == bitcast;
+    return is_undone ? parts[0] : no_value;
+}
+
+inline value simplify_with_constant(node_list& nodes, action what, value a, value b) {
+    using enum operation_id;
+    const std::int64_t number = nodes[b].payload;
+    const survivor left = survivor_with_constant(standard_operation(what), number,
+                                                 nodes[b].type == type_id::i1 ? 1 : -1);
+    if (left != survivor::neither) return left == survivor::first ? a : b;
+    switch (standard_operation(what)) {
+    case bit_and: return (low_mask(nodes[a].significant_bits) & ~raw(number)) == 0 ? a : no_value;
+    case ult: return number == 0 ? nodes.constant(type_id::i1, 0) : no_value;
+    case ne:
+        return number == 0 && nodes[a].operation == zext
+                   ? undo_conversion(nodes, action_of(trunc), type_id::i1, a)
+                   : no_value;
+    default: return no_value;
+    }
+}
+
+/// It is `no_value` if the operation is needed. The operands are well typed.
+inline value simplify(node_list& nodes, action what, type_id type, operand_values given) {
+    const operand_facts a = nodes.facts(given.a);
+    const operand_facts b = nodes.facts(given.b);
+    if (what == action_of(operation_id::select))
+        return given.b == given.c ? given.b
+               : !a.is_constant   ? no_value
+               : a.constant != 0  ? given.b
+                                  : given.c;
+    if (is_conversion(what) && a.type == type) return given.a;
+    if (a.is_constant && (b.is_constant || given.b == no_value) && is_foldable(what))
+        return nodes.constant(type,
+                              fold(what, width_of(type), width_of(a.type), a.constant, b.constant));
+    if (is_conversion(what)) return undo_conversion(nodes, what, type, given.a);
+    if (a.is_constant && a.constant == 0 && is_among(operation_sets::shifting, what))
+        return given.a;
+    if (swaps_operands(what, a, b)) return simplify_with_constant(nodes, what, given.b, given.a);
+    return b.is_constant ? simplify_with_constant(nodes, what, given.a, given.b) : no_value;
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/expander.hpp
+// Makes one operation legal. If the plan has an expansion for it, that is run, and each operation
+// that it makes is treated in the same way. So the recursion is only as deep as the plan.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+struct result_values {
+    value first = no_value;
+    value second = no_value;
+};
+
+class expander {
+public:
+    /// A test for a trap ends a block. The new blocks are numbered from here on.
+    std::uint32_t next_block = 0;
+
+    expander(const active_plan& plan, node_list& nodes, std::uint32_t first_routine)
+        : plan_(plan), layout_(plan.tables.layout), nodes_(nodes), first_routine_(first_routine) {}
+
+    /// For a node of the input, which may be ill typed.
+    result_values lower(action what, type_id type, operand_values given) {
+        if (nodes_.has_failed()) return {};
+        const operand_facts a = nodes_.facts(given.a);
+        const operand_facts b = nodes_.facts(given.b);
+        if (is_conversion(what) && only_regroups(layout_, what, type, a.type))
+            return {regroup(what, type, given)};
+        if (is_idle_shift(what, b) && a.type == b.type) return {given.a};
+        const plan_query query = query_for(what, type, a, b);
+        const plan_entry* const entry = plan_.find(query);
+        if (entry == nullptr) return keep(what, type, given);
+        if (swaps_operands(what, a, b)) std::swap(given.a, given.b);
+        return expand(*entry, plan_.instance_of(*entry, query), given);
+    }
+
+    /// Opens a block. Its label stays in it, so that it is never empty.
+    void begin_block(std::uint32_t number) {
+        nodes_.block = number;
+        nodes_.keep(label(number));
+    }
+
+    value label(std::uint32_t block) {
+        return nodes_.make(operation_id::label, type_id::label, {}, block);
+    }
+
+    /// Makes a node of the operands that were pushed, with the registers of one result.
+    value finish_with_result(operation_id operation, type_id type) {
+        const type_layout::registers parts = layout_.registers_for(type);
+        const value made = nodes_.finish_node(operation, parts.type);
+        for (unsigned i = 1; i != parts.count; ++i) nodes_.add_result(made, parts.type);
+        return made;
+    }
+
+private:
+    /// A running expansion. It has two words for each node, for its results.
+    struct frame {
+        const plan_entry& entry;
+        const instance& code;
+        operand_values given;
+        std::span<value> values;
+
+        value& first(std::uint8_t at) const { return values[2 * std::size_t{at}]; }
+        value& second(std::uint8_t at) const { return values[2 * std::size_t{at} + 1]; }
+    };
+
+    result_values make(action what, type_id type, operand_values given) {
+        const value simpler = nodes_.has_failed() ? no_value : simplify(nodes_, what, type, given);
+        return simpler != no_value ? result_values{simpler} : lower(what, type, given);
+    }
+
+    value regroup(action what, type_id type, operand_values given) {
+        const bool joins = what == action::from_halves;
+        if (given.c != no_value ||
+            nodes_[given.b].type != (joins ? nodes_[given.a].type : type_id::none))
+            return nodes_.fail(select_error::malformed_ir);
+        const bool is_whole =
+            !layout_.is_held(type) && layout_.part_of(type) == nodes_[given.a].type;
+        if (is_whole) return nodes_.make(operation_of(what), type, {given.a, given.b});
+        return nodes_.operands(given.a)[what == action::upper_half ? 1 : 0];
+    }
+
+    result_values keep(action what, type_id type, operand_values given) {
+        if (what == action::any_extend || !layout_.is_held(type) || !nodes_.is_held(given.a) ||
+            !nodes_.is_held(given.b) || !nodes_.is_held(given.c))
+            return {nodes_.fail(select_error::cannot_select)};
+        const value made = nodes_.make(operation_of(what), type, {given.a, given.b, given.c});
+        const type_id second = second_result_type(what, type, nodes_[given.a].type);
+        return {made, second == type_id::none ? no_value : nodes_.add_result(made, second)};
+    }
+
+    result_values expand(const plan_entry& entry, const instance& code, operand_values given) {
+        const program_header& header = plan_.tables.programs[entry.program].header;
+        const frame running{entry, code, given, nodes_.borrow(2 * std::size_t{header.node_count})};
+        if (nodes_.has_failed()) return {};
+        const value operands[max_node_operands] = {given.a, given.b, given.c};
+        for (std::uint8_t i = 0; i != max_node_operands; ++i) {
+            const bool is_taken = i < header.operand_count;
+            if (nodes_[operands[i]].type != (is_taken ? code.type_at(i) : type_id::none))
+                return {nodes_.fail(select_error::malformed_ir)};
+            if (is_taken) running.first(i) = operands[i];
+        }
+        for (const std::uint8_t statement : header.statements) value_at(running, statement);
+        const result_values made{value_at(running, header.results[0]),
+                                 value_at(running, header.results[1])};
+        nodes_.release(running.values);
+        return made;
+    }
+
+    /// Makes a node when it is first needed, so that an arm which is not chosen costs nothing.
+    value value_at(const frame& running, std::uint8_t at) {
+        if (at == absent || nodes_.has_failed()) return no_value;
+        if (running.first(at) == no_value) {
+            const result_values made = run_node(running, at);
+            running.first(at) = made.first;
+            running.second(at) = made.second;
+        }
+        return running.first(at);
+    }
+
+    result_values run_node(const frame& running, std::uint8_t at) {
+        const instance& code = running.code;
+        const node_code& node = code.nodes[at];
+        const std::uint8_t* given = node.operands;
+        const type_id type = code.type_at(at);
+        if (node.is_constant) return {nodes_.constant(type, code.constant_at(at))};
+        if (const std::uint8_t arm = code.chosen_arm(at); arm != absent)
+            return {value_at(running, arm)};
+        switch (node.what) {
+        case action::second_result:
+            return value_at(running, given[0]), result_values{running.second(given[0])};
+        case action::one_at_a_time: return {repeat(running, code.nodes[given[0]], type)};
+        case action::routine:
+            return {call(first_routine_ + running.entry.routine, type, running.given)};
+        case action::trap_unless: return trap_unless(value_at(running, given[0])), result_values{};
+        default:
+            return make(node.what, type,
+                        {value_at(running, given[0]), value_at(running, given[1]),
+                         value_at(running, given[2])});
+        }
+    }
+
+    value repeat(const frame& running, const node_code& shift, type_id type) {
+        value moved = value_at(running, shift.operands[0]);
+        for (std::uint64_t left = raw(running.code.constant_at(shift.operands[1])) % width_of(type);
+             left != 0; --left)
+            moved = make(shift.what, type, {moved, nodes_.constant(type, 1)}).first;
+        return moved;
+    }
+
+    value call(std::uint32_t routine, type_id type, operand_values given) {
+        nodes_.push(nodes_.make(operation_id::symbol, layout_.pointer, {}, routine));
+        for (const value each : {given.a, given.b, given.c})
+            if (each != no_value) nodes_.push_parts(each);
+        value made = finish_with_result(operation_id::call, type);
+        nodes_.keep(made, false); // A routine has no effect.
+        return nodes_.assemble(type, made);
+    }
+
+    void trap_unless(value is_safe) {
+        if (const operand_facts known = nodes_.facts(is_safe);
+            known.is_constant && known.constant != 0)
+            return;
+        const std::uint32_t trapping = next_block++;
+        const std::uint32_t onward = next_block++;
+        nodes_.make(operation_id::branch, type_id::none, {is_safe, label(onward)});
+        begin_block(trapping);
+        nodes_.make(operation_id::trap, type_id::none);
+        begin_block(onward);
+    }
+
+    const active_plan& plan_;
+    const type_layout& layout_;
+    node_list& nodes_;
+    std::uint32_t first_routine_;
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/input.hpp
+// Reads any IR in program order, whichever of the adaptor concepts it satisfies.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// Which result of its node an operand is.
+template <class Ir>
+constexpr std::size_t operand_result([[maybe_unused]] const Ir& ir,
+                                     [[maybe_unused]] typename Ir::node user,
+                                     [[maybe_unused]] std::size_t position) {
+    if constexpr (multi_result_ir<Ir>) {
+        return ir.result_number(ir.operand(user, position));
+    } else {
+        return 0;
+    }
+}
+
+/// It visits each node once, operands first, until `visit` returns false. An IR without an order
+/// gets the one that the selector would give it.
+template <class Ir>
+class program_order {
+    using node = typename Ir::node;
+
+public:
+    legalize_failure failure;
+
+    program_order(const Ir& ir, [[maybe_unused]] arena& memory) : ir_(ir) {
+        if constexpr (!ordered_ir<Ir>) find_order(memory);
+    }
+
+    void for_each(const auto& visit) const {
+        if constexpr (ordered_ir<Ir>) {
+            for (std::size_t position = 0, previous = SIZE_MAX; position != ir_.node_count();
+                 ++position) {
+                const node at = ir_.node_at(position);
+                const bool is_repeated = std::exchange(previous, ir_.index(at)) == ir_.index(at);
+                if (!(multi_result_ir<Ir> && is_repeated) && !visit(at)) return;
+            }
+        } else {
+            for (const node at : order_)
+                if (!visit(at)) return;
+        }
+    }
+
+private:
+    struct open_node {
+        node at;
+        std::size_t next_operand;
+    };
+
+    void find_order(arena& memory) {
+        const std::span<node> order = memory.take_uninitialised<node>(ir_.size());
+        arena scratch = memory;
+        const std::span<open_node> stack = scratch.take_uninitialised<open_node>(ir_.size());
+        const std::span<bool> is_seen = scratch.take<bool>(ir_.size());
+        if (scratch.exhausted()) return void(failure = {select_error::scratch_too_small});
+        std::size_t depth = 0;
+        std::size_t count = 0;
+        const auto open = [&](node next, node user) {
+            if (ir_.index(next) >= ir_.size()) {
+                failure = {select_error::malformed_ir, ir_.index(user)};
+            } else if (!std::exchange(is_seen[ir_.index(next)], true)) {
+                stack[depth++] = {next, 0};
+            }
+        };
+        for (const node root : ir_.roots()) {
+            for (open(root, root); depth != 0;) {
+                open_node& top = stack[depth - 1];
+                if (top.next_operand == ir_.operand_count(top.at)) {
+                    order[count++] = stack[--depth].at;
+                } else {
+                    open(operand_node(ir_, top.at, top.next_operand++), top.at);
+                }
+            }
+        }
+        order_ = order.first(count);
+    }
+
+    const Ir& ir_;
+    std::span<const node> order_;
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/rewriter.hpp
+// The pass. One walk in program order gives each value of the input its legal counterpart, and a
+// second fills in the phis. Whatever has a variable number of operands or results simply takes
+// their parts, lowest first.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// The types of the registers of some values.
+inline std::span<const type_id> parts_of_types(const type_layout& layout,
+                                               std::span<const type_id> types, arena& memory) {
+    std::size_t count = 0;
+    for (const type_id each : types) count += layout.registers_for(each).count;
+    const std::span<type_id> parts = memory.take_uninitialised<type_id>(count);
+    if (parts.size() != count) return {};
+    std::size_t next = 0;
+    for (const type_id each : types)
+        for (unsigned i = 0; i != layout.registers_for(each).count; ++i)
+            parts[next++] = layout.registers_for(each).type;
+    return parts;
+}
+
+template <class Ir>
+class rewriter {
+    using node = typename Ir::node;
+
+public:
+    static legal_ir run(const active_plan& plan, const Ir& ir, function_type type, arena& memory,
+                        std::uint32_t first_routine) {
+        if constexpr (requires { ir.overflowed(); }) {
+            if (ir.overflowed())
+                return legal_ir(legalize_failure{select_error::ir_overflowed, ir.size()});
+        }
+        rewritten made = describe(ir);
+        made.signature = {parts_of_types(plan.tables.layout, type.parameters, memory),
+                          parts_of_types(plan.tables.layout, type.results, memory)};
+        const program_order<Ir> order(ir, memory);
+        if (order.failure.cause != select_error::none) return legal_ir(order.failure);
+
+        node_list nodes(plan.tables.layout, memory);
+        if (memory.exhausted()) nodes.fail(select_error::scratch_too_small);
+        rewriter(plan, ir, type, nodes, first_routine).rewrite(order);
+        if (nodes.has_failed()) return legal_ir(nodes.failure());
+        nodes.settle(memory, made);
+        return legal_ir(made);
+    }
+
+private:
+    rewriter(const active_plan& plan, const Ir& ir, function_type type, node_list& nodes,
+             std::uint32_t first_routine)
+        : tables_(plan.tables), ir_(ir), nodes_(nodes), expander_(plan, nodes, first_routine),
+          parameters_(type.parameters), values_(nodes.borrow(ir.size())),
+          parameter_starts_(nodes.borrow(type.parameters.size())) {}
+
+    static rewritten describe([[maybe_unused]] const Ir& ir) {
+        rewritten made;
+        if constexpr (requires { ir.slots(); }) made.slots = ir.slots();
+        if constexpr (requires { ir.cold_blocks(); }) made.cold_blocks = ir.cold_blocks();
+        made.has_marks = has_marks(ir);
+        return made;
+    }
+
+    void rewrite(const program_order<Ir>& order) {
+        if (nodes_.has_failed()) return;
+        for (std::size_t i = 1; i < parameter_starts_.size(); ++i)
+            parameter_starts_[i] =
+                parameter_starts_[i - 1] + tables_.layout.registers_for(parameters_[i - 1]).count;
+        count_blocks(order);
+        order.for_each([this](node at) { return visit(at), !nodes_.has_failed(); });
+        end_block();
+        order.for_each([this](node at) {
+            if (!nodes_.has_failed() && ir_.operation(at) == operation_id::phi) complete_phi(at);
+            return !nodes_.has_failed();
+        });
+        for (const node root : ir_.roots()) {
+            nodes_.origin = static_cast<std::uint32_t>(ir_.index(root));
+            if (ir_.index(root) >= values_.size())
+                return void(nodes_.fail(select_error::malformed_ir));
+            for (std::size_t i = 0; i != result_count(ir_, root); ++i)
+                nodes_.push_parts(value_at(ir_.index(root) + i));
+        }
+    }
+
+    // Blocks.
+
+    std::uint32_t block_of([[maybe_unused]] node at) const {
+        if constexpr (control_flow_ir<Ir>) {
+            return ir_.block(at);
+        } else {
+            return 0;
+        }
+    }
+
+    void count_blocks(const program_order<Ir>& order) {
+        const auto note = [this](std::uint64_t block) {
+            if (block >= block_count_ && block < no_block / 2)
+                block_count_ = static_cast<std::uint32_t>(block + 1);
+        };
+        order.for_each([&](node at) {
+            note(block_of(at));
+            if (ir_.operation(at) == operation_id::label) note(raw(ir_.constant(at)));
+            return true;
+        });
+        expander_.next_block = block_count_;
+    }
+
+    /// If the open block was cut in pieces, its successors' phis must name the last.
+    void end_block() {
+        if (open_block_ != no_block && nodes_.block != open_block_) {
+            if (last_pieces_.empty()) last_pieces_ = nodes_.borrow(block_count_);
+            if (open_block_ < last_pieces_.size()) last_pieces_[open_block_] = nodes_.block;
+        }
+        if constexpr (empty_block_ir<Ir>) {
+            for (std::uint32_t empty = ir_.empty_block_after(open_block_);
+                 empty != no_block && !nodes_.has_failed(); empty = ir_.empty_block_after(empty))
+                expander_.begin_block(empty);
+        }
+    }
+
+    // Nodes.
+
+    value value_at(std::size_t index) {
+        return index < values_.size() && values_[index] != no_value
+                   ? values_[index]
+                   : nodes_.fail(select_error::malformed_ir);
+    }
+
+    value operand(node user, std::size_t position) {
+        if (position >= ir_.operand_count(user)) return no_value;
+        const node source = operand_node(ir_, user, position);
+        const std::size_t number = operand_result(ir_, user, position);
+        if (number != 0 && number >= result_count(ir_, source))
+            return nodes_.fail(select_error::malformed_ir);
+        return value_at(ir_.index(source) + number);
+    }
+
+    void define(node at, std::size_t position, value made) {
+        const std::size_t index = ir_.index(at) + position;
+        if (index >= values_.size() || values_[index] != no_value ||
+            nodes_[made].type != result_type(ir_, at, position)) {
+            nodes_.fail(select_error::malformed_ir);
+        } else {
+            values_[index] = made;
+        }
+    }
+
+    void visit(node at) {
+        using enum operation_id;
+        nodes_.origin = static_cast<std::uint32_t>(ir_.index(at));
+        if constexpr (marked_ir<Ir>) nodes_.mark = ir_.mark(at);
+        if constexpr (access_mode_ir<Ir>) nodes_.access = ir_.access(at);
+        if (block_of(at) != open_block_) {
+            end_block();
+            expander_.begin_block(open_block_ = block_of(at));
+        }
+        const operation_id id = ir_.operation(at);
+        const type_id type = ir_.type(at);
+        const bool is_leaf = ir_.operand_count(at) == 0 && result_count(ir_, at) == 1;
+        // An expansion may read a value twice, so even an undefined one must stay the same.
+        if (is_leaf && (id == constant || (id == undefined && width_of(type) != 0)))
+            return define(at, 0, nodes_.constant(type, id == constant ? ir_.constant(at) : 0));
+        if (is_leaf && id == argument) return add_argument(at);
+        if (id == phi) return add_phi(at);
+        if (id == call || id == variadic_call || id == tail_call || id == ret)
+            return add_transfer(at);
+        if (is_among(operation_sets::expandable, action_of(id)) &&
+            ir_.operand_count(at) <= max_node_operands)
+            return add_operation(at);
+        copy(at);
+    }
+
+    void add_operation(node at) {
+        const result_values made =
+            expander_.lower(action_of(ir_.operation(at)), ir_.type(at),
+                            {operand(at, 0), operand(at, 1), operand(at, 2)});
+        const std::size_t count = result_count(ir_, at);
+        if (count > 2 || (count == 2) != (made.second != no_value))
+            nodes_.fail(select_error::malformed_ir);
+        if (count != 0) define(at, 0, made.first);
+        if (count == 2) define(at, 1, made.second);
+    }
+
+    /// For a node that has no expansions.
+    void copy(node at) {
+        const std::size_t count = ir_.operand_count(at);
+        value first = operand(at, 0);
+        const table_indices& indices = tables_.indices;
+        if (ir_.operation(at) == operation_id::jump_table &&
+            indices.needs_conversion(nodes_[first].type))
+            first =
+                expander_
+                    .lower(indices.conversion_from(nodes_[first].type), indices.widest(), {first})
+                    .first;
+        for (std::size_t i = 0; i != count; ++i) {
+            const value given = i == 0 ? first : operand(at, i);
+            if (!nodes_.is_held(given)) nodes_.fail(select_error::cannot_select);
+            nodes_.push(given);
+        }
+        for (std::size_t i = 0; i != result_count(ir_, at); ++i)
+            if (!tables_.layout.is_held(result_type(ir_, at, i)))
+                nodes_.fail(select_error::cannot_select);
+        const bool has_payload =
+            count == 0 && is_among(operation_sets::with_payload, action_of(ir_.operation(at)));
+        finish(at, has_payload ? ir_.constant(at) : 0);
+    }
+
+    /// Makes a node of the operands that were pushed, with the parts of all its results.
+    void finish(node at, std::int64_t payload = 0) {
+        const std::size_t count = result_count(ir_, at);
+        value next = expander_.finish_with_result(ir_.operation(at),
+                                                  count == 0 ? type_id::none : ir_.type(at));
+        nodes_[next].payload = payload;
+        for (std::size_t i = 1; i < count && !nodes_.has_failed(); ++i) {
+            const type_layout::registers parts =
+                tables_.layout.registers_for(result_type(ir_, at, i));
+            for (unsigned part = 0; part != parts.count; ++part)
+                nodes_.add_result(next, parts.type);
+        }
+        for (std::size_t i = 0; i != count && !nodes_.has_failed(); ++i)
+            define(at, i, nodes_.assemble(result_type(ir_, at, i), next));
+    }
+
+    void add_transfer(node at) {
+        const std::size_t count = ir_.operand_count(at);
+        const bool counts_named = ir_.operation(at) == operation_id::variadic_call && count >= 2;
+        const value named = counts_named ? count_named_parts(at) : no_value;
+        if (ir_.operation(at) != operation_id::ret && !nodes_.is_held(operand(at, 0)))
+            nodes_.fail(select_error::cannot_select);
+        for (std::size_t i = 0; i != count; ++i) {
+            if (counts_named && i == 1) {
+                nodes_.push(named);
+            } else {
+                nodes_.push_parts(operand(at, i));
+            }
+        }
+        finish(at);
+    }
+
+    /// The count stays an `i32` on any target, since it never reaches a register.
+    value count_named_parts(node call) {
+        const operand_facts named = nodes_.facts(operand(call, 1));
+        if (!named.is_constant) return nodes_.fail(select_error::cannot_select);
+        std::int64_t count = named.constant;
+        for (std::size_t i = 2; i != ir_.operand_count(call) && i - 2 < raw(named.constant); ++i)
+            count += tables_.layout.registers_for(nodes_[operand(call, i)].type).count - 1;
+        return nodes_.make(operation_id::constant, named.type, {}, count);
+    }
+
+    void add_argument(node at) {
+        const std::uint64_t position = raw(ir_.constant(at));
+        if (position >= parameters_.size() ||
+            parameters_[static_cast<std::size_t>(position)] != ir_.type(at))
+            return void(nodes_.fail(select_error::malformed_ir));
+        const std::int64_t start = parameter_starts_[static_cast<std::size_t>(position)];
+        add_for_each_register(at, [&](type_id type, unsigned part) {
+            return nodes_.make(operation_id::argument, type, {}, start + part);
+        });
+    }
+
+    /// A predecessor may get another number, so each phi has labels of its own.
+    void add_phi(node at) {
+        const std::size_t count = ir_.operand_count(at);
+        if (count == 0 || count % 2 != 0) return void(nodes_.fail(select_error::malformed_ir));
+        const value first_label = expander_.label(0);
+        for (std::size_t i = 2; i != count; i += 2) expander_.label(0);
+        add_for_each_register(at, [&](type_id type, unsigned /*part*/) {
+            for (std::size_t i = 0; i != count; ++i)
+                nodes_.push(first_label + static_cast<value>(i / 2));
+            return nodes_.finish_node(operation_id::phi, type);
+        });
+    }
+
+    void add_for_each_register(node at, const auto& make) {
+        const type_layout::registers parts = tables_.layout.registers_for(ir_.type(at));
+        value next = make(parts.type, 0);
+        for (unsigned part = 1; part != parts.count; ++part) make(parts.type, part);
+        define(at, 0, nodes_.assemble(ir_.type(at), next));
+    }
+
+    void complete_phi(node at) {
+        nodes_.origin = static_cast<std::uint32_t>(ir_.index(at));
+        value first = no_value;
+        nodes_.for_each_part(values_[ir_.index(at)], [&](value part) {
+            if (first == no_value) first = part;
+        });
+        for (std::size_t i = 0; i != ir_.operand_count(at); i += 2) {
+            const record& from = nodes_[operand(at, i)];
+            const value arriving = operand(at, i + 1);
+            if (from.operation != operation_id::label || nodes_[arriving].type != ir_.type(at))
+                return void(nodes_.fail(select_error::malformed_ir));
+            const std::uint64_t block = raw(from.payload);
+            const std::uint32_t piece =
+                block < last_pieces_.size() ? last_pieces_[static_cast<std::size_t>(block)] : 0;
+            nodes_[nodes_.operands(first)[i]].payload = piece != 0 ? piece : from.payload;
+            value phi = first;
+            nodes_.for_each_part(arriving,
+                                 [&](value part) { nodes_.operands(phi++)[i + 1] = part; });
+        }
+    }
+
+    const legalizer_tables& tables_;
+    const Ir& ir_;
+    node_list& nodes_;
+    expander expander_;
+    std::span<const type_id> parameters_;
+    std::span<value> values_; ///< By the input's indices.
+    std::span<std::uint32_t> parameter_starts_;
+    std::span<std::uint32_t> last_pieces_; ///< By block. It is zero for one that was not cut.
+    std::uint32_t block_count_ = 1;
+    std::uint32_t open_block_ = no_block;
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/survey.hpp
+// Finds out quickly whether a function has anything for the pass to do.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+template <class Ir>
+constexpr operand_facts facts_of_operand(const Ir& ir, typename Ir::node user,
+                                         std::size_t position) {
+    if (position >= ir.operand_count(user)) return {};
+    const typename Ir::node source = operand_node(ir, user, position);
+    const std::size_t result = operand_result(ir, user, position);
+    if (!verified_ir<Ir> && (ir.index(source) >= ir.size() || result >= result_count(ir, source)))
+        return {};
+    const type_id type = result_type(ir, source, result);
+    if (ir.operation(source) != operation_id::constant) return {type};
+    return {type, true, canonical_constant(ir.constant(source), width_of(type))};
+}
+
+template <class Ir>
+[[gnu::noinline]] constexpr bool is_illegal(const active_plan& plan, const Ir& ir,
+                                            typename Ir::node at) {
+    for (std::size_t i = 0; i != result_count(ir, at); ++i)
+        if (!plan.tables.layout.is_held(result_type(ir, at, i))) return true;
+    if (ir.operation(at) == operation_id::jump_table)
+        return plan.tables.indices.needs_conversion(facts_of_operand(ir, at, 0).type);
+    const action what = action_of(ir.operation(at));
+    return is_among(operation_sets::expandable, what) &&
+           plan.find(query_for(what, ir.type(at), facts_of_operand(ir, at, 0),
+                               facts_of_operand(ir, at, 1))) != nullptr;
+}
+
+template <class Ir>
+constexpr bool has_constant_operand(const Ir& ir, typename Ir::node at) {
+    const auto is_constant = [&](typename Ir::node source) {
+        return (verified_ir<Ir> || ir.index(source) < ir.size()) &&
+               ir.operation(source) == operation_id::constant;
+    };
+    return ir.operand_count(at) == 2 &&
+           (is_constant(operand_node(ir, at, 1)) || is_constant(operand_node(ir, at, 0)));
+}
+
+/// For most nodes, it tests one bit.
+template <ordered_ir Ir>
+[[gnu::noinline]] constexpr bool has_work(const active_plan& plan, const Ir& ir,
+                                          function_type type) {
+    const auto is_in = [](unsigned types, type_id wanted) {
+        return (types >> static_cast<unsigned>(wanted) % 32 & 1U) != 0;
+    };
+    for (const type_id each : type.parameters)
+        if (is_in(plan.tables.layout.unheld, each)) return true;
+    for (const type_id each : type.results)
+        if (is_in(plan.tables.layout.unheld, each)) return true;
+    const suspect_types* const suspects = plan.table.suspects;
+#pragma GCC unroll 4
+    for (std::size_t position = 0, count = ir.node_count(); position != count; ++position) {
+        const typename Ir::node at = ir.node_at(position);
+        // A user's own operation shares some other's entry, which can only raise a false alarm.
+        const suspect_types& suspect =
+            suspects[static_cast<unsigned>(ir.operation(at)) % operator_set::capacity];
+        if (!is_in(suspect.with_constant, ir.type(at))) [[likely]]
+            continue;
+        if ((is_in(suspect.always, ir.type(at)) || has_constant_operand(ir, at)) &&
+            is_illegal(plan, ir, at))
+            return true;
+    }
+    return false;
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/suspicions.hpp
+// Decides at compile time whether a target needs the pass at all, and for which functions.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// When the pass may have work although the selector would take the function as it is.
+struct suspicions {
+    ir_summary of_contents;
+    /// A plan prefers other operations to a rule, which no summary shows. An operation that just
+    /// gives back its operand is not worth a survey.
+    bool of_any_function;
+    bool expands; ///< Some plan has an expansion that the IR can reach.
+};
+
+constexpr suspicions find_suspicions(const target_offers& offered, const way_graph& graph,
+                                     const restriction& restricted,
+                                     list<const reached_plan*> plans) {
+    suspicions found{};
+    for (const type_model& type : standard_types)
+        if (!offered.layout.is_held(type.id) && restricted.allows(type))
+            found.of_contents.add(type.id);
+    bool has_rule[key_count]{};
+    for (const offer& each : offered.offers) has_rule[each.key] = true;
+    for (const reached_plan* reached : plans) {
+        for (const reached_choice& each : reached->choices) {
+            if (each.choice < first_way) continue;
+            found.expands = true;
+            const typed_action typed(each.key);
+            const auto known = static_cast<unsigned>(typed.second);
+            if (!has_rule[each.key] && !has_rule[each.key - known]) continue;
+            if (known != 0 && is_among(operation_sets::strong, typed.what)) {
+                found.of_contents.add_constant_factor();
+            } else if (graph.ways.items[each.choice - first_way].steps.size() != 0) {
+                found.of_any_function = true;
+            }
+        }
+    }
+    return found;
+}
+
+template <class Target>
+inline constexpr suspicions suspicions_of =
+    find_suspicions(planning<Target>::offered, planning<Target>::graph,
+                    written_restriction<Target>(), reached_plans_of<Target>);
+
+/// Without expansions of its own, a restricted target lists only what its rules select, so that is
+/// decided without a plan. A hook may read the user's IR, and would not know the pass's.
+template <class Target>
+constexpr bool has_pass() {
+    if constexpr (has_expansions<Target>) {
+        return suspicions_of<Target>.expands || suspicions_of<Target>.of_contents.bits != 0;
+    } else {
+        return members_of<Target>.has_attribute(word::legalized_by_compile) &&
+               !members_of<Target>.restriction.is_given() &&
+               (term_of<Target>.summary & has_hooks) == 0;
+    }
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/routine_of.hpp
+// The routine that an expansion calls: its name, its types and its meaning.
+
+#include <boost/mp11/algorithm.hpp>
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+namespace ctisel::inline v1 {
+namespace detail::legalizing {
+
+using routine_name = text_buffer<64>;
+
+/// libgcc's letters for a type.
+constexpr std::string_view mode_of(type_id type) {
+    constexpr std::string_view modes[standard_type_count] = {"",   "",   "bi", "qi", "hi",
+                                                             "si", "di", "sf", "df"};
+    return modes[static_cast<unsigned>(type)];
+}
+
+constexpr routine_name standard_name(const text& pattern, type_id own, type_id operand) {
+    routine_name name;
+    for (std::string_view rest = pattern.view(); !rest.empty();) {
+        const char field = rest.size() > 1 && rest[0] == '$' ? rest[1] : '\0';
+        name << (field == 't'   ? mode_of(own)
+                 : field == 'u' ? mode_of(operand)
+                 : field == 'f' ? (own == type_id::f32 ? "f" : "")
+                                : rest.substr(0, 1));
+        rest.remove_prefix(field == 't' || field == 'u' || field == 'f' ? 2 : 1);
+    }
+    return name;
+}
+
+constexpr type_role role_of_call(const expansion_model& model) {
+    std::size_t call = 0;
+    while (model.nodes[call].what != action::routine) ++call;
+    return model.nodes[call].type;
+}
+
+template <type_id Id>
+using standard_type =
+    boost::mp11::mp_at_c<boost::mp11::mp_list<void, void, dsl::i1, dsl::i8, dsl::i16, dsl::i32,
+                                              dsl::i64, dsl::f32, dsl::f64>,
+                         static_cast<std::size_t>(Id)>;
+
+/// A list of the meanings of the `library_call`s in some words.
+template <class Word>
+struct meanings_in {
+    using type = boost::mp11::mp_list<>;
+};
+template <template <class...> class Applied, class... Operands>
+struct meanings_in<Applied<Operands...>> {
+    using type = boost::mp11::mp_append<typename meanings_in<Operands>::type...>;
+};
+template <class Name, class Meaning>
+struct meanings_in<call_of_routine<Name, Meaning>> {
+    using type = boost::mp11::mp_list<Meaning>;
+};
+
+/// Puts `A` and `B` in place of `x` and `y`. A literal loses its type, which its place implies.
+template <class Word, class A, class B>
+struct with_operands {
+    using type =
+        std::conditional_t<std::is_same_v<Word, dsl::expand::x>, A,
+                           std::conditional_t<std::is_same_v<Word, dsl::expand::y>, B, Word>>;
+};
+template <class Value, class Type, class A, class B>
+struct with_operands<syntax<word::lit, Value, Type>, A, B> {
+    using type = syntax<word::lit, Value>;
+};
+template <template <class...> class Applied, class... Operands, class A, class B>
+struct with_operands<Applied<Operands...>, A, B> {
+    using type = Applied<typename with_operands<Operands, A, B>::type...>;
+};
+
+} // namespace detail::legalizing
+
+namespace dsl {
+
+/// From this, a target can declare the instruction by which it `adopts` a library call. `Own` and
+/// `Operand` are the expansion's `own_type` and `operand_type`, and `Int` is C's `int`.
+template <class Expansion, class Own, class Operand = Own, class Int = i32>
+class routine_of {
+    static constexpr const detail::legalizing::expansion_model& model =
+        detail::legalizing::expansion_model_of<&detail::term_of<Expansion>>;
+    static constexpr detail::legalizing::type_binding binding{
+        type_id_of<Own>, type_id_of<Operand>, {}, {}, type_id_of<Int>};
+    static constexpr detail::legalizing::routine_name spelling =
+        detail::legalizing::standard_name(model.routine, type_id_of<Own>, type_id_of<Operand>);
+    using stated = boost::mp11::mp_front<typename detail::legalizing::meanings_in<
+        typename detail::traits_of<Expansion>::children>::type>;
+
+public:
+    static constexpr auto name = detail::to_fixed_string<spelling.size()>(spelling.data());
+    static constexpr bool is_binary = model.header.operand_count == 2;
+    using result = detail::legalizing::standard_type<binding[role_of_call(model)]>;
+    using operand = detail::legalizing::standard_type<binding[model.nodes[0].type]>;
+
+    template <class A, class B>
+    using meaning =
+        boost::mp11::mp_push_front<typename detail::legalizing::with_operands<stated, A, B>::type,
+                                   result>;
+};
+
+} // namespace dsl
+} // namespace ctisel::inline v1
+
+// ---- ctisel/legalize/tables_of.hpp
+// Trims a target's plans to the tables that reach the program.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+constexpr routine_name name_routine(const target_members& members, const text& pattern,
+                                    plan_key key) {
+    const typed_action typed(key);
+    const routine_name name = standard_name(pattern, typed.own, typed.operand);
+    const term* renaming = &no_term;
+    for (const term* attribute : members.attributes)
+        if (is_renaming(*attribute) && attribute->children[0]->name == name.view())
+            renaming = attribute;
+    return is_renaming(*renaming) ? routine_name() << renaming->children[1]->name : name;
+}
+
+struct named_routine {
+    routine_name name;
+    library_routine meaning; ///< It lacks the name, which has no address yet.
+};
+
+/// What all the plans of a target share. Expansions and routines are numbered as they are reached.
+struct shared_parts {
+    bounded_list<node_code, UINT16_MAX> nodes;
+    bounded_list<program, max_expansions> programs;
+    keyed_list<named_routine, 256> routines;
+    std::uint16_t program_numbers[max_expansions]; ///< Each is one too high, or zero.
+    std::uint16_t routine_numbers[max_ways];
+};
+
+constexpr library_routine routine_in(const expansion_model& model, plan_key key,
+                                     const type_layout& layout) {
+    const typed_action typed(key);
+    const type_binding types(typed.own, typed.operand, layout);
+    return {{}, operation_of(typed.what), types[role_of_call(model)], types[model.nodes[0].type]};
+}
+
+template <class Planning>
+constexpr shared_parts gather_shared(list<const reached_plan*> plans) {
+    shared_parts parts{};
+    bool is_seen[max_ways]{};
+    for (const reached_plan* reached : plans) {
+        for (const reached_choice& each : reached->choices) {
+            if (each.choice < first_way || std::exchange(is_seen[each.choice - first_way], true))
+                continue;
+            const way& taken = Planning::graph.ways.items[each.choice - first_way];
+            const expansion_model& model = *Planning::expansions.items[taken.expansion];
+            if (taken.calls) {
+                const routine_name name =
+                    name_routine(Planning::target.members, model.routine, taken.key);
+                parts.routine_numbers[each.choice - first_way] =
+                    static_cast<std::uint16_t>(parts.routines.add(
+                        make_text(name.view()).hash,
+                        {name, routine_in(model, taken.key, Planning::offered.layout)}));
+            }
+            if (parts.program_numbers[taken.expansion] != 0) continue;
+            parts.programs.push({model.header, static_cast<std::uint16_t>(parts.nodes.size)});
+            parts.program_numbers[taken.expansion] =
+                static_cast<std::uint16_t>(parts.programs.size);
+            for (std::size_t i = 0; i != model.nodes.size; ++i)
+                parts.nodes.push(model.nodes.items[i]);
+        }
+    }
+    return parts;
+}
+
+template <std::size_t Count>
+constexpr std::array<plan_entry, Count>
+list_entries(const reached_plan& reached, const way_graph& graph, const shared_parts& parts) {
+    std::array<plan_entry, Count> entries{};
+    plan_entry* next = entries.data();
+    for (const reached_choice& each : reached.choices) {
+        if (each.choice < first_way) {
+            *next++ = {each.key, plan_entry::keeps, 0};
+        } else {
+            const std::size_t way = each.choice - first_way;
+            *next++ = {each.key,
+                       static_cast<std::uint16_t>(
+                           parts.program_numbers[graph.ways.items[way].expansion] - 1),
+                       parts.routine_numbers[way]};
+        }
+    }
+    return entries;
+}
+
+/// A value that no register holds is noticed where it is made, so its users need not be suspects.
+constexpr auto list_suspects(const reached_plan& reached, const type_layout& layout) {
+    std::array<suspect_types, operator_set::capacity> suspects{};
+    suspects.fill({layout.unheld, layout.unheld});
+    for (const operation_id each :
+         {operation_id::call, operation_id::variadic_call, operation_id::jump_table})
+        suspects[static_cast<std::size_t>(each)] = {UINT16_MAX, UINT16_MAX};
+    for (const reached_choice& each : reached.choices) {
+        const typed_action typed(each.key);
+        if (each.choice < first_way || !is_standard(typed.what) || !layout.is_held(typed.own) ||
+            !layout.is_held(typed.operand))
+            continue;
+        const type_set results = is_among(operation_sets::comparing, typed.what)
+                                     ? only_type(type_id::i1)
+                                 : is_among(operation_sets::storing, typed.what)
+                                     ? only_type(type_id::none) | only_type(layout.pointer)
+                                     : only_type(typed.own);
+        suspect_types& suspect = suspects[static_cast<std::size_t>(typed.what)];
+        suspect.with_constant |= static_cast<std::uint16_t>(results);
+        if (typed.second == second_operand::any)
+            suspect.always |= static_cast<std::uint16_t>(results);
+    }
+    return suspects;
+}
+
+template <class Target>
+struct tables_of {
+    using planned = planning<Target>;
+
+    static constexpr shared_parts parts = gather_shared<planned>(reached_plans_of<Target>);
+    static constexpr auto nodes = trim<parts.nodes.size>(parts.nodes.items);
+    static constexpr auto programs = trim<parts.programs.size>(parts.programs.items);
+
+    template <std::size_t Number>
+    static constexpr auto entries = list_entries<reached_plan_of<Target, Number>.choices.size>(
+        reached_plan_of<Target, Number>, planned::graph, parts);
+    template <std::size_t Number>
+    static constexpr auto suspects =
+        list_suspects(reached_plan_of<Target, Number>, planned::offered.layout);
+
+    static constexpr auto plans = []<std::size_t... Number>(std::index_sequence<Number...>) {
+        return std::array<plan_table, sizeof...(Number)>{plan_table{
+            {entries<Number>.data(), entries<Number>.size()}, suspects<Number>.data()}...};
+    }(std::make_index_sequence<planned::plan_count>());
+
+    static constexpr legalizer_tables all{planned::offered.layout, planned::offered.indices,
+                                          nodes.data(), programs.data(), plans.data()};
+
+    /// The routines' names, one after another.
+    static constexpr auto letters = [] {
+        constexpr std::size_t count = [] {
+            std::size_t sum = 0;
+            for (const named_routine& each : parts.routines) sum += each.name.size();
+            return sum;
+        }();
+        text_buffer<count + 1> all;
+        for (const named_routine& each : parts.routines) all << each.name.view();
+        return all;
+    }();
+
+    static constexpr auto routines = [] {
+        std::array<library_routine, parts.routines.size> named{};
+        for (std::size_t i = 0, start = 0; i != named.size(); start += named[i++].name.size()) {
+            named[i] = parts.routines[i].meaning;
+            named[i].name = letters.view().substr(start, parts.routines[i].name.size());
+        }
+        return named;
+    }();
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/legalize.hpp
+// Rewrites an IR into the operations and types that a target's rules select.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+struct legalize_options {
+    objective goal = objective::speed;
+    /// Features to use besides those that the target enables.
+    feature_set features{};
+    /// The symbol of the first of `library_routines`. The IR's own symbols must be lower.
+    std::uint32_t first_routine = default_first_routine;
+};
+
+namespace detail::legalizing {
+
+/// It is `not_found` if the target rules the features out.
+template <class Target>
+constexpr std::size_t plan_number(const legalize_options& options) {
+    auto features = as_present<Target>(options.features);
+    if (!complete_features<Target>(features)) return not_found;
+    return 2 * number_of_features(as_present<Target>(planning<Target>::deciding), features) +
+           static_cast<std::size_t>(options.goal);
+}
+
+template <class Target>
+constexpr active_plan plan_numbered(std::size_t number) {
+    return {tables_of<Target>::all, tables_of<Target>::plans[number]};
+}
+
+template <class Target>
+constexpr std::span<const library_routine> routines_if_valid() {
+    if constexpr (!verdict<Target, essential_stages>::diagnose()) {
+        return tables_of<Target>::routines;
+    } else {
+        return {};
+    }
+}
+
+} // namespace detail::legalizing
+
+/// The routines that the target's plans may call, in the order of their symbols.
+template <class Target>
+inline constexpr std::span<const library_routine> library_routines =
+    detail::legalizing::routines_if_valid<Target>();
+
+/// Whether `legalize` would change anything. It is always true for an IR that has no order.
+template <class Target, class Ir>
+constexpr bool needs_legalizing([[maybe_unused]] const Ir& ir, [[maybe_unused]] function_type type,
+                                [[maybe_unused]] const legalize_options& options = {}) {
+    using namespace detail::legalizing;
+    if constexpr (!detail::select_verdict<Target, Ir, instruction_list<>>::diagnose() &&
+                  ordered_ir<Ir>) {
+        // If no feature decides anything, the selector can refuse a wrong set by itself.
+        const std::size_t number = planning<Target>::deciding.empty()
+                                       ? static_cast<std::size_t>(options.goal)
+                                       : plan_number<Target>(options);
+        return number != detail::not_found && has_work(plan_numbered<Target>(number), ir, type);
+    } else {
+        return true;
+    }
+}
+
+/// The result takes its room from `memory`. An operation that has neither a rule nor an expansion
+/// stays as it is if registers hold its types, and `select` then refuses it.
+template <class Target, class Ir>
+legal_ir legalize(const Ir& ir, function_type type, arena& memory,
+                  const legalize_options& options = {}) {
+    using namespace detail::legalizing;
+    if constexpr (!detail::select_verdict<Target, Ir, instruction_list<>>::diagnose()) {
+        if (const std::size_t number = plan_number<Target>(options); number != detail::not_found)
+            return rewriter<Ir>::run(plan_numbered<Target>(number), ir, type, memory,
+                                     options.first_routine);
+    }
+    return legal_ir(legalize_failure{select_error::invalid_features});
+}
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/compile/legalizing_driver.hpp
+// Runs the legaliser in front of the other passes, for a target that has a plan.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1 {
+
+/// The symbol by which `compile`'s code calls the first of the target's `library_routines`. They
+/// follow any routines of its `linking::facts`.
+template <class Target>
+inline constexpr std::uint32_t first_library_routine =
+    detail::routine_symbols_of<Target>.first_routine +
+    static_cast<std::uint32_t>(detail::listed_routines<Target>().size);
+
+namespace detail {
+
+template <class Target>
+struct planned_routines {
+    static constexpr std::span<const library_routine> all = library_routines<Target>;
+};
+
+template <class Target, class Parts, class Ir>
+struct legalizing_driver {
+    /// If the IR's summary raises no suspicion, only an operation without a rule can need the pass,
+    /// and the selector finds that out by itself.
+    static compiled run(const Ir& ir, function_type type, arena memory,
+                        const compile_options& options) {
+        const bool is_surveyed = is_suspect(ir);
+        compiled result = is_surveyed && needs_pass(ir, type, options)
+                              ? legalize_and_run(ir, type, memory, options)
+                              : driver<Target, Parts, Ir>::run(ir, type, memory, options);
+        if (!is_surveyed && result.error.stage == compile_stage::selection &&
+            needs_pass(ir, type, options)) [[unlikely]]
+            result = legalize_and_run(ir, type, memory, options);
+        return result;
+    }
+
+private:
+    static bool is_suspect([[maybe_unused]] const Ir& ir) {
+        if constexpr (summarized_ir<Ir>) {
+            constexpr legalizing::suspicions wary = legalizing::suspicions_of<Target>;
+            return wary.of_any_function || ir.summary().shares_any(wary.of_contents);
+        } else {
+            return true;
+        }
+    }
+
+    static bool needs_pass(const Ir& ir, function_type type, const compile_options& options) {
+        return needs_legalizing<Target>(ir, type, {options.goal, options.features});
+    }
+
+    /// It is kept apart, with its own options, so that a function which needs nothing is compiled
+    /// by the same code as on a target without expansions.
+    [[gnu::noinline]] static compiled legalize_and_run(const Ir& ir, function_type type,
+                                                       arena memory, compile_options options) {
+        legalize_options how{options.goal, options.features};
+        if constexpr (!library_routines<Target>.empty())
+            how.first_routine = first_library_routine<Target>;
+        legal_ir legal = legalize<Target>(ir, type, memory, how);
+        compiled result;
+        if (legal) {
+            if constexpr (!requires { ir.slots(); }) legal.set_slots(options.slots);
+            result =
+                driver<Target, Parts, legal_ir>::run(legal, legal.signature(), memory, options);
+            if (result || result.error.node >= legal.size()) return result;
+            result.error.node = legal.origin(legal.node_with_index(result.error.node));
+        } else {
+            result.error.stage = compile_stage::selection;
+            result.error.needs_memory = legal.error().cause == select_error::scratch_too_small;
+            result.error.selection = legal.error().cause;
+            result.error.node = legal.error().node;
+        }
+        describe_node(ir, result.error);
+        return result;
+    }
+};
+
+} // namespace detail
+} // namespace ctisel::inline v1
 
 // ---- ctisel/sched/model/class_pool.hpp
 // Interns scheduling classes, and the predicate decisions that lead to them, by a hash of their
@@ -44799,13 +51068,9 @@ constexpr auto first_compile_verdict() {
 template <class Target, class Ir>
 using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
 
-/// Defined by <ctisel/legalize.hpp>, so that a target without expansions does not even parse it.
-template <class Target, class Parts, class Ir>
-struct legalizing_driver;
-
 template <class Target, class Ir, class... Parts>
 inline constexpr compile_function<Ir> driver_for =
-    &std::conditional_t<has_expansions<Target>,
+    &std::conditional_t<legalizing::has_pass<Target>(),
                         legalizing_driver<Target, compile_parts<Parts...>, Ir>,
                         driver<Target, compile_parts<Parts...>, Ir>>::run;
 
@@ -44830,8 +51095,8 @@ scheduled schedule_in_arena(const machine_tables& machine, const processor_model
 /// Selects, schedules if `options` names a processor, allocates and encodes. `memory` is an `arena`
 /// or a `growing_arena`, and the result lasts until that is used again.
 ///
-/// `Parts` may list `matcher::fast`, `encoder::fast`, `with_printer`, and one of the allocators to
-/// leave out the other.
+/// `Parts` may list `matcher::fast`, `encoder::fast`, `with_printer`, and some of the allocators to
+/// leave out the rest.
 template <class Target, detail::target_part... Parts, class Ir, detail::working_memory Memory>
 compiled compile(const Ir& ir, function_type type, Memory&& memory,
                  const compile_options& options = {}) {
@@ -44953,6 +51218,7 @@ private:
         add_allocator<allocator::automatic, Code>(built);
         add_allocator<allocator::thorough, Code>(built);
         add_allocator<allocator::quick, Code>(built);
+        add_allocator<allocator::leaf, Code>(built);
         if constexpr (Built::template has<encoder::fast>) {
             built.encode_ = &encode<Target, encoder::fast, Code>;
         } else if constexpr (Built::template has<encoder::compact>) {
@@ -44977,6 +51243,1408 @@ inline constexpr detail::target_builder<Target, Parts...> built_from{};
 
 // ---- ctisel/build_target.hpp
 // For the one unit that builds a target for others: `built_from`.
+
+// ---- ctisel/cache.hpp
+// Selecting with a cache.
+
+// ---- ctisel/legalize/adoption/adoption.hpp
+// An adoption is one expansion of an `adopts`, at one choice of its types.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+inline constexpr std::size_t max_adoptions = 512;
+
+struct adoption {
+    const term* attribute;
+    const expansion_model* expansion;
+    type_id own;
+    type_id operand;
+    bool has_constant; ///< Its second operand is a constant from `lowest` to `highest`.
+    std::int64_t lowest;
+    std::int64_t highest;
+    feature_condition condition;
+    std::uint16_t next; ///< One more than the position of the next of the same operation, or zero.
+};
+
+/// A rule that may select a node of an expansion.
+struct usable_rule {
+    const rule_model* rule;
+    feature_condition condition;
+    std::uint16_t next; ///< The next with the same root, or zero.
+};
+
+/// What all the adoptions of a target share.
+struct adoption_context {
+    const target_model* target; ///< It has only the rules that were written out.
+    const chain_links* chains;
+    type_layout layout;
+    bounded_list<adoption, max_adoptions> adoptions;
+    std::uint16_t first_adoption[planned_action_count]; ///< As `adoption::next`.
+    bounded_list<usable_rule, max_rules + 1> rules;     ///< The first one ends every list.
+    std::uint16_t first_rule[planned_action_count][standard_type_count];
+
+    /// It is `no_class` if no register holds the type.
+    constexpr const class_model& default_class(type_id type) const {
+        const std::uint8_t goal = target->goals.types[static_cast<std::size_t>(type)].for_phis;
+        return goal == absent ? no_class : *target->goals.value_classes[goal];
+    }
+
+    /// Whether the type lies in two registers that hold its halves.
+    constexpr bool is_paired(type_id type) const {
+        const class_model& holder = default_class(type);
+        return holder.is_pair() && holder.parent->find(half_of(type)) != not_found;
+    }
+
+    /// All that is known of the features while an adoption applies.
+    constexpr feature_condition known_for(const adoption& adopted) const {
+        const feature_model& features = target->features;
+        return {features.with_implied(adopted.condition.needs | features.enabled),
+                adopted.condition.lacks | features.disabled};
+    }
+};
+
+/// The class of one of a type's goals.
+constexpr const class_model& class_at(const adoption_context& context, type_id type,
+                                      std::size_t slot) {
+    const goal_table& goals = context.target->goals;
+    std::size_t goal = goals.types[static_cast<std::size_t>(type)].first;
+    while (goals.goals.items[goal].slot != slot) ++goal;
+    return *goals.value_classes[goal];
+}
+
+constexpr bool follows(const feature_condition& wanted, const feature_condition& known) {
+    return wanted.always_holds() ||
+           (known.needs.includes(wanted.needs) && known.lacks.includes(wanted.lacks));
+}
+
+constexpr void index_usable_rules(adoption_context& context) {
+    const target_model& target = *context.target;
+    context.rules.size = 1;
+    for (std::size_t i = target.members.rules.size; i-- != 0;) {
+        const rule_model& rule = *target.members.rules.items[i];
+        const pattern_node& root = rule.nodes.items[0];
+        if (rule.has_hooks || rule.conditions.size != 0 || rule.results.size > 1 ||
+            rule.is_chain() || !root.type->is_standard())
+            continue;
+        const action what = root.source->kind == word::operation
+                                ? planned_action(*root.source)
+                                : action_of(matched_operation(*root.source));
+        if (what == action{}) continue;
+        std::uint16_t& first = context.first_rule[static_cast<std::size_t>(what)]
+                                                 [static_cast<std::size_t>(root.type->id)];
+        first = static_cast<std::uint16_t>(
+            context.rules.push({&rule, condition_of(target, rule), first}));
+    }
+}
+
+/// An expansion that serves none of the types is listed all the same, so that it is reported.
+constexpr void add_adoptions(adoption_context& context, const term& attribute,
+                             const expansion_model& expansion) {
+    const term& range = find_attribute(attribute, word::range);
+    adoption next{&attribute,
+                  &expansion,
+                  type_id::none,
+                  type_id::none,
+                  range.kind == word::range,
+                  range.value,
+                  range.highest,
+                  condition_of(context.target->catalog, attribute),
+                  0};
+    const std::size_t count = context.adoptions.size;
+    const type_set owns = listed_types(attribute, word::types);
+    const type_set operands = listed_types(attribute, word::takes) | only_type(type_id::none);
+    if (!expansion.problem) {
+        for_each_source_typing(expansion, [&](type_id own, type_id operand) {
+            if ((owns & only_type(own)) == 0 || (operands & only_type(operand)) == 0 ||
+                !context.layout.is_held(own) || !context.layout.is_held(operand) ||
+                !serves(expansion, {own, operand, context.layout}))
+                return;
+            next.own = own;
+            next.operand = operand;
+            context.adoptions.push(next);
+        });
+    }
+    if (context.adoptions.size == count) context.adoptions.push(next);
+}
+
+constexpr void index_adoptions(adoption_context& context) {
+    for (std::size_t i = context.adoptions.size; i != 0; --i) {
+        adoption& each = context.adoptions.items[i - 1];
+        std::uint16_t& first =
+            context.first_adoption[static_cast<std::size_t>(each.expansion->what)];
+        if (each.own != type_id::none)
+            each.next = std::exchange(first, static_cast<std::uint16_t>(i));
+    }
+}
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/adoption/expanded_dag.hpp
+// The right side of an adoption, as a DAG of typed operations. An operation that the target adopts
+// too is expanded in its place, so that what is known of its operands can simplify it.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+inline constexpr std::size_t max_dag_nodes = 255;
+inline constexpr unsigned max_adoption_depth = 16;
+
+/// A constant is `slope * k + offset`, where `k` is the source's and the slope is -1, 0 or 1. So
+/// the ends of its range tell all about it.
+struct dag_node {
+    action what; ///< A leaf is an `operand` or a `literal`.
+    type_id type;
+    std::uint8_t operands[max_node_operands];
+    std::int64_t slope;
+    std::int64_t offset; ///< For an `operand` it is the position, and for a `routine` the adoption.
+
+    constexpr bool is_constant() const { return what == action::literal; }
+    constexpr bool is_known() const { return what == action::literal && slope == 0; }
+};
+
+struct constant_range {
+    std::int64_t lowest;
+    std::int64_t highest;
+};
+
+class expanded_dag {
+public:
+    using node = std::uint8_t;
+
+    /// Node 0 has no type, and stands for an absent operand.
+    keyed_list<dag_node, max_dag_nodes> nodes{};
+    node operands[max_node_operands]{};
+    node results[2]{};
+    bounded_list<node, 16> statements{};
+    text mistake{};
+
+    constexpr expanded_dag(const adoption_context& context, const adoption& adopted)
+        : context_(context), adopted_(adopted), known_(context.known_for(adopted)) {
+        nodes.size = 1;
+        const expansion_model& expansion = *adopted.expansion;
+        const type_binding types(adopted.own, adopted.operand, context.layout);
+        for (node i = 0; i != expansion.header.operand_count; ++i) {
+            const type_id type = types[expansion.nodes.items[i].type];
+            operands[i] = i != 1 || !adopted.has_constant ? add({action::operand, type, {}, 0, i})
+                          : adopted.lowest == adopted.highest ? number(type, adopted.lowest)
+                                                              : number(type, 0, 1);
+        }
+        if (adopted.has_constant ? !may_take_constant(expansion.what, *expansion.source)
+                                 : expansion.second != second_operand::any) {
+            mistake = adopted.has_constant ? text_of<"its source has no constant for a range">
+                                           : text_of<"its constant needs a range">;
+            return;
+        }
+        const outcome made = expand(adopted, operands[0], operands[1], operands[2]);
+        results[0] = made.first;
+        results[1] = made.second;
+        if (nodes.overflowed || statements.overflowed) refuse(text_of<"it has too many nodes">);
+    }
+
+    constexpr constant_range range_of(const dag_node& of) const {
+        if (of.slope == 0) return {of.offset, of.offset};
+        if (of.slope > 0) return {of.offset + adopted_.lowest, of.offset + adopted_.highest};
+        return {of.offset - adopted_.highest, of.offset - adopted_.lowest};
+    }
+
+    /// Whether it only takes a pair of registers apart, or puts one together.
+    constexpr bool regroups(action what, type_id type, type_id operand) const {
+        if (what == action::from_halves) return context_.is_paired(type);
+        return (what == action::upper_half || what == action_of(operation_id::trunc)) &&
+               type == half_of(operand) && context_.is_paired(operand);
+    }
+
+    constexpr const term& emit_of(const dag_node& routine) const {
+        return find_attribute(
+            *context_.adoptions[static_cast<std::size_t>(routine.offset)].attribute, word::emit);
+    }
+
+private:
+    struct outcome {
+        node first = 0;
+        node second = 0;
+    };
+
+    /// An expansion that is being run.
+    struct frame {
+        const node_code* code;
+        const adoption& taken;
+        type_binding types;
+        node firsts[max_expansion_nodes]; ///< The results of its nodes.
+        node seconds[max_expansion_nodes];
+    };
+
+    constexpr node refuse(const text& why) {
+        if (mistake.size == 0) mistake = why;
+        return 0;
+    }
+
+    /// Equal nodes become one, unless they have an effect.
+    constexpr node add(const dag_node& made, bool has_effect = false) {
+        const std::uint64_t shape =
+            static_cast<std::uint64_t>(made.what) << 48U |
+            static_cast<std::uint64_t>(made.type) << 40U | raw(made.slope + 1) << 32U |
+            (has_effect ? nodes.size : 0) << 24U | std::uint64_t{made.operands[0]} << 16U |
+            std::uint64_t{made.operands[1]} << 8U | made.operands[2];
+        return static_cast<node>(nodes.add(mix(shape, raw(made.offset)), made));
+    }
+
+    constexpr node number(type_id type, std::int64_t offset, std::int64_t slope = 0) {
+        if (slope == 0) offset = canonical_constant(offset, width_of(type));
+        return add({action::literal, type, {}, slope, offset});
+    }
+
+    constexpr outcome expand(const adoption& taken, node a, node b, node c) {
+        if (++depth_ > max_adoption_depth) return {refuse(text_of<"adoptions lead back to it">)};
+        const program_header& header = taken.expansion->header;
+        frame running{taken.expansion->nodes.items,
+                      taken,
+                      {taken.own, taken.operand, context_.layout},
+                      {},
+                      {}};
+        const node given[] = {a, b, c};
+        for (std::size_t i = 0; i != header.operand_count; ++i) running.firsts[i] = given[i];
+        const bool wants_one = taken.expansion->second == second_operand::one;
+        if ((wants_one && b != number(nodes.items[b].type, 1)) ||
+            (header.guard != absent && run(running, header.guard) != number(type_id::i1, 1)))
+            return {refuse(text_of<"it does not serve the whole range">)};
+        for (const std::uint8_t each : header.statements)
+            if (const node made = run(running, each); made != 0) statements.push(made);
+        const outcome made{run(running, header.results[0]), run(running, header.results[1])};
+        --depth_;
+        return made;
+    }
+
+    constexpr node run(frame& running, std::uint8_t at) {
+        if (at == absent || mistake.size != 0) return 0;
+        if (running.firsts[at] == 0) {
+            const outcome made = run_node(running, running.code[at]);
+            running.firsts[at] = made.first;
+            running.seconds[at] = made.second;
+        }
+        return running.firsts[at];
+    }
+
+    constexpr outcome run_node(frame& running, const node_code& code) {
+        const std::uint8_t* given = code.operands;
+        const type_id type = running.types[code.type];
+        switch (code.what) {
+        case action::literal:
+            return {
+                number(type, literal_at(running.code, static_cast<node>(&code - running.code)))};
+        case action::width: return {number(type, width_of(running.types[type_role{given[0]}]))};
+        case action::if_wider: return {run(running, arm_for(code, running.types[type_role::own]))};
+        case action::second_result:
+            run(running, given[0]);
+            if (running.seconds[given[0]] != 0) return {running.seconds[given[0]]};
+            [[fallthrough]];
+        case action::one_at_a_time:
+            return {refuse(text_of<"only the pass can repeat a shift or take a second result">)};
+        case action::routine: return {call(running, type)};
+        default: break;
+        }
+        const node a = run(running, given[0]);
+        if (code.what == action_of(operation_id::select) && nodes.items[a].is_known())
+            return {run(running, given[nodes.items[a].offset != 0 ? 1 : 2])};
+        const node b = run(running, given[1]);
+        const node c = run(running, given[2]);
+        if (mistake.size != 0) return {};
+        return make(code.what == action::any_extend ? action_of(operation_id::zext) : code.what,
+                    type, a, b, c);
+    }
+
+    constexpr node call(const frame& running, type_id type) {
+        if (find_attribute(*running.taken.attribute, word::emit).kind != word::emit)
+            return refuse(text_of<"its library call needs an emit">);
+        dag_node made{action::routine, type, {}, 0, &running.taken - context_.adoptions.items};
+        for (std::size_t i = 0; i != running.taken.expansion->header.operand_count; ++i)
+            made.operands[i] = running.firsts[i];
+        if (!fits(made)) return refuse(text_of<"its emit does not suit the routine's operands">);
+        return add(made);
+    }
+
+    /// Whether the instruction has an operand for each of the call's numbers and registers.
+    constexpr bool fits(const dag_node& routine) const {
+        const auto registers = [this](type_id type) -> std::size_t {
+            return type == type_id::none ? 0 : context_.default_class(type).is_pair() ? 2 : 1;
+        };
+        const term& emit = emit_of(routine);
+        const instruction_model& instruction = *emit.children[0]->instruction;
+        const std::size_t first = instruction.output_count + emit.children.size - 1;
+        std::size_t end = first;
+        for (const node each : routine.operands) end += registers(nodes.items[each].type);
+        bool is_sound =
+            instruction.output_count == registers(routine.type) && end == instruction.operands.size;
+        for (std::size_t i = 1; i != emit.children.size; ++i)
+            is_sound &= emit.children[i]->kind == word::lit;
+        for (std::size_t i = instruction.output_count; is_sound && i != end; ++i)
+            is_sound = instruction.operands[i]->is_register() == (i >= first);
+        return is_sound;
+    }
+
+    constexpr outcome make(action what, type_id type, node a, node b, node c) {
+        if (nodes.items[a].is_constant() && is_among(operation_sets::commuting, what) &&
+            !nodes.items[b].is_constant())
+            std::swap(a, b);
+        if (nodes.items[b].is_constant() &&
+            is_among(operation_sets::shifting - operation_sets::plain_shifts, what))
+            b = simplify(action_of(operation_id::bit_and), type, b,
+                         number(type, width_of(type) - 1));
+        if (const node simpler = c == 0 ? simplify(what, type, a, b) : 0; simpler != 0)
+            return {simpler};
+        if (context_.first_adoption[static_cast<std::size_t>(what)] != 0 &&
+            !regroups(what, type, nodes.items[a].type))
+            if (const std::size_t found = find_adoption(what, type, a, b); found != not_found)
+                return expand(context_.adoptions.items[found], a, b, c);
+        return {add({what, type, {a, b, c}, 0, 0},
+                    type == type_id::none || is_among(operation_sets::accessing, what))};
+    }
+
+    /// One for the operand's range goes before one for any operand.
+    constexpr std::size_t find_adoption(action what, type_id type, node a, node b) const {
+        const dag_node& second = nodes.items[b];
+        const type_id own = own_type_among(what, type, nodes.items[a].type, second.type);
+        const type_id operand = is_conversion(what) ? nodes.items[a].type : type_id::none;
+        const constant_range range = range_of(second);
+        std::size_t found = not_found;
+        for (std::size_t next = context_.first_adoption[static_cast<std::size_t>(what)];
+             next != 0;) {
+            const std::size_t i = next - 1;
+            const adoption& each = context_.adoptions.items[i];
+            next = each.next;
+            if (each.own != own || each.operand != operand || !follows(each.condition, known_))
+                continue;
+            if (!each.has_constant && found == not_found) found = i;
+            if (each.has_constant && second.is_constant() && range.lowest >= each.lowest &&
+                range.highest <= each.highest)
+                return i;
+        }
+        return found;
+    }
+
+    /// It is node 0 if the operation is needed.
+    constexpr node simplify(action what, type_id type, node a, node b) {
+        using enum operation_id;
+        const dag_node& first = nodes.items[a];
+        const dag_node& second = nodes.items[b];
+        if (is_conversion(what) && first.type == type) return a;
+        if (first.is_constant() && (b == 0 || second.is_constant()) && is_foldable(what)) {
+            if (first.slope != 0 || second.slope != 0)
+                return follow_constant(what, type, first, second);
+            return number(type, fold(what, width_of(type), width_of(first.type), first.offset,
+                                     second.offset));
+        }
+        if (first.what == action::from_halves && type == half_of(first.type)) {
+            if (what == action::upper_half) return first.operands[1];
+            if (what == action_of(trunc)) return first.operands[0];
+        }
+        if (first.is_known() && first.offset == 0 && is_among(operation_sets::shifting, what))
+            return a;
+        if (what == action_of(bit_not) && first.what == action_of(eq) &&
+            find_adoption(action_of(ne), type, first.operands[0], first.operands[1]) == not_found)
+            return make(action_of(ne), type, first.operands[0], first.operands[1], 0).first;
+        if (a == b && what == action_of(bit_xor)) return number(type, 0);
+        if (!second.is_known()) return 0;
+        if (what == action_of(ult) && second.offset == 0) return number(type, 0);
+        const survivor left = survivor_with_constant(standard_operation(what), second.offset,
+                                                     type == type_id::i1 ? 1 : -1);
+        return left == survivor::first ? a : left == survivor::second ? b : node{0};
+    }
+
+    /// For constants of which one depends on the source's.
+    constexpr node follow_constant(action what, type_id type, const dag_node& a,
+                                   const dag_node& b) {
+        using enum operation_id;
+        const constant_range left = range_of(a);
+        const auto sloped = [&](std::int64_t slope, std::int64_t offset) -> node {
+            const constant_range made = range_of({action::literal, type, {}, slope, offset});
+            const bool fits = slope >= -1 && slope <= 1 &&
+                              made.lowest == sign_extend(made.lowest, width_of(type)) &&
+                              made.highest == sign_extend(made.highest, width_of(type));
+            return fits ? number(type, offset, slope) : refuse(text_of<"its range is too wide">);
+        };
+        const auto at_end = [&](std::int64_t value) {
+            return fold(what, width_of(type), width_of(a.type), value, b.offset);
+        };
+        const bool is_outside = b.offset < left.lowest || b.offset > left.highest;
+        switch (what == action::upper_half ? ult : standard_operation(what)) {
+        case add: return sloped(a.slope + b.slope, a.offset + b.offset);
+        case sub: return sloped(a.slope - b.slope, a.offset - b.offset);
+        case neg: return sloped(-a.slope, -a.offset);
+        case zext:
+            if (left.lowest < 0) break;
+            [[fallthrough]];
+        case sext:
+        case trunc: return sloped(a.slope, a.offset);
+        case bit_and: // A mask of low bits subtracts the same from all that lie in one period.
+            if (b.slope == 0 && (raw(b.offset) & (raw(b.offset) + 1)) == 0 &&
+                (left.lowest & ~b.offset) == (left.highest & ~b.offset))
+                return sloped(a.slope, a.offset - (left.lowest & ~b.offset));
+            break;
+        case eq:
+        case ne:
+            if (!is_outside) break;
+            [[fallthrough]];
+        case ult: // These are monotonic on numbers of one sign, so their ends decide.
+        case slt:
+            if (b.slope == 0 && (left.lowest < 0) == (left.highest < 0) &&
+                at_end(left.lowest) == at_end(left.highest))
+                return number(type, at_end(left.lowest));
+            break;
+        default: break;
+        }
+        return refuse(text_of<"it is not the same throughout its range">);
+    }
+
+    const adoption_context& context_;
+    const adoption& adopted_;
+    feature_condition known_;
+    unsigned depth_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/adoption/dag_cover.hpp
+// Labels an adoption's DAG with the cheapest rule for each goal, as the selector does at run time.
+// One cover serves both objectives, so it goes by cycles, and then by bytes.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// How a node gets to one of its goals.
+struct dag_label {
+    enum kind : std::uint8_t { unreached, given, by_rule, by_chain };
+
+    kind how;
+    std::uint16_t which; ///< A position among the usable rules, or among the chain links.
+    std::int64_t cost;
+};
+
+/// The nodes that a rule's names stand for.
+struct captured_nodes {
+    std::uint8_t nodes[max_pattern_nodes];
+};
+
+class dag_cover {
+public:
+    using node = expanded_dag::node;
+
+    node stuck = 0; ///< The first node that no rule selects.
+
+    constexpr dag_cover(const adoption_context& context, const adoption& adopted,
+                        const expanded_dag& dag)
+        : context_(context), target_(*context.target), known_(context.known_for(adopted)),
+          dag_(dag), nodes_(dag.nodes.items) {
+        for (const node each : dag.statements) count_use(each);
+        for (const node each : dag.results) count_use(each);
+    }
+
+    static constexpr std::int64_t weigh(const cost& price) {
+        return 256 * price.cycles + price.bytes;
+    }
+
+    /// A node is labelled when it is first asked about, so an immediate never is.
+    constexpr const dag_label& label_of(node at, std::size_t slot) {
+        if (!is_labelled_[at]) label(at);
+        return labels_[at][slot];
+    }
+
+    constexpr std::uint8_t slot_for(const class_model& value_class, type_id type) const {
+        return slot_of(target_, value_class, standard_types[static_cast<std::size_t>(type)]);
+    }
+    constexpr std::uint8_t default_slot(type_id type) const {
+        return type == type_id::none ? 0 : slot_for(context_.default_class(type), type);
+    }
+    /// For a call, or a node that `regroups`: the goal that its operands must be in.
+    constexpr std::uint8_t slot_of_parts(const dag_node& user) const {
+        const type_id operand = nodes_[user.operands[0]].type;
+        if (user.what == action::from_halves)
+            return slot_for(*context_.default_class(user.type).parent, operand);
+        if (user.what != action::routine) return default_slot(operand);
+        const instruction_model& call = *dag_.emit_of(user).children[0]->instruction;
+        return slot_in(*call.operands[call.operands.size - 1], operand);
+    }
+
+    constexpr bool matches(const rule_model& rule, node at, captured_nodes& found,
+                           std::size_t position = 0) const {
+        const pattern_node& wanted = rule.nodes.items[position];
+        const dag_node& given = nodes_[at];
+        const term& source = *wanted.source;
+        if (wanted.type->id != given.type) return false;
+        if (source.kind == word::lit)
+            return given.is_known() &&
+                   given.offset == canonical_constant(source.value, width_of(given.type));
+        if (source.kind != word::operation) {
+            if (source.kind != word::in && (source.kind != word::imm || !passes(given, source)))
+                return false;
+            if (rule.captures.items[wanted.capture].node == position)
+                found.nodes[wanted.capture] = at;
+            return found.nodes[wanted.capture] == at;
+        }
+        if (position != 0 && (uses_[at] != 1 || source.operation->id != operation_of(given.what)))
+            return false;
+        return match_operands(rule, position, given.operands, found) ||
+               ((rule.swappable >> position & 1U) != 0 &&
+                match_operands(rule, position, {given.operands[1], given.operands[0]}, found));
+    }
+
+private:
+    constexpr void count_use(node at) {
+        if (at == 0 || uses_[at]++ != 0) return;
+        for (const node each : nodes_[at].operands) count_use(each);
+    }
+
+    constexpr bool passes(const dag_node& given, const term& immediate) const {
+        const guard_set& guards = *immediate.operand;
+        if (!given.is_constant()) return false;
+        if (given.slope == 0) return admits(guards, given.offset);
+        const constant_range range = dag_.range_of(given);
+        return guards.is_plain() && guards.multiple == 1 && range.lowest >= guards.lowest &&
+               range.highest <= guards.highest;
+    }
+
+    constexpr bool match_operands(const rule_model& rule, std::size_t user,
+                                  const node (&given)[max_node_operands],
+                                  captured_nodes& found) const {
+        const pattern_node* pattern = rule.nodes.items;
+        for (std::size_t at = user + 1, i = 0; at != user + pattern[user].extent;
+             at += pattern[at].extent)
+            if (!matches(rule, given[i++], found, at)) return false;
+        return true;
+    }
+
+    constexpr void label(node at) {
+        is_labelled_[at] = true;
+        const dag_node& it = nodes_[at];
+        if (it.type != type_id::none && !context_.default_class(it.type).is_register_class) {
+            if (stuck == 0) stuck = at;
+            return;
+        }
+        if (it.what == action::operand) {
+            labels_[at][default_slot(it.type)] = {dag_label::given, 0, 0};
+        } else if (it.what == action::routine ||
+                   dag_.regroups(it.what, it.type, nodes_[it.operands[0]].type)) {
+            label_parts(at);
+        } else {
+            try_rules(at);
+        }
+        follow_chains(at);
+        if (stuck == 0 && labels_[at][default_slot(it.type)].how == dag_label::unreached)
+            stuck = at;
+    }
+
+    constexpr void label_parts(node at) {
+        const dag_node& it = nodes_[at];
+        std::int64_t sum = 0;
+        for (const node each : it.operands) {
+            if (each == 0) continue;
+            const dag_label& part = label_of(each, slot_of_parts(it));
+            if (part.how == dag_label::unreached) return;
+            sum += part.cost;
+        }
+        std::uint8_t slot = default_slot(it.type);
+        if (it.what == action::routine) {
+            const instruction_model& call = *dag_.emit_of(it).children[0]->instruction;
+            slot = slot_in(*call.operands[0], it.type);
+            sum += weigh(call.cost);
+        } else if (it.what != action::from_halves) {
+            slot = slot_for(*context_.default_class(nodes_[it.operands[0]].type).parent, it.type);
+        }
+        labels_[at][slot] = {dag_label::given, 0, sum};
+    }
+
+    /// The goal of a value that an operand of a call holds, or holds a half of.
+    constexpr std::uint8_t slot_in(const operand_model& holder, type_id type) const {
+        return holder.value_class->find(type) != not_found ? slot_for(*holder.value_class, type)
+                                                           : default_slot(type);
+    }
+
+    constexpr void try_rules(node at) {
+        const dag_node& it = nodes_[at];
+        const action what = it.is_constant() ? action_of(operation_id::constant) : it.what;
+        const usable_rule* rules = context_.rules.items;
+        captured_nodes found{};
+        for (std::uint16_t next = context_.first_rule[static_cast<std::size_t>(what)]
+                                                     [static_cast<std::size_t>(it.type)];
+             next != 0; next = rules[next].next)
+            if (follows(rules[next].condition, known_) && matches(*rules[next].rule, at, found))
+                try_rule(at, next, found);
+    }
+
+    constexpr void try_rule(node at, std::uint16_t number, const captured_nodes& found) {
+        const rule_model& rule = *context_.rules.items[number].rule;
+        std::int64_t sum = weigh(rule.cost);
+        for (std::size_t i = 0; i != rule.captures.size; ++i) {
+            const operand_model& wanted = *rule.captures.items[i].operand;
+            if (wanted.kind != word::in) continue;
+            const dag_label& leaf = label_of(
+                found.nodes[i], slot_for(*wanted.value_class, nodes_[found.nodes[i]].type));
+            if (leaf.how == dag_label::unreached) return;
+            sum += leaf.cost;
+        }
+        dag_label& known =
+            labels_[at][rule.results.size == 0
+                            ? 0
+                            : slot_for(*rule.results[0].value_class, nodes_[at].type)];
+        if (known.how == dag_label::unreached || sum < known.cost ||
+            (sum == known.cost && outranks(rule, *context_.rules.items[known.which].rule)))
+            known = {dag_label::by_rule, number, sum};
+    }
+
+    constexpr void follow_chains(node at) {
+        const index_range links =
+            context_.chains->of_type[static_cast<std::size_t>(nodes_[at].type)];
+        dag_label* own = labels_[at];
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (std::uint32_t i = links.first; i != links.end; ++i) {
+                const chain_link& link = context_.chains->links.items[i];
+                if (own[link.from].how == dag_label::unreached) continue;
+                const std::int64_t sum = own[link.from].cost + weigh(link.cost);
+                if ((own[link.to].how != dag_label::unreached && sum >= own[link.to].cost) ||
+                    !follows(link.condition, known_) ||
+                    (link.order != not_found && target_.members.rules.items[link.order]->has_hooks))
+                    continue;
+                own[link.to] = {dag_label::by_chain, static_cast<std::uint16_t>(i), sum};
+                changed = true;
+            }
+        }
+    }
+
+    const adoption_context& context_;
+    const target_model& target_;
+    feature_condition known_;
+    const expanded_dag& dag_;
+    const dag_node* nodes_;
+    std::uint8_t uses_[max_dag_nodes]{};
+    bool is_labelled_[max_dag_nodes]{};
+    dag_label labels_[max_dag_nodes][max_slots]{};
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/adoption/rule_splicer.hpp
+// Joins the results of the rules in a cover into the result of one rule.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// The words of an adopted rule, which no type spells.
+class term_pool {
+public:
+    constexpr bool overflowed() const { return terms_.overflowed || children_.overflowed; }
+
+    constexpr const term& keep(const term& made) { return terms_.items[terms_.push(made)]; }
+
+    constexpr const term& literal(std::int64_t value) {
+        term made{};
+        made.kind = word::lit;
+        made.value = value;
+        made.structure = structure_of(word::lit, {{}, 0, value}, nullptr, 0);
+        return terms_.items[terms_.add(made.structure, made)];
+    }
+
+    constexpr list<const term*> keep(list<const term*> children) {
+        const term* const* first = children_.items + children_.size;
+        for (const term* each : children) children_.push(each);
+        return {first, overflowed() ? 0 : children.size};
+    }
+
+    constexpr const term& applied(const term& operation, list<const term*> operands) {
+        const list<const term*> kept = keep(operands);
+        return keep(apply(operation, kept.items, kept.size));
+    }
+
+    constexpr const term& operand(word kind, const text& name, const class_model& value_class,
+                                  constant_range range = {INT64_MIN, INT64_MAX}) {
+        operand_model made = lower_operand(kind, name, {});
+        made.value_class = &value_class;
+        made.lowest = range.lowest;
+        made.highest = range.highest;
+        made.identity += 3 * value_class.name.hash;
+        return keep(make_operand_term(operands_.items[operands_.push(made)],
+                                      kind == word::in ? word_traits_of<word::in>
+                                                       : word_traits_of<word::imm>));
+    }
+
+private:
+    keyed_list<term, 192> terms_{};
+    bounded_list<const term*, 192> children_{};
+    bounded_list<operand_model, 4 * max_node_operands> operands_{};
+};
+
+/// A value in a register, in a form, or in a pair of registers.
+struct spliced_value {
+    argument low;
+    argument high;
+};
+
+class rule_splicer {
+public:
+    using node = expanded_dag::node;
+
+    /// For each operand of the source, a bit for each goal that it is wanted in.
+    std::uint32_t wanted_slots[max_node_operands]{};
+    std::uint32_t summary = 0; ///< Of the rules that were used.
+
+    /// The operands in `from_default` arrive in their default classes. The others are taken to
+    /// arrive wherever they are wanted. `constant` is the source's, if it has one.
+    constexpr rule_splicer(const adoption_context& context, const expanded_dag& dag,
+                           dag_cover& cover, term_pool& pool, rule_model& rule,
+                           const term& constant, unsigned from_default)
+        : context_(context), dag_(dag), nodes_(dag.nodes.items), cover_(cover), pool_(pool),
+          rule_(rule), constant_(constant), from_default_(from_default) {}
+
+    /// A form may read flags, so it is emitted again for each user.
+    constexpr spliced_value value_of(node at, std::size_t slot) {
+        if (is_made_[at][slot]) return values_[at][slot];
+        const spliced_value made = make(at, slot);
+        const std::uint32_t forms =
+            context_.target->goals.types[static_cast<std::size_t>(nodes_[at].type)].form_slots;
+        is_made_[at][slot] = (forms >> slot & 1U) == 0;
+        return values_[at][slot] = made;
+    }
+
+    constexpr bool has_made(node at, std::size_t slot) const { return is_made_[at][slot]; }
+
+private:
+    using step_arguments = bounded_list<argument, max_instruction_operands>;
+
+    constexpr spliced_value make(node at, std::size_t slot) {
+        const dag_node& it = nodes_[at];
+        const dag_label& label = cover_.label_of(at, slot);
+        if (it.what == action::operand &&
+            (label.how == dag_label::given || (from_default_ >> it.offset & 1U) == 0))
+            return capture(it, slot);
+        if (label.how == dag_label::given)
+            return it.what == action::routine ? call(it) : regroup(it);
+        captured_nodes found{{at}};
+        if (label.how == dag_label::by_rule) {
+            const rule_model& used = *context_.rules.items[label.which].rule;
+            cover_.matches(used, at, found);
+            return splice(used, found);
+        }
+        const chain_link& link = context_.chains->links.items[label.which];
+        return link.order == not_found
+                   ? value_of(at, link.from)
+                   : splice(*context_.target->members.rules.items[link.order], found);
+    }
+
+    constexpr spliced_value capture(const dag_node& operand, std::size_t slot) {
+        const auto position = static_cast<std::uint8_t>(operand.offset);
+        wanted_slots[position] |= 1U << slot;
+        const bool is_pair = class_at(context_, operand.type, slot).is_pair();
+        return {{argument_kind::capture, position, is_pair ? low_half : whole_value, &no_term},
+                {argument_kind::capture, position, is_pair ? high_half : whole_value, &no_term}};
+    }
+
+    /// The dearer half goes first, so that the other can often overwrite what both read.
+    constexpr spliced_value regroup(const dag_node& it) {
+        const std::uint8_t slot = cover_.slot_of_parts(it);
+        const node low = it.operands[0];
+        if (it.what != action::from_halves) {
+            const spliced_value whole = value_of(low, slot);
+            const argument part = it.what == action::upper_half ? whole.high : whole.low;
+            return {part, part};
+        }
+        const node high = it.operands[1];
+        if ((rule_.source_effects & loads) == 0 &&
+            cover_.label_of(high, slot).cost > cover_.label_of(low, slot).cost)
+            value_of(high, slot);
+        return {value_of(low, slot).low, value_of(high, slot).low};
+    }
+
+    constexpr spliced_value call(const dag_node& routine) {
+        const term& emit = dag_.emit_of(routine);
+        const instruction_model& instruction = *emit.children[0]->instruction;
+        step_arguments given{};
+        for (std::size_t i = 1; i != emit.children.size; ++i)
+            given.push(immediate(*emit.children[i]));
+        for (const node each : routine.operands) {
+            if (each == 0) continue;
+            const spliced_value passed = value_of(each, cover_.slot_of_parts(routine));
+            given.push(passed.low);
+            if (context_.default_class(nodes_[each].type).is_pair()) given.push(passed.high);
+        }
+        summary |= emit.summary;
+        const std::uint8_t made = add_step(instruction, given);
+        const auto last = static_cast<std::uint8_t>(instruction.output_count - 1);
+        return {{argument_kind::output, made, 0, &no_term},
+                {argument_kind::output, made, last, &no_term}};
+    }
+
+    /// A rule of the cover, while its steps are copied.
+    struct use {
+        const rule_model& rule;
+        const captured_nodes& found;
+        spliced_value captures[max_pattern_nodes];
+        std::uint8_t steps[max_steps];
+    };
+
+    constexpr spliced_value splice(const rule_model& used, const captured_nodes& found) {
+        use open{used, found, {}, {}};
+        summary |= used.syntax->summary;
+        rule_.names_halves |= used.names_halves;
+        // Forms come last, so that nothing changes the flags between them and their user.
+        for (const bool wants_registers : {true, false}) {
+            for (std::size_t i = 0; i != used.captures.size; ++i) {
+                const operand_model& wanted = *used.captures.items[i].operand;
+                const node given = found.nodes[i];
+                if (wanted.kind == word::in && wanted.is_register() == wants_registers)
+                    open.captures[i] =
+                        value_of(given, cover_.slot_for(*wanted.value_class, nodes_[given].type));
+            }
+        }
+        for (std::size_t i = 0; i != used.steps.size; ++i) {
+            step_arguments given{};
+            for (const argument& each : used.arguments_of(used.steps.items[i]))
+                given.push(translate(open, each));
+            open.steps[i] = add_step(*used.steps.items[i].instruction, given);
+        }
+        if (used.results.size == 0) return {};
+        return {translate(open, used.results.items[0].value),
+                translate(open, used.results.items[0].high)};
+    }
+
+    /// An instruction that only computes is not repeated with the same arguments.
+    constexpr std::uint8_t add_step(const instruction_model& instruction,
+                                    const step_arguments& given) {
+        std::uint64_t identity = instruction.name.hash;
+        for (const argument& each : given)
+            identity =
+                mix(identity, each.source->structure + (static_cast<unsigned>(each.kind) << 16U |
+                                                        unsigned{each.index} << 8U | each.part));
+        constexpr unsigned effects = loads | stores | side_effects | traps;
+        if (!instruction.is_form && (instruction.declared.values & effects) == 0 &&
+            (instruction.syntax->summary & (effects | has_machine_state)) == 0)
+            for (std::uint8_t i = 0; i != rule_.steps.size; ++i)
+                if (identities_[i] == identity) return i;
+        const std::size_t added = rule_.steps.push({&instruction, rule_.arguments.size});
+        for (const argument& each : given) rule_.arguments.push(each);
+        identities_[added] = identity;
+        return static_cast<std::uint8_t>(added);
+    }
+
+    constexpr argument translate(const use& open, const argument& given) {
+        if (given.kind == argument_kind::output)
+            return {given.kind, open.steps[given.index], given.part, &no_term};
+        if (given.kind == argument_kind::reg) return given;
+        if (given.kind == argument_kind::expression)
+            return immediate(substitute(open, *given.source));
+        if (open.rule.captures.items[given.index].operand->kind == word::imm)
+            return immediate(term_for(nodes_[open.found.nodes[given.index]]));
+        return given.part == high_half ? open.captures[given.index].high
+                                       : open.captures[given.index].low;
+    }
+
+    constexpr argument immediate(const term& expression) {
+        if (expression.kind == word::imm)
+            return {argument_kind::capture, 1, whole_value, &expression};
+        rule_.computes = true;
+        return {argument_kind::expression, 0, 0, &expression};
+    }
+
+    constexpr const term& term_for(const dag_node& constant) {
+        if (constant.slope == 0) return pool_.literal(constant.offset);
+        if (constant.slope > 0 && constant.offset == 0) return constant_;
+        const term* const operands[] = {&pool_.literal(constant.offset), &constant_};
+        return pool_.applied(constant.slope > 0 ? term_of<dsl::op::add<>> : term_of<dsl::op::sub<>>,
+                             {operands, 2});
+    }
+
+    /// Whatever does not depend on the source's constant becomes a number.
+    constexpr const term& substitute(const use& open, const term& expression) {
+        const auto node_of = [&](const term& leaf) -> const dag_node& {
+            return nodes_[open.found.nodes[open.rule.find_capture(leaf.name)]];
+        };
+        if (expression.kind == word::lit) return expression;
+        if (expression.kind == word::imm) return term_for(node_of(expression));
+        bool varies = false;
+        const std::int64_t value = evaluate_immediate(expression, [&](const term& leaf) {
+            varies |= node_of(leaf).slope != 0;
+            return node_of(leaf).offset;
+        });
+        if (!varies) return pool_.literal(value);
+        bounded_list<const term*, max_node_operands> operands{};
+        for (const term* each : expression.children) operands.push(&substitute(open, *each));
+        return pool_.applied(expression, operands.view());
+    }
+
+    const adoption_context& context_;
+    const expanded_dag& dag_;
+    const dag_node* nodes_;
+    dag_cover& cover_;
+    term_pool& pool_;
+    rule_model& rule_;
+    const term& constant_;
+    unsigned from_default_;
+    std::uint64_t identities_[max_steps]{};
+    bool is_made_[max_dag_nodes][max_slots]{};
+    spliced_value values_[max_dag_nodes][max_slots]{};
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/adoption/adopted_rules.hpp
+// Makes the rules of one adoption. They are like any others from here on, and are checked as such.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+/// It points into itself, so it is built in place and never copied.
+class adopted_rules {
+public:
+    /// It has the expansion's name, by which `removes` knows it.
+    term member{};
+
+    constexpr adopted_rules(const adoption_context& context, std::size_t number) {
+        const adoption& adopted = context.adoptions.items[number];
+        member.kind = word::rule;
+        member.name = adopted.expansion->name;
+        member.where = adopted.expansion->where;
+        if (adopted.expansion->problem) {
+            start_rule(context, adopted, no_class).problem = adopted.expansion->problem;
+        } else if (adopted.own == type_id::none) {
+            refuse(context, adopted, text_of<"it serves none of those types">);
+        } else {
+            add_rules(context, adopted);
+        }
+        member.rules = {rules_, count_};
+    }
+    adopted_rules(const adopted_rules&) = delete;
+
+private:
+    using node = expanded_dag::node;
+
+    constexpr void refuse(const adoption_context& context, const adoption& adopted,
+                          const text& why) {
+        start_rule(context, adopted, no_class).fail(tag::cannot_adopt, why);
+    }
+
+    /// A truth value gets a second rule if a form has it for less than a register does, as where a
+    /// branch can test the opposite.
+    constexpr void add_rules(const adoption_context& context, const adoption& adopted) {
+        const expanded_dag dag(context, adopted);
+        if (dag.mistake.size != 0) return refuse(context, adopted, dag.mistake);
+        dag_cover cover(context, adopted, dag);
+        bool is_covered = true;
+        for (const node each : dag.statements)
+            is_covered &= cover.label_of(each, 0).how != dag_label::unreached;
+        for (const node each : dag.results)
+            is_covered &=
+                each == 0 || cover.label_of(each, cover.default_slot(dag.nodes[each].type)).how !=
+                                 dag_label::unreached;
+        if (!is_covered) {
+            const dag_node& stuck = dag.nodes[cover.stuck];
+            complaint_ << "no rule selects " << spell(key_at(dag, stuck)).view();
+            return refuse(context, adopted, make_text(complaint_.view()));
+        }
+        const node root = dag.results[0];
+        const bool is_alone = dag.results[1] == 0;
+        const std::size_t first = origin_of(context, cover, dag, root, is_alone);
+        add_rule(context, adopted, dag, cover, first);
+        if (dag.nodes[root].type != type_id::i1 || !is_alone) return;
+        const std::uint32_t forms =
+            context.target->goals.types[static_cast<std::size_t>(type_id::i1)].form_slots;
+        for (std::uint32_t rest = forms & ~(1U << first); rest != 0; rest &= rest - 1)
+            if (saves_by_itself(context, cover, root, lowest_bit(rest), first))
+                return add_rule(context, adopted, dag, cover, lowest_bit(rest));
+    }
+
+    static constexpr plan_key key_at(const expanded_dag& dag, const dag_node& at) {
+        const type_id first = dag.nodes[at.operands[0]].type;
+        if (at.what >= action::operand) return key_of(operation_id::constant, at.type);
+        if (is_conversion(at.what)) return key_of(at.what, at.type, first);
+        return key_of(at.what,
+                      own_type_among(at.what, at.type, first, dag.nodes[at.operands[1]].type));
+    }
+
+    /// The goal from which chains lead to the default class. The selector will follow those itself.
+    static constexpr std::size_t origin_of(const adoption_context& context, dag_cover& cover,
+                                           const expanded_dag& dag, node at, bool may_be_form) {
+        const type_id type = dag.nodes[at].type;
+        std::size_t slot = cover.default_slot(type);
+        while (at != 0 && cover.label_of(at, slot).how == dag_label::by_chain) {
+            const std::size_t from = context.chains->links[cover.label_of(at, slot).which].from;
+            if (!may_be_form && !class_at(context, type, from).is_register_class) break;
+            slot = from;
+        }
+        return slot;
+    }
+
+    static constexpr bool saves_by_itself(const adoption_context& context, dag_cover& cover,
+                                          node at, std::size_t slot, std::size_t other) {
+        const dag_label& own = cover.label_of(at, slot);
+        const index_range links = context.chains->of_type[static_cast<std::size_t>(type_id::i1)];
+        for (std::uint32_t i = links.first; i != links.end; ++i)
+            if (const chain_link& link = context.chains->links[i];
+                link.from == other && link.to == slot &&
+                cover.label_of(at, other).cost + dag_cover::weigh(link.cost) <= own.cost)
+                return false;
+        return own.how == dag_label::by_rule;
+    }
+
+    constexpr rule_model& start_rule(const adoption_context& context, const adoption& adopted,
+                                     const class_model& form) {
+        text_buffer<128>& name = names_[count_];
+        name << adopted.expansion->name;
+        for (const type_id each : {adopted.own, adopted.operand})
+            if (each != type_id::none) name << ":" << name_of(each).view();
+        if (adopted.has_constant) name << " from " << adopted.lowest << " to " << adopted.highest;
+        if (form.name.size != 0 && !form.is_register_class) name << " as " << form.name;
+        for (const word kind : {word::needs, word::lacks})
+            for_each_attribute(*adopted.attribute, kind, [&](const term& features) {
+                for (const term* each : features.children)
+                    name << (kind == word::needs ? " with " : " without ") << each->name;
+            });
+        rule_model& rule = rules_[count_++] = {}; // GCC 12 takes it for uninitialised otherwise.
+        rule.name = make_text(name.view());
+        rule.where = context.target->members.where;
+        rule.syntax = &member;
+        return rule;
+    }
+
+    /// An operand is taken in the goal that all its users want, or else in its default class.
+    constexpr void add_rule(const adoption_context& context, const adoption& adopted,
+                            const expanded_dag& dag, dag_cover& cover, std::size_t slot) {
+        const type_id type = dag.nodes[dag.results[0]].type;
+        rule_model& rule = start_rule(context, adopted, class_at(context, type, slot));
+        const term& constant = !adopted.has_constant ? no_term
+                               : adopted.lowest == adopted.highest
+                                   ? pool_.literal(adopted.lowest)
+                                   : pool_.operand(word::imm, text_of<"k">, no_class,
+                                                   {adopted.lowest, adopted.highest});
+        rule.source_effects = adopted.expansion->source->properties;
+        for (unsigned from_default = 0;;) {
+            rule.steps.size = rule.arguments.size = rule.results.size = 0;
+            rule_splicer splicer(context, dag, cover, pool_, rule, constant, from_default);
+            for (const node each : dag.statements) splicer.value_of(each, 0);
+            add_results(context, dag, cover, slot, splicer, rule);
+            const unsigned before = from_default;
+            for (unsigned i = 0; i != max_node_operands; ++i)
+                if (std::popcount(splicer.wanted_slots[i]) > 1) from_default |= 1U << i;
+            if (from_default != before) continue;
+            add_source(context, adopted, dag, splicer.wanted_slots, constant, rule);
+            return finish(adopted, splicer.summary, rule);
+        }
+    }
+
+    static constexpr void add_results(const adoption_context& context, const expanded_dag& dag,
+                                      dag_cover& cover, std::size_t slot, rule_splicer& splicer,
+                                      rule_model& rule) {
+        const auto result = [&](node at, std::size_t in) -> rule_result {
+            const type_id type = dag.nodes[at].type;
+            const spliced_value made = splicer.value_of(at, in);
+            return {&class_at(context, type, in), &standard_types[static_cast<std::size_t>(type)],
+                    made.low, made.high};
+        };
+        const node first = dag.results[0];
+        const node second = dag.results[1];
+        if (second == 0) return first == 0 ? void() : void(rule.results.push(result(first, slot)));
+        // An overflow is tested first, so that the value can then overwrite an operand. The test
+        // may already need the value in its default class.
+        const std::size_t second_slot = origin_of(context, cover, dag, second, false);
+        if (dag.nodes[second].type == type_id::i1) splicer.value_of(second, second_slot);
+        const std::size_t usual = cover.default_slot(dag.nodes[first].type);
+        rule.results.push(result(first, splicer.has_made(first, usual) ? usual : slot));
+        rule.results.push(result(second, second_slot));
+    }
+
+    constexpr void add_source(const adoption_context& context, const adoption& adopted,
+                              const expanded_dag& dag, const std::uint32_t* wanted_slots,
+                              const term& constant, rule_model& rule) {
+        const expansion_model& expansion = *adopted.expansion;
+        const std::uint8_t count = expansion.header.operand_count;
+        rule.nodes.push({expansion.syntax->children[0],
+                         rule.results.size == 0 ? no_type : rule.results[0].type, absent, 0,
+                         static_cast<std::uint8_t>(1 + count), absent});
+        for (std::uint8_t i = 0; i != count; ++i) {
+            const dag_node& given = dag.nodes[dag.operands[i]];
+            const term& leaf =
+                given.is_constant()
+                    ? constant
+                    : pool_.operand(word::in, expansion.operand_names[i],
+                                    wanted_slots[i] == 0 ? context.default_class(given.type)
+                                                         : class_at(context, given.type,
+                                                                    lowest_bit(wanted_slots[i])));
+            const bool is_named = leaf.kind != word::lit;
+            rule.nodes.push({&leaf, &standard_types[static_cast<std::size_t>(given.type)], 0, i, 1,
+                             is_named ? i : absent});
+            if (!is_named) continue;
+            rule.captures.push({leaf.operand, static_cast<std::uint8_t>(1 + i), 1, true});
+            rule.source_effects |= leaf.operand->value_class->effects;
+        }
+    }
+
+    constexpr void finish(const adoption& adopted, std::uint32_t summary, rule_model& rule) {
+        bounded_list<const term*, 16> attributes{};
+        for_each_attribute(*adopted.attribute, [&](const term& each) {
+            if (!passed_on.contains(each.kind)) return;
+            attributes.push(&each);
+            summary |= each.summary;
+        });
+        member.children = pool_.keep(attributes.view());
+        member.summary |=
+            (summary & ~(has_choices | has_temporaries | has_tablegen_words)) | rule.source_effects;
+        rule.changes_class = true;
+        add_step_costs(rule);
+        read_rule_attributes(rule);
+        check_rule_limits(rule);
+        if (pool_.overflowed() || attributes.overflowed)
+            rule.fail(tag::cannot_adopt, text_of<"it has too many constants or attributes">);
+        if (!rule.problem) measure_shape(rule);
+    }
+
+    static constexpr word_set passed_on =
+        words({word::needs, word::lacks, word::priority, word::waive});
+
+    term_pool pool_{};
+    rule_model rules_[2]{};
+    text_buffer<128> names_[2]{};
+    text_buffer<64> complaint_{};
+    std::size_t count_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
+// ---- ctisel/legalize/adoption/adopt.hpp
+// Gives a target the rules that it adopts, each in a constant evaluation of its own. They become
+// members of the target that has the `adopts`, so one that extends it just inherits them.
+
+#include <cstddef>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+namespace legalizing {
+
+template <class Target>
+struct before_adopting {};
+
+} // namespace legalizing
+
+template <class Target>
+inline constexpr target_members declared_members_of<legalizing::before_adopting<Target>> =
+    legalizing::without_restriction(gather_members(named_term_of<Target>));
+
+namespace legalizing {
+
+struct adopted_expansion {
+    const term* attribute;
+    const term* expansion;
+};
+
+template <class Target>
+inline constexpr auto adopted_expansions = [] {
+    bounded_list<adopted_expansion, max_adoptions> found{};
+    for_each_attribute(named_term_of<Target>, word::adopts, [&](const term& attribute) {
+        for_each_attribute(attribute, word::expansion,
+                           [&](const term& each) { found.push({&attribute, &each}); });
+    });
+    return found;
+}();
+
+template <class Target, std::size_t... Number>
+constexpr adoption_context make_context(std::index_sequence<Number...> /*expansions*/) {
+    const expansion_model* const models[] = {
+        &expansion_model_of<adopted_expansions<Target>.items[Number].expansion>...};
+    const target_model& target = model_of<before_adopting<Target>>;
+    adoption_context context{};
+    context.target = &target;
+    context.chains = &chain_links_of<before_adopting<Target>>;
+    context.layout = lay_out_types(types_in_registers(target), find_pointer(target.members));
+    index_usable_rules(context);
+    for (std::size_t i = 0; i != sizeof...(Number); ++i)
+        add_adoptions(context, *adopted_expansions<Target>.items[i].attribute, *models[i]);
+    index_adoptions(context);
+    return context;
+}
+
+template <class Target>
+inline constexpr adoption_context context_of =
+    make_context<Target>(std::make_index_sequence<adopted_expansions<Target>.size>());
+
+template <class Target, std::size_t Number>
+inline constexpr adopted_rules adopted_rules_of{context_of<Target>, Number};
+
+template <class Target, std::size_t... Number>
+constexpr auto list_members(std::index_sequence<Number...> /*adoptions*/) {
+    constexpr list<const term*> written = named_term_of<Target>.children;
+    bounded_list<const term*, written.size + sizeof...(Number)> all{};
+    for (const term* each : written) all.push(each);
+    for (const term* each : {&adopted_rules_of<Target, Number>.member...}) all.push(each);
+    return all;
+}
+
+template <class Target>
+inline constexpr auto members_with_adopted =
+    list_members<Target>(std::make_index_sequence<context_of<Target>.adoptions.size>());
+
+} // namespace legalizing
+
+/// A target with a mistake in its own rules adopts nothing, since the checks stop at those.
+template <class Target>
+struct adopting_target {
+    static constexpr term lower() {
+        using namespace legalizing;
+        term lowered = named_term_of<Target>;
+        if constexpr ((named_term_of<Target>.summary & malformed) == 0) {
+            if constexpr (has_sound_rules(model_of<before_adopting<Target>>)) {
+                static_assert(!adopted_expansions<Target>.overflowed &&
+                                  !context_of<Target>.adoptions.overflowed,
+                              "ctisel[limit-exceeded]: a target can adopt 512 typed expansions");
+                lowered.which = has_adopted;
+                lowered.children = members_with_adopted<Target>.view();
+                lowered.lacks_low = lowered.lacks_high = 0;
+                for (const term* each : lowered.children) lowered.summary |= each->summary;
+            }
+        }
+        return lowered;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/legalize/library/floats.hpp
+// Floats: what can be done on their bits, and the routines of libgcc and libm for the rest.
+
+namespace ctisel::inline v1::dsl::expansions {
+
+// clang-format off
+
+using floats = types<f32, f64>;
+template <class A> using bits_of  = bitcast<bits_type, A>;
+template <class A> using as_float = bitcast<own_type, A>;
+
+struct fneg_by_bits      : standard<fneg<x>, as_float<bit_xor<bits_of<x>, sign_bit>>> {};
+struct fabs_by_bits      : standard<fabs<x>, as_float<bit_and<bits_of<x>, bit_not<sign_bit>>>> {};
+struct fcopysign_by_bits : standard<fcopysign<x, y>,
+    as_float<bit_or<bit_and<bits_of<x>, bit_not<sign_bit>>, bit_and<bits_of<y>, sign_bit>>>> {};
+struct select_by_bits : standard<select<x, y, z>, as_float<select<x, bits_of<y>, bits_of<z>>>, floats> {};
+struct load_by_bits   : standard<load<x>, as_float<load<bits_type, x>>, floats> {};
+struct store_by_bits  : standard<store<x, y>, store<x, bits_of<y>>, floats> {};
+
+struct fsub_by_fneg      : standard<fsub<x, y>, fadd<x, fneg<y>>> {};
+struct fgt_by_mirror     : standard<fgt<x, y>, flt<y, x>> {};
+struct flt_by_mirror     : standard<flt<x, y>, fgt<y, x>> {};
+struct fge_by_mirror     : standard<fge<x, y>, fle<y, x>> {};
+struct fle_by_mirror     : standard<fle<x, y>, fge<y, x>> {};
+struct fle_by_either     : standard<fle<x, y>, bit_or<flt<x, y>, feq<x, y>>> {};
+struct fne_by_opposite   : standard<fne<x, y>, bit_not<feq<x, y>>> {};
+struct funordered_by_feq : standard<funordered<x, y>, bit_not<bit_and<feq<x, x>, feq<y, y>>>> {};
+
+/// From here on every float is whole. Adding it to a smaller one rounds the fraction away.
+using whole_from   = as_float<if_wider<32, lit<(1023LL + 52) << 52, bits_type>, lit<(127 + 23) << 23, bits_type>>>;
+/// A NaN takes the first arm, which makes it quiet.
+using nearest_size = select<bit_not<fle<whole_from, fabs<x>>>, fsub<fadd<fabs<x>, whole_from>, whole_from>, fabs<x>>;
+using nearest      = fcopysign<nearest_size, x>;
+template <class A, class B> using one_if_less = sint_to_float<own_type, zext<i32, flt<A, B>>>;
+
+struct fnearest_by_adding : standard<fnearest<x>, nearest> {};
+struct ftrunc_by_adding : standard<ftrunc<x>, fcopysign<fsub<nearest_size, one_if_less<fabs<x>, nearest_size>>, x>> {};
+struct ffloor_by_adding : standard<ffloor<x>, fcopysign<fsub<nearest, one_if_less<x, nearest>>, x>> {};
+struct fceil_by_adding  : standard<fceil<x>,  fcopysign<fadd<nearest, one_if_less<nearest, x>>, x>> {};
+
+template <class Source, fixed_string Name>
+using by_call = standard<Source, library_call<Name, Source>>;
+/// The routine gives an `int`, whose comparison with zero is the answer.
+template <class Source, fixed_string Name, template <class...> class Test, int IfTrue, int IfFalse, class Bound = zero>
+using compared_by_call =
+    standard<Source, Test<library_call<Name, select<Source, lit<IfTrue, int_type>, lit<IfFalse>>>, Bound>>;
+
+struct fadd_by_call     : by_call<fadd<x, y>, "__add$t3"> {};
+struct fsub_by_call     : by_call<fsub<x, y>, "__sub$t3"> {};
+struct fmul_by_call     : by_call<fmul<x, y>, "__mul$t3"> {};
+struct fdiv_by_call     : by_call<fdiv<x, y>, "__div$t3"> {};
+struct fpromote_by_call : by_call<fpromote<x>, "__extendsfdf2"> {};
+struct fdemote_by_call  : by_call<fdemote<x>, "__truncdfsf2"> {};
+struct fsqrt_by_call    : by_call<fsqrt<x>, "sqrt$f"> {};
+struct ffloor_by_call   : by_call<ffloor<x>, "floor$f"> {};
+struct fceil_by_call    : by_call<fceil<x>, "ceil$f"> {};
+struct ftrunc_by_call   : by_call<ftrunc<x>, "trunc$f"> {};
+struct fnearest_by_call : by_call<fnearest<x>, "rint$f"> {};
+struct fmin_by_call     : by_call<fmin<x, y>, "fminimum$f"> {};
+struct fmax_by_call     : by_call<fmax<x, y>, "fmaximum$f"> {};
+struct feq_by_call        : compared_by_call<feq<x, y>, "__eq$t2", eq, 0, 1> {};
+struct fne_by_call        : compared_by_call<fne<x, y>, "__ne$t2", ne, 1, 0> {};
+struct flt_by_call        : compared_by_call<flt<x, y>, "__lt$t2", slt, -1, 0> {};
+struct fle_by_call        : compared_by_call<fle<x, y>, "__le$t2", slt, 0, 1, one> {};
+struct funordered_by_call : compared_by_call<funordered<x, y>, "__unord$t2", ne, 1, 0> {};
+
+using roundings = group<fnearest_by_adding, ftrunc_by_adding, ffloor_by_adding, fceil_by_adding>;
+
+using float_arithmetic = group<
+    fneg_by_bits, fabs_by_bits, fcopysign_by_bits, select_by_bits, load_by_bits, store_by_bits,
+    fsub_by_fneg, fgt_by_mirror, flt_by_mirror, fge_by_mirror, fle_by_mirror, fle_by_either,
+    fne_by_opposite, funordered_by_feq, roundings,
+    fadd_by_call, fsub_by_call, fmul_by_call, fdiv_by_call, fpromote_by_call, fdemote_by_call,
+    fsqrt_by_call, ffloor_by_call, fceil_by_call, ftrunc_by_call, fnearest_by_call, fmin_by_call, fmax_by_call,
+    feq_by_call, fne_by_call, flt_by_call, fle_by_call, funordered_by_call>;
+
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl::expansions
+
+// ---- ctisel/legalize/library/library.hpp
+// The library of expansions, as attributes of a target.
+
+namespace ctisel::inline v1::dsl {
+
+/// They give every operation on `i1` and the integers.
+using integer_expansions =
+    group<expansions::arithmetic, expansions::comparisons, expansions::extensions,
+          expansions::shifts, expansions::bit_counts, expansions::multiplication,
+          expansions::division, expansions::accesses>;
+
+using standard_expansions =
+    group<integer_expansions, expansions::float_arithmetic, expansions::conversions>;
+
+namespace expansions {
+/// The library alone, to test and to prove.
+struct library : target<edition<2>, standard_expansions> {};
+} // namespace expansions
+
+/// `compile<legalized<riscv::machine<rv32imc>>>` takes every standard operation at every type.
+template <class Base>
+struct legalized : target<extends<Base>, standard_expansions> {};
+
+/// Declares legal every operation that computes with `i1` and `i8` to `i64`, or loads or stores
+/// them at an address of the type `Pointer`.
+// clang-format off
+template <class Pointer>
+using every_integer_operation = group<
+    legal<types<i1, i8, i16, i32, i64>, operations<
+        op::constant, op::select, op::add, op::sub, op::mul, op::neg, op::smul_high, op::umul_high,
+        op::sadd_overflow, op::uadd_overflow, op::ssub_overflow, op::usub_overflow,
+        op::smul_overflow, op::umul_overflow,
+        op::sdiv, op::udiv, op::srem, op::urem, op::sdivrem, op::udivrem,
+        op::trapping_sdiv, op::trapping_udiv, op::trapping_srem, op::trapping_urem,
+        op::bit_and, op::bit_or, op::bit_xor, op::bit_not,
+        op::shl, op::lshr, op::ashr, op::masked_shl, op::masked_lshr, op::masked_ashr, op::rotl, op::rotr,
+        op::clz, op::ctz, op::popcount, op::byte_swap, op::sext, op::zext, op::trunc, op::sext8, op::sext16, op::sext32,
+        op::eq, op::ne, op::slt, op::sle, op::sgt, op::sge, op::ult, op::ule, op::ugt, op::uge>>,
+    legal<takes<Pointer>, types<i1, i8, i16, i32, i64>, operations<
+        op::load, op::store, op::sload8, op::zload8, op::sload16, op::zload16, op::sload32, op::zload32,
+        op::store8, op::store16, op::store32, op::load_post_increment, op::store_post_increment>>>;
+// clang-format on
+
+} // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/expansions.hpp
+// Expansions and their library, for a target that adopts some as rules. It has no pass.
 
 // ---- ctisel/linking.hpp
 // A target's facts for linking: the words that declare them, and `object_format_of`.
@@ -46442,16 +54110,20 @@ public:
 private:
     constexpr void split_by_amount(convention_claim claim) {
         const recipe& used = model_.recipes[claim.recipe];
+        if (takes_list(used.kind)) claim.amounts = demands_.amounts_for(used);
         if (!takes_size(used.kind) && !takes_offset(used.kind)) return split_by_meaning(claim);
-        demands_.for_each_run(used, demands_.amounts_for(used),
-                              [&](const guard_set& run, std::size_t taken) {
-                                  claim.amounts = run;
-                                  if (taken == claim.recipe) split_by_meaning(claim);
-                              });
+        demands_.for_each_run(
+            used, demands_.amounts_for(used),
+            [&](const guard_set& run, std::size_t taken) {
+                claim.amounts = run;
+                if (taken == claim.recipe) split_by_meaning(claim);
+            },
+            claim.recipe);
     }
 
     constexpr void split_by_meaning(convention_claim claim) {
-        bool lacks_meaning = false;
+        // No meaning can say what happens to each register of a list.
+        bool lacks_meaning = takes_list(model_.recipes[claim.recipe].kind);
         register_set named;
         for_each_emit_of(
             target_, *claim.syntax, [&](const instruction_model& emitted, const term& emit) {
@@ -46809,6 +54481,7 @@ public:
     constexpr void clobber_register(const text& name) {
         const register_file& file = facts.target.registers;
         if (!file.has(name)) return write_register(name, {});
+        require_own_unit(name);
         for (const register_unit unit : file.units_of(name)) registers.push({unit, {}});
     }
     constexpr void clobber(const term& flag_or_register) {
@@ -46828,8 +54501,15 @@ public:
     }
 
 private:
+    /// Sets do not tell the later units of a crowded target apart.
+    constexpr void require_own_unit(const text& name) {
+        const register_file& file = facts.target.registers;
+        if (file.is_crowded() && file.has(name) && file.units_of(name).contains(shared_unit))
+            terms.give_up(obstacle::too_large);
+    }
     constexpr register_unit unit_of(const text& name) {
         const register_file& file = facts.target.registers;
+        require_own_unit(name);
         if (file.has(name) && file.named(name).span == 1) return file.named(name).unit;
         terms.give_up(obstacle::joined_register, name);
         return 0;
@@ -47533,6 +55213,9 @@ public:
             return refute(text_of<"register unit of an operand">, misfit.operand, misfit.unit);
         choose_numbers();
         if (claim_.kind == claim_kind::recipe_operands) return check_without_meanings();
+        if (takes_list(kind_))
+            return static_cast<void>(
+                terms_.give_up(obstacle::no_meaning, text_of<"a register list">));
         if (stack_name_.empty() && kind_ != recipe_kind::copy && kind_ != recipe_kind::jump)
             return static_cast<void>(
                 terms_.give_up(obstacle::no_meaning, text_of<"stack_pointer">));
@@ -47555,8 +55238,10 @@ private:
     constexpr void choose_numbers() {
         for (const int which : {0, 1}) {
             node_id& number = numbers_[which];
-            if (which == 0 ? takes_size(kind_) : takes_offset(kind_)) {
-                const text& name = which == 0 ? text_of<"bytes"> : text_of<"offset">;
+            if (which == 0 ? takes_size(kind_) || takes_list(kind_) : takes_offset(kind_)) {
+                const text& name = which != 0          ? text_of<"offset">
+                                   : takes_size(kind_) ? text_of<"bytes">
+                                                       : text_of<"list">;
                 number = amount_ =
                     terms_.input({origin::immediate, name, 0, false, &claim_.amounts}, max_bits);
                 obligations_.assume(passes_guards(terms_, claim_.amounts, number));
@@ -47661,7 +55346,10 @@ private:
         const std::uint32_t bytes = class_ == absent ? 0 : slot_bytes_of(demands_.traits(class_));
         const node_id size = terms_.number(bytes, max_bits);
         switch (kind_) {
-        case copy: break;
+        case copy:
+        case push_list:
+        case pop_list:
+        case pop_and_return: break;
         case spill:
         case reload: own_slot(above(first_stack_, amount_), bytes); break;
         case push:
@@ -47859,9 +55547,11 @@ private:
     }
 
     constexpr void compare_flags() {
-        for (const term* flag : facts_.target.catalog.flags)
-            obligations_.require_equal(text_of<"flag">, yes, expected_.state.read_flag(flag->name),
-                                       actual_.state.read_flag(flag->name), flag->name);
+        for (std::size_t i = 0; i != facts_.target.catalog.flags.size; ++i)
+            if (const text& name = facts_.target.catalog.flags[i]->name;
+                (guarded_flags_ >> i & 1U) == 0)
+                obligations_.require_equal(text_of<"flag">, yes, expected_.state.read_flag(name),
+                                           actual_.state.read_flag(name), name);
     }
 
     /// Without meanings, nothing shows that a register or a flag which is written is restored.
@@ -47871,7 +55561,7 @@ private:
         for_each_emit_of(
             facts_.target, *claim_.syntax, [&](const instruction_model& emitted, const term& emit) {
                 if (must_keep_flags(kind_) &&
-                    state_use_of(facts_.target, emitted).writes().flags != 0)
+                    (state_use_of(facts_.target, emitted).writes().flags & ~guarded_flags_) != 0)
                     refute(text_of<"count of steps that change a flag">, emitted.name, 1);
                 for (std::size_t i = 0; i < emitted.operands.size; ++i) {
                     const operand_model& operand = *emitted.operands[i];
@@ -47887,6 +55577,7 @@ private:
     const std::uint8_t class_ = demands_.argument_class(claim_.convention->recipes[claim_.recipe]);
     const text& stack_name_ = claim_.convention->stack_pointer_name;
     const register_unit frame_pointer_ = claim_.convention->settings.frame_pointer;
+    const std::uint32_t guarded_flags_ = stated_clobbers(facts_.target, *claim_.syntax).flags;
     node_id numbers_[2]{}; ///< The arguments, as an immediate sees them.
     node_id amount_ = no;  ///< The offset or the size.
     node_id first_stack_ = no;

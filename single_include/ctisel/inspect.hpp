@@ -4,8 +4,6 @@
 
 #include <ctisel/ctisel.hpp>
 
-#include <ctisel/legalize.hpp>
-
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
@@ -237,17 +235,17 @@ inline std::string spell_step(const rule_model& rule, const step& emitted) {
     return spell(emitted.instruction->name) + '(' + arguments + ')';
 }
 
-inline std::string spell_features(const target_catalog& catalog, std::uint64_t features) {
+inline std::string spell_features(const target_catalog& catalog, feature_set features) {
     std::string names;
-    for (std::size_t i = 0; i < catalog.features.size; ++i)
-        if (((features >> i) & 1U) != 0) append(names, ", ", catalog.features[i]->name.view());
+    for (const unsigned each : numbers_in(features))
+        append(names, ", ", catalog.features[each]->name.view());
     return names;
 }
 
 inline std::string spell_condition(const target_catalog& catalog, feature_condition condition) {
     std::string words;
-    if (condition.needs != 0) words = "needs " + spell_features(catalog, condition.needs);
-    if (condition.lacks != 0)
+    if (!condition.needs.empty()) words = "needs " + spell_features(catalog, condition.needs);
+    if (!condition.lacks.empty())
         append(words, "; ", "not with " + spell_features(catalog, condition.lacks));
     return words;
 }
@@ -764,9 +762,9 @@ private:
             if (reason.empty() && evaluate_immediate(*condition, value_of) == 0)
                 reason = spell_expression(*condition) + " does not hold";
         const auto [needs, lacks] = condition_of(target_.catalog, *rule_.syntax);
+        const feature_set present{work_.features.low, work_.features.high};
         if (reason.empty())
-            reason =
-                spell_condition(target_.catalog, {needs & ~work_.features, lacks & work_.features});
+            reason = spell_condition(target_.catalog, {needs - present, lacks & present});
         if (reason.empty())
             reason = rule_.has_hooks ? "its hook refuses"
                                      : "the node has other results or operands than the pattern";
@@ -1007,7 +1005,7 @@ node_explanation explain_node(const Ir& ir, typename Ir::node node,
             return explained;
 
         using work_type = workspace<matcher_tables<Target>, Ir>;
-        std::uint64_t features = options.features.bits;
+        auto features = as_present<Target>(options.features);
         complete_features<Target>(features);
         work_type work{ir, scratch.data(), ir.size(), features, cost_table_for<Target>(options)};
         if (use_analysis<work_type>::run(work, true) &&
@@ -1365,7 +1363,9 @@ private:
         case test_kind::same: return spell_edge(test.position) + " is " + spell_edge(test.argument);
         case test_kind::features: {
             const auto [needs, lacks] = chunk_.numbers[test.argument];
-            return spell_condition(target_.catalog, {needs, lacks});
+            return spell_condition(target_.catalog,
+                                   test.position == 0 ? feature_condition{{needs, 0}, {lacks, 0}}
+                                                      : feature_condition{{0, needs}, {0, lacks}});
         }
         case test_kind::expression: return "an expression holds";
         default: return "a hook agrees";

@@ -149,6 +149,7 @@ struct condition : nonterminal<holds<i1>> {};
 
 namespace ctisel::inline v1::riscv {
 
+namespace library = dsl::expansions;
 using shared::capitals, shared::integer_of, shared::power_of_two, shared::tested, shared::type_of;
 
 template <class X, class Type, unsigned Bits, class Read, class Written = Read>
@@ -229,8 +230,7 @@ template <class X> using verdict = out<"rd", BOOL<X>>;
 template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
 
 /// An `i64` in two registers, as an instruction reads it and as it writes it.
-template <class Low, class High>
-using from_halves = op::bit_or<op::zext<i64, Low>, op::shl<op::zext<i64, High>, lit<32>>>;
+template <class Low, class High> using from_halves = expand::from_halves<i64, Low, High>;
 template <class Low, class High, class Bits>
 using sets_halves = meaning<set<Low, op::trunc<i32, Bits>>, set<High, op::trunc<i32, op::lshr<Bits, lit<32>>>>>;
 // clang-format on
@@ -246,14 +246,6 @@ using as_truth = yield<BOOL<X>, Register>;
 /// A rule that is one row of a table, and so needs no name of its own.
 template <class Source, class... Result>
 struct lowered : rule<Source, Result...> {};
-
-/// `let<"x", ADD<X>, a, b>` names a result `temp<"x">`. It may stand inside another `emit`.
-template <fixed_string Name, class Instruction, class... Arguments>
-using let = emit<Instruction, into<Name>, Arguments...>;
-
-/// The register that holds an operand's lowest bits.
-template <class W, class Operand>
-using lowest = std::conditional_t<is_pair<W>, low<Operand>, Operand>;
 
 // The plain shifts agree with the masked ones wherever they are defined.
 // clang-format off
@@ -550,7 +542,6 @@ template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_a
 
 // Rules use these shorthands, most of which the assembler has too.
 template <class W, class Value> using negated  = emit<SUB<W>, zero, Value>;
-template <class X, class Value> using inverted = emit<XORI<X>, Value, lit<-1>>;
 template <class X, class Value> using seqz     = emit<SLTIU<X>, Value, lit<1>>;
 template <class X, class Value> using snez     = emit<SLTU<X>, zero, Value>;
 template <class X, class Value> using sign_of  = emit<SRAI<X>, Value, top_bit<X>>;
@@ -561,8 +552,6 @@ template <class W> using negatable = constant<W, range<-2047, 2048>>;
 template <class W, template <class...> class Operation, class K, class Instruction, template <class...> class Transform>
 using with_constant = rule<Operation<rs1<W>, K>, emit<Instruction, rs1<W>, Transform<K>>>;
 
-template <class W> struct negate            : rule<op::neg<rs1<W>>, negated<W, rs1<W>>> {};
-template <class W> struct invert            : rule<op::bit_not<full1<W>>, as<W, inverted<isa_of<W>, full1<W>>>> {};
 template <class W> struct subtract_constant : with_constant<W, op::sub,  negatable<W>,    ADDI<W>, op::neg> {};
 template <class W> struct multiply_by_shift : with_constant<W, op::mul,  power_of_two<W>, SLLI<W>, op::ctz> {};
 template <class W> struct divide_by_shift   : with_constant<W, op::udiv, power_of_two<W>, SRLI<W>, op::ctz> {};
@@ -585,11 +574,14 @@ template <class X, template <class> class... Members>
 using at_each_width = group<Members<X>..., on_rv64<X, Members<narrow<X>>...>>;
 
 template <class X>
-using arithmetic =
-    group<at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, negate, invert,
-                        subtract_constant, multiply_by_shift, divide_by_shift>,
-          bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
-          bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>>;
+using arithmetic = group<
+    at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, subtract_constant,
+                  multiply_by_shift, divide_by_shift>,
+    bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
+    bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>,
+    adopts<library::neg_by_sub, library::uadd_overflow_by_order, library::usub_overflow_by_order>,
+    adopts<types<i32, word<X>>, library::not_by_xor, library::sadd_overflow_by_order,
+           library::ssub_overflow_by_order>>;
 
 } // namespace ctisel::inline v1::riscv
 
@@ -624,24 +616,15 @@ template <class X> struct if_geu : branch_code<X, "geu", "ltu", 0b111, op::uge> 
 template <class X, class Value> using is_zero    = emit<if_eq<X>, Value, zero>;
 template <class X, class Value> using is_nonzero = emit<if_ne<X>, Value, zero>;
 template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
-// clang-format on
 
 /// A rule that leaves a truth value in a register.
 template <class X, class Source, class Value>
 struct decided : rule<Source, as_truth<X, Value>> {};
 
-/// The rules for a truth value of which the machine computes the opposite.
-template <class X, class Source, class Opposite>
-using denied =
-    rules<decided<X, Source, flipped<X, Opposite>>, tested<Source, is_zero<X, Opposite>>>;
-
-/// A strict ordering and its opposite, with the operands in the order that the machine has.
-template <class X, class Less, class NotLess, template <class> class IfLess,
-          template <class> class IfNotLess, template <class> class Set, class A, class B>
-using ordering =
-    rules<tested<Less, emit<IfLess<X>, A, B>>, tested<NotLess, emit<IfNotLess<X>, A, B>>,
-          decided<X, Less, emit<Set<X>, A, B>>,
-          decided<X, NotLess, flipped<X, emit<Set<X>, A, B>>>>;
+/// A strict ordering and its opposite.
+template <class X, class Less, class NotLess, class IfLess, class IfNotLess, class Set>
+using ordering = rules<tested<Less, IfLess>, tested<NotLess, IfNotLess>, decided<X, Less, Set>,
+                       decided<X, NotLess, flipped<X, Set>>>;
 
 /// `Difference` is zero just when the operands are equal.
 template <class X, class A, class B, class Difference>
@@ -652,10 +635,8 @@ using equality = rules<decided<X, op::eq<A, B>, seqz<X, Difference>>,
 template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class K = imm12<W>>
 using comparisons_of =
     rules<tested<op::eq<A, B>, emit<if_eq<X>, A, B>>, tested<op::ne<A, B>, emit<if_ne<X>, A, B>>,
-          ordering<X, op::slt<A, B>, op::sge<A, B>, if_lt, if_ge, SLT, A, B>,
-          ordering<X, op::sgt<A, B>, op::sle<A, B>, if_lt, if_ge, SLT, B, A>,
-          ordering<X, op::ult<A, B>, op::uge<A, B>, if_ltu, if_geu, SLTU, A, B>,
-          ordering<X, op::ugt<A, B>, op::ule<A, B>, if_ltu, if_geu, SLTU, B, A>,
+          ordering<X, op::slt<A, B>, op::sge<A, B>, emit<if_lt<X>, A, B>, emit<if_ge<X>, A, B>, emit<SLT<X>, A, B>>,
+          ordering<X, op::ult<A, B>, op::uge<A, B>, emit<if_ltu<X>, A, B>, emit<if_geu<X>, A, B>, emit<SLTU<X>, A, B>>,
           tested<op::sgt<A, lit<-1>>, emit<if_ge<X>, A, zero>>,
           tested<op::slt<A, lit<1>>, emit<if_ge<X>, zero, A>>,
           decided<X, op::slt<A, K>, emit<SLTI<X>, A, K>>,
@@ -664,7 +645,9 @@ using comparisons_of =
 
 template <class X>
 using conditions = group<if_eq<X>, if_ne<X>, if_lt<X>, if_ge<X>, if_ltu<X>, if_geu<X>,
-                         comparisons_of<X>, on_rv64<X, comparisons_of<narrow<X>>>>;
+                         comparisons_of<X>, on_rv64<X, comparisons_of<narrow<X>>>,
+    adopts<library::sgt_by_mirror, library::sle_by_mirror, library::ugt_by_mirror, library::ule_by_mirror>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -932,10 +915,8 @@ using mv_bytes = std::conditional_t<has<X, C>, first_fit<c_li<Rd, Rs, lit<0>>, c
 
 template <class X> struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, mv_bytes<X>> {};
 
-template <class W, class A = full1<W>, class B = full2<W>, class Select = SELECT<isa_of<W>>>
-struct select_between : rule<op::select<cc, A, B>, std::conditional_t<is_pair<W>,
-    as<W, emit<Select, cc, low<A>, low<B>>, emit<Select, cc, high<A>, high<B>>>,
-    as<W, emit<Select, cc, A, B>>>> {};
+template <class W, class A = full1<W>, class B = full2<W>>
+struct select_between : rule<op::select<cc, A, B>, as<W, emit<SELECT<isa_of<W>>, cc, A, B>>> {};
 
 template <class X, class Value> using zero_extended_word = emit<SRLI<X>, emit<SLLI<X>, Value, lit<32>>, lit<32>>;
 
@@ -947,7 +928,7 @@ template <class X>
 using control_flow =
     group<J<X>, BRANCH<X>, JUMP_TABLE<X>, without<X, near_calls, CALL<X>>,
           with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
-          select_between<other_int<X>>, on_rv64<X, narrow_jump_table<X>>, variadic_calls<X>,
+          on_rv64<X, select_between<narrow<X>>, narrow_jump_table<X>>, variadic_calls<X>,
           tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
           jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>>;
 
@@ -1012,72 +993,38 @@ template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   0b
 template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bits_of<W> == 32, LW<X>, LD<X>>;
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
 
-/// Yields as a `W` the result of an instruction, which has extended it to a whole register.
-template <class W, class Instruction, class... Arguments>
-using signed_result = std::conditional_t<is_pair<W>,
-    as<W, let<"low", Instruction, Arguments...>, sign_of<isa_of<W>, temp<"low">>>,
-    as<W, emit<Instruction, Arguments...>>>;
-template <class W, class Value>
-using unsigned_result = std::conditional_t<is_pair<W>, as<W, Value, zero>, as<W, Value>>;
-
+/// For a kind of value that lies in one integer register, but is not a `word`.
 template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
-struct signed_load : rule<Load<type_of<W>, mem<X>>, signed_result<W, Instruction<X>, mem<X>>> {};
-
-template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
-struct unsigned_load : rule<Load<type_of<W>, mem<X>>, unsigned_result<W, emit<Instruction<X>, mem<X>>>> {};
-
+struct load_as : rule<Load<type_of<W>, mem<X>>, as<W, emit<Instruction<X>, mem<X>>>> {};
 template <class W, template <class...> class Store, template <class> class Instruction, class X = isa_of<W>>
-struct partial_store : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, lowest<W, rs2<W>>>> {};
-
-template <class W, class X = isa_of<W>>
-struct whole_load  : rule<op::load<type_of<W>, mem<X>>, as<W, emit<load_for<W>, mem<X>>>> {};
-template <class W, class X = isa_of<W>>
-struct whole_store : rule<op::store<mem<X>, rs2<W>>,    emit<store_for<W>, mem<X>, rs2<W>>> {};
+struct store_as : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, rs2<W>>> {};
 
 // A pair takes two accesses, and the second offset must fit too.
 template <class X> using pair_offset = imm<"offset", word<X>, range<-2048, 2043>>;
 template <class X, class K> using next_word = at<X, base<X>, op::add<K, lit<4>>>;
 
-template <class W, class K, class X = isa_of<W>>
-using store_halves = group<emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>>;
-
 template <class W, class Address, class K, class X = isa_of<W>>
 struct pair_load : rule<op::load<type_of<W>, Address>,
     as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
 
-template <class W, class Address, class K>
-struct pair_store : rule<op::store<Address, rs2<W>>, store_halves<W, K>> {};
+template <class W, class Address, class K, class X = isa_of<W>>
+struct pair_store : rule<op::store<Address, rs2<W>>,
+    emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>> {};
 
-template <class W, class X = isa_of<W>> using advanced = emit<ADDI<X>, base<X>, lit<bits_of<W> / 8>>;
-
-template <class W, class Load = load_for<W>, class X = isa_of<W>>
-struct load_and_advance : rule<op::load_post_increment<type_of<W>, base<X>>, std::conditional_t<is_pair<W>,
-    as<W, emit<LW<X>, at<X, base<X>>>, emit<LW<X>, next_word<X, lit<0>>>, advanced<W>>,
-    as<W, emit<Load, at<X, base<X>>>, advanced<W>>>> {};
-
-template <class W, class Store = store_for<W>, class X = isa_of<W>>
-struct store_and_advance : rule<op::store_post_increment<base<X>, rs2<W>>,
-    std::conditional_t<is_pair<W>, store_halves<W, lit<0>>, emit<Store, at<X, base<X>>, rs2<W>>>, advanced<W>> {};
-// clang-format on
-
-/// The loads and stores of a kind of value that is held in integer registers, but is not a `word`.
 template <class W, class X = isa_of<W>, class K = pair_offset<X>>
-using accesses_of = rules<
-    std::conditional_t<is_pair<W>,
-                       rules<pair_load<W, base<X>, lit<0>>, pair_load<W, op::add<base<X>, K>, K>,
-                             pair_store<W, base<X>, lit<0>>, pair_store<W, op::add<base<X>, K>, K>>,
-                       rules<whole_load<W>, whole_store<W>>>,
-    load_and_advance<W>, store_and_advance<W>>;
+using accesses_of = std::conditional_t<is_pair<W>,
+    rules<pair_load<W, base<X>, lit<0>>,  pair_load<W, op::add<base<X>, K>, K>,
+          pair_store<W, base<X>, lit<0>>, pair_store<W, op::add<base<X>, K>, K>>,
+    std::conditional_t<bits_of<W> == 32, rules<load_as<W, op::load, LW>, store_as<W, op::store, SW>>,
+                                         rules<load_as<W, op::load, LD>, store_as<W, op::store, SD>>>>;
 
-template <class X, class W = other_int<X>>
-using memory =
-    group<at_offset<X>, at_base<X>, at_far_offset<X>, LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>,
-          SH<X>, SW<X>, on_rv64<X, LD<X>, LWU<X>, SD<X>>, load_and_advance<X>, store_and_advance<X>,
-          accesses_of<W>, signed_load<W, op::sload8, LB>, signed_load<W, op::sload16, LH>,
-          unsigned_load<W, op::zload8, LBU>, unsigned_load<W, op::zload16, LHU>,
-          partial_store<W, op::store8, SB>, partial_store<W, op::store16, SH>,
-          on_rv32<X, signed_load<W, op::sload32, LW>, unsigned_load<W, op::zload32, LW>,
-                  partial_store<W, op::store32, SW>>>;
+template <class X, class N = narrow<X>>
+using memory = group<at_offset<X>, at_base<X>, at_far_offset<X>, accesses_of<other_int<X>>,
+    LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>, SH<X>, SW<X>, on_rv64<X, LD<X>, LWU<X>, SD<X>>,
+    adopts<types<i32, i64, f32, f64>, library::load_then_add, library::store_then_add>,
+    on_rv64<X, load_as<N, op::sload8, LB>, load_as<N, op::sload16, LH>, store_as<N, op::store8, SB>,
+            load_as<N, op::zload8, LBU>, load_as<N, op::zload16, LHU>, store_as<N, op::store16, SH>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1458,9 +1405,10 @@ using list_of = boost::mp11::mp_list<Members...>;
 template <template <class...> class Word, class... Lists>
 using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
 
-/// It says how a value of one kind is passed as the argument at a position, or as the result.
+/// It says how a value of one kind is passed from a register on, or as the result.
 template <class W, unsigned Position = 0, bool = is_pair<W>>
 struct passed {
+    static constexpr unsigned next = Position + 1;
     static constexpr auto place = [] {
         if constexpr (kind<W>::is_in_fpr) {
             return joined<"fa", decimal<Position>>;
@@ -1480,9 +1428,10 @@ struct passed {
 template <class W, unsigned Position>
 struct passed<W, Position, true> {
     using X = isa_of<W>;
+    static constexpr unsigned next = Position + 2;
     static constexpr bool is_float = std::is_same_v<type_of<W>, f64>;
-    using lower = typename passed<X, 2 * Position>::value;
-    using upper = typename passed<X, 2 * Position + 1>::value;
+    using lower = typename passed<X, Position>::value;
+    using upper = typename passed<X, Position + 1>::value;
     using bits = from_halves<lower, upper>;
     using value = std::conditional_t<is_float, op::bitcast<f64, bits>, bits>;
     using inputs = list_of<lower, upper>;
@@ -1502,61 +1451,32 @@ template <class W, class Operand>
 using parts_of_value =
     std::conditional_t<is_pair<W>, list_of<low<Operand>, high<Operand>>, list_of<Operand>>;
 
-/// A result is called `Name`, and the upper half of a pair `Name.high`.
-template <class W, fixed_string Name>
-using result_names = std::conditional_t<is_pair<W>, into<Name, joined<Name, ".high">>, into<Name>>;
-template <class W, fixed_string Name, class High = temp<joined<Name, ".high">>>
-using held_in = std::conditional_t<is_pair<W>, list_of<class_of<W>, temp<Name>, High>,
-                                   list_of<class_of<W>, temp<Name>>>;
-
 template <class X, fixed_string Name, class Operands, class Meaning>
 using routine_call =
     instruction<pseudo, name<"CALL", Name>, assembly<"call ", Name>, Operands, Meaning, is_call,
                 no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
 
-/// The call instruction of a routine that takes an argument of the kind `From` at each `Position`.
-template <fixed_string Name, template <class...> class Operation, class To, class From,
-          unsigned... Position>
-struct ROUTINE
-    : routine_call<isa_of<To>, Name,
-                   spread<operands, typename passed<To>::outputs, list_of<global<isa_of<To>>>,
-                          typename passed<From, Position>::inputs...>,
-                   typename passed<To>::template returns<
-                       Operation<type_of<To>, argument_value<From, Position>...>>> {};
+// clang-format off
+template <class X, class Routine, class From, class To, class A = passed<From>, class B = passed<From, A::next>>
+using call_of = routine_call<X, Routine::name,
+    spread<operands, typename To::outputs, list_of<global<X>>, typename A::inputs,
+           std::conditional_t<Routine::is_binary, typename B::inputs, list_of<>>>,
+    typename To::template returns<typename Routine::template meaning<typename A::value, typename B::value>>>;
+template <class X, class R>
+struct ROUTINE : call_of<X, R, kind_holding<X, typename R::operand>, passed<kind_holding<X, typename R::result>>> {};
 
-template <fixed_string Name, template <class...> class Operation, class To, class From = To,
-          unsigned Count = 2>
-struct routine {
-    using result = To;
-    using callee = std::conditional_t<Count == 2, ROUTINE<Name, Operation, To, From, 0, 1>,
-                                      ROUTINE<Name, Operation, To, From, 0>>;
-    using source = std::conditional_t<Count == 2, Operation<type_of<To>, full1<From>, full2<From>>,
-                                      Operation<type_of<To>, full1<From>>>;
+template <class X, class Routine, class... Registers>
+using call = emit<ROUTINE<X, Routine>, lit<routine_symbol<Routine::name>>, Registers...>;
 
-    template <fixed_string Result, class... Registers>
-    using on_registers =
-        emit<callee, result_names<To, Result>, lit<routine_symbol<Name>>, Registers...>;
+template <class To, class From, class Applies, class Expansion, class X = isa_of<To>,
+          class Routine = routine_of<Expansion, type_of<To>, type_of<From>>>
+using library_call = group<ROUTINE<X, Routine>,
+    adopts<Expansion, types<type_of<To>>, takes<type_of<From>>, Applies, call<X, Routine>>>;
 
-    template <fixed_string Result, class A = full1<From>, class B = full2<From>>
-    using call = spread<emit, list_of<callee, result_names<To, Result>, lit<routine_symbol<Name>>>,
-                        parts_of_value<From, A>,
-                        std::conditional_t<Count == 2, parts_of_value<From, B>, list_of<>>>;
-};
-
-template <class Routine, class... Attributes>
-struct by_calling
-    : rule<typename Routine::source, typename Routine::template call<"result">,
-           spread<yield, held_in<typename Routine::result, "result">>, Attributes...> {};
-
-/// The instruction, and the rule that selects it for its operation.
-template <class Routine, class... Attributes>
-using library_call = group<typename Routine::callee, by_calling<Routine, Attributes...>>;
-
-/// libgcc's names tell the width of an operand by these letters.
-template <class W>
-inline constexpr fixed_string<3> int_mode = bits_of<W> == 32 ? "si" : "di";
-template <class W>
-inline constexpr fixed_string<3> float_mode = bits_of<W> == 32 ? "sf" : "df";
+/// The instructions for some of the library's calls, and their rules.
+template <class To, class From, class Applies, class... Expansions>
+using library_calls = group<library_call<To, From, Applies, Expansions>...>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1565,23 +1485,13 @@ inline constexpr fixed_string<3> float_mode = bits_of<W> == 32 ? "sf" : "df";
 
 namespace ctisel::inline v1::riscv {
 
-/// An integer argument that starts at the register a`First`, and the number of the next register.
-template <class W, unsigned First, bool = is_pair<W>>
-struct argument_from : passed<W, First> {
-    static constexpr unsigned next = First + 1;
-};
-template <class W, unsigned First>
-struct argument_from<W, First, true> {
-    using lower = argument_value<isa_of<W>, First>;
-    using upper = argument_value<isa_of<W>, First + 1>;
-    using value = from_halves<lower, upper>;
-    using inputs = list_of<lower, upper>;
-    static constexpr unsigned next = First + 2;
-};
-
 // clang-format off
 template <class W, fixed_string Stem>
 inline constexpr auto atomic_routine = joined<"__atomic_", Stem, "_", decimal<bits_of<W> / 8>>;
+
+template <class W> using names_old = std::conditional_t<is_pair<W>, into<"old", "upper">, into<"old">>;
+template <class W>
+using yields_old = std::conditional_t<is_pair<W>, as<W, temp<"old">, temp<"upper">>, as<W, temp<"old">>>;
 
 /// It is C's `memory_order_seq_cst`. The meanings below hold only for that order.
 template <class X> using strongest_order = li<X, lit<5>>;
@@ -1599,8 +1509,7 @@ using emit_atomic = spread<emit, list_of<Call>, Names,
 
 template <class W, fixed_string Stem, class Call, class Source, class... Arguments>
 using gives_old_value = group<Call,
-    lowered<Source, emit_atomic<W, Stem, Call, list_of<result_names<W, "old">>, Arguments...>,
-            spread<yield, held_in<W, "old">>>>;
+    lowered<Source, emit_atomic<W, Stem, Call, list_of<names_old<W>>, Arguments...>, yields_old<W>>>;
 
 template <class W, class X = isa_of<W>>
 using library_load = gives_old_value<W, "load",
@@ -1608,14 +1517,14 @@ using library_load = gives_old_value<W, "load",
                       typename passed<W>::template returns<op::atomic_load<type_of<W>, argument_value<X, 0>>>>,
     op::atomic_load<type_of<W>, base<X>>>;
 
-template <class W, class X = isa_of<W>, class Given = argument_from<W, 1>,
+template <class W, class X = isa_of<W>, class Given = passed<W, 1>,
           class Call = plain_atomic_call<W, "store", list_of<>, typename Given::inputs, Given::next,
                                          meaning<op::atomic_store<argument_value<X, 0>, typename Given::value>>>>
 using library_store = group<Call, lowered<op::atomic_store<base<X>, full2<W>>,
                                           emit_atomic<W, "store", Call, list_of<>, parts_of_value<W, full2<W>>>>>;
 
 template <class W, fixed_string Stem, template <class...> class Operation, class X = isa_of<W>,
-          class Given = argument_from<W, 1>>
+          class Given = passed<W, 1>>
 using library_update = gives_old_value<W, Stem,
     plain_atomic_call<W, Stem, typename passed<W>::outputs, typename Given::inputs, Given::next,
                       typename passed<W>::template returns<Operation<argument_value<X, 0>, typename Given::value>>>,
@@ -1629,7 +1538,7 @@ struct compare_exchange_address : instruction<shared::addition<"LABEL", atomic_r
 
 /// The routine takes the expected value by address, and leaves the old one there. So the instruction
 /// takes that value in a6, or in a6 and a7, and borrows the stack for it. The routine comes in a1.
-template <class W, class X = isa_of<W>, class Expected = argument_from<W, 6>, class Desired = argument_from<W, 2>,
+template <class W, class X = isa_of<W>, class Expected = passed<W, 6>, class Desired = passed<W, 2>,
           class Word = std::conditional_t<is_pair<W>, X, W>>
 struct compare_exchange_call : instruction<shared::addition<"CALL", atomic_routine<W, "compare_exchange">>,
     is_call, cycles<40>,
@@ -1657,11 +1566,10 @@ struct compare_exchange_call : instruction<shared::addition<"CALL", atomic_routi
 template <class W, class X = isa_of<W>, class Routine = lit<routine_symbol<atomic_routine<W, "compare_exchange">>>>
 using library_compare_exchange = group<compare_exchange_address<W>, compare_exchange_call<W>,
     lowered<op::atomic_compare_exchange<base<X>, full1<W>, full2<W>>,
-            spread<emit, list_of<compare_exchange_call<W>, result_names<W, "old">,
+            spread<emit, list_of<compare_exchange_call<W>, names_old<W>,
                                  emit<compare_exchange_address<W>, Routine>, base<X>>,
                    parts_of_value<W, full1<W>>, parts_of_value<W, full2<W>>,
-                   list_of<strongest_order<X>, strongest_order<X>>>,
-            spread<yield, held_in<W, "old">>>>;
+                   list_of<strongest_order<X>, strongest_order<X>>>, yields_old<W>>>;
 
 template <class W>
 using library_atomics = group<library_load<W>, library_store<W>, library_update<W, "exchange", op::atomic_exchange>,
@@ -1677,65 +1585,6 @@ using atomics_of =
 
 template <class X>
 using atomic_accesses = group<atomic_fence<X>, atomics_of<X>, atomics_of<other_int<X>>>;
-
-} // namespace ctisel::inline v1::riscv
-
-// ---- ctisel/targets/riscv/pairs.hpp
-// 64-bit addition, logic and comparison on RV32.
-
-namespace ctisel::inline v1::riscv {
-
-template <class X, class Source, class Low, class High, class... Attributes>
-struct paired : rule<Source, Attributes..., as<wide<X>, Low, High>> {};
-
-// clang-format off
-template <class X> using low1  = low<rs1<wide<X>>>;
-template <class X> using high1 = high<rs1<wide<X>>>;
-template <class X> using low2  = low<rs2<wide<X>>>;
-template <class X> using high2 = high<rs2<wide<X>>>;
-
-template <class X, template <class...> class Operation> using on_pairs = Operation<rs1<wide<X>>, rs2<wide<X>>>;
-template <class X, class A, class B> using carry = emit<SLTU<X>, A, B>;
-
-/// The upper half of a difference.
-template <class X, class Low1, class High1, class Low2, class High2>
-using borrowing = emit<SUB<X>, emit<SUB<X>, High1, High2>, carry<X, Low1, Low2>>;
-
-template <class X, template <class...> class Op, template <class> class Step>
-using in_each_half = paired<X, on_pairs<X, Op>, emit<Step<X>, low1<X>, low2<X>>, emit<Step<X>, high1<X>, high2<X>>>;
-
-template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class K = constant<wide<X>, range<0, 2047>>>
-using pair_arithmetic = rules<
-    paired<X, op::add<A, B>, let<"sum", ADD<X>, low<A>, low<B>>,
-              emit<ADD<X>, emit<ADD<X>, high<A>, high<B>>, carry<X, temp<"sum">, low<A>>>>,
-    paired<X, op::add<A, K>, let<"sum", ADDI<X>, low<A>, K>, emit<ADD<X>, high<A>, emit<SLTIU<X>, temp<"sum">, K>>>,
-    paired<X, op::sub<A, B>, emit<SUB<X>, low<A>, low<B>>, borrowing<X, low<A>, high<A>, low<B>, high<B>>>,
-    paired<X, op::neg<A>,    negated<X, low<A>>,           borrowing<X, zero, zero, low<A>, high<A>>>,
-    paired<X, op::bit_not<A>,                       inverted<X, low<A>>,      inverted<X, high<A>>>,
-    paired<X, op::bit_and<A, K>,                    emit<ANDI<X>, low<A>, K>, zero>,
-    paired<X, op::bit_and<A, lit<0xFFFFFFFF>>,      low<A>,                   zero>,
-    in_each_half<X, op::bit_and, AND>, in_each_half<X, op::bit_or, OR>, in_each_half<X, op::bit_xor, XOR>>;
-
-/// The lower halves decide if the upper ones are equal.
-template <class X, template <class> class Set, class A, class B, class IfEqual = emit<if_eq<X>, high<A>, high<B>>>
-using pair_less = emit<SELECT<X>, IfEqual, carry<X, low<A>, low<B>>, emit<Set<X>, high<A>, high<B>>>;
-
-template <class X, class Less, class NotLess, class Value>
-using pair_ordering = rules<decided<X, Less, Value>, denied<X, NotLess, Value>>;
-
-template <class X, class A, class B, class Difference>
-using pair_equality = rules<equality<X, A, B, Difference>,
-    tested<op::eq<A, B>, is_zero<X, Difference>>, tested<op::ne<A, B>, is_nonzero<X, Difference>>>;
-
-template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
-using pair_comparisons = rules<
-    pair_ordering<X, op::slt<A, B>, op::sge<A, B>, pair_less<X, SLT, A, B>>,
-    pair_ordering<X, op::sgt<A, B>, op::sle<A, B>, pair_less<X, SLT, B, A>>,
-    pair_ordering<X, op::ult<A, B>, op::uge<A, B>, pair_less<X, SLTU, A, B>>,
-    pair_ordering<X, op::ugt<A, B>, op::ule<A, B>, pair_less<X, SLTU, B, A>>,
-    pair_equality<X, A, B,      emit<OR<X>, emit<XOR<X>, low<A>, low<B>>, emit<XOR<X>, high<A>, high<B>>>>,
-    pair_equality<X, A, lit<0>, emit<OR<X>, low<A>, high<A>>>>;
-// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1796,8 +1645,7 @@ template <class X> struct REV8   : zbb_unary<X, "rev8",   X::xlen == 32 ? 0x698 
 template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz, major::op_imm_for<W>, full1<W>> {};
 
 template <class W>
-struct rotate_left_by_constant : rule<op::rotl<rs1<W>, shamt<W>>, needs<Zbb>,
-    emit<RORI<W>, rs1<W>, shared::modulo_width<W, op::neg<shamt<W>>>>> {};
+using rotate_left_by_constant = adopts<needs<Zbb>, types<type_of<W>>, range<1, bits_of<W> - 1>, library::rotl_by_rotr>;
 
 template <class X, template <class...> class Operation, template <class> class Instruction, class... Attributes>
 struct narrow_binary : rule<Operation<full1<narrow<X>>, full2<narrow<X>>>, needs<Zbb>, Attributes...,
@@ -1831,122 +1679,30 @@ using zbb = group<ANDN<X>, ORN<X>, XNOR<X>, MIN<X>, MINU<X>, MAX<X>, MAXU<X>, SE
 
 namespace ctisel::inline v1::riscv {
 
-/// Combines the value `From` with itself shifted, and names that `To`.
-template <fixed_string To, class Combine, class Shift, class From, unsigned Count>
-using folded = let<To, Combine, From, emit<Shift, From, lit<Count>>>;
-
-// `by_zbb` and `by_masks` are two ways to count bits. A rule emits their `prepare` steps once, and
-// each count then names its result `Name`.
-
-template <class X>
-struct by_zbb {
-    using applies = needs<Zbb>;
-    using prepare_counts = group<>;
-    using prepare_swaps = group<>;
-    template <fixed_string Name, class Value>
-    using ones = let<Name, CPOP<X>, Value>;
-    template <fixed_string Name, class Value>
-    using leading_zeros = let<Name, CLZ<X>, Value>;
-    template <fixed_string Name, class Value>
-    using trailing_zeros = let<Name, CTZ<X>, Value>;
-    template <fixed_string Name, class Value>
-    using swapped = let<Name, REV8<X>, Value>;
-};
-
-template <class W, class X = isa_of<W>>
-struct by_masks {
-    using applies = lacks<Zbb>;
-    static constexpr bool is_long = bits_of<W> == 64;
-
-    // clang-format off
-    template <fixed_string Name, std::int32_t Pattern, auto Half = joined<Name, ".half">>
-    using repeated = std::conditional_t<is_long,
-        group<let<Half, LI<X>, lit<Pattern>>, folded<Name, OR<X>, SLLI<X>, temp<Half>, 32>>,
-        let<Name, LI<X>, lit<Pattern>>>;
-
-    using prepare_counts = group<repeated<"0f", 0x0F0F0F0F>, folded<"33", XOR<X>, SLLI<X>, temp<"0f">, 2>,
-                                 folded<"55", XOR<X>, SLLI<X>, temp<"33">, 1>>;
-    using prepare_swaps = repeated<"00ff", 0x00FF00FF>;
-
-    template <fixed_string Name, unsigned Step> static constexpr auto step = joined<Name, decimal<Step>>;
-    template <class Value, class Mask> using masked = emit<AND<X>, Value, Mask>;
-    template <class Value, unsigned Count> using down = emit<SRLI<W>, Value, lit<Count>>;
-
-    /// After step N, each field of N bits holds the count of its own ones.
-    template <fixed_string Name, class Value, class Pairs = temp<step<Name, 2>>>
-    using ones = group<
-        let<step<Name, 2>, SUB<X>, Value, masked<down<Value, 1>, temp<"55">>>,
-        let<step<Name, 4>, ADD<X>, masked<Pairs, temp<"33">>, masked<down<Pairs, 2>, temp<"33">>>,
-        let<step<Name, 8>, AND<X>, emit<ADD<X>, temp<step<Name, 4>>, down<temp<step<Name, 4>>, 4>>, temp<"0f">>,
-        folded<step<Name, 16>, ADD<X>, SRLI<X>, temp<step<Name, 8>>, 8>,
-        folded<step<Name, 32>, ADD<X>, SRLI<X>, temp<step<Name, 16>>, 16>,
-        provided<is_long, folded<step<Name, 64>, ADD<X>, SRLI<X>, temp<step<Name, 32>>, 32>>,
-        let<Name, ANDI<X>, temp<step<Name, bits_of<W>>>, lit<127>>>;
-
-    /// After step N, the highest one has spread over N bits. The zeros that remain are counted.
-    template <fixed_string Name, class Value, auto Spread = joined<Name, ".spread">>
-    using leading_zeros = group<
-        folded<step<Spread, 2>,  OR<X>, SRLI<W>, Value, 1>,
-        folded<step<Spread, 4>,  OR<X>, SRLI<W>, temp<step<Spread, 2>>, 2>,
-        folded<step<Spread, 8>,  OR<X>, SRLI<W>, temp<step<Spread, 4>>, 4>,
-        folded<step<Spread, 16>, OR<X>, SRLI<W>, temp<step<Spread, 8>>, 8>,
-        folded<step<Spread, 32>, OR<X>, SRLI<W>, temp<step<Spread, 16>>, 16>,
-        provided<is_long, folded<step<Spread, 64>, OR<X>, SRLI<W>, temp<step<Spread, 32>>, 32>>,
-        let<Spread, XORI<X>, temp<step<Spread, bits_of<W>>>, lit<-1>>, ones<Name, temp<Spread>>>;
-
-    template <fixed_string Name, class A, auto Below = joined<Name, ".below">, class Less = emit<ADDI<X>, A, lit<-1>>>
-    using trailing_zeros = group<let<Below, AND<X>, Less, inverted<X, A>>, ones<Name, temp<Below>>>;
-
-    template <fixed_string Name, class A, class Mask, unsigned Count>
-    using exchanged = let<Name, OR<X>, emit<SLLI<X>, masked<A, Mask>, lit<Count>>, masked<down<A, Count>, Mask>>;
-
-    /// After step N, each field of N bits has its bytes reversed.
-    template <fixed_string Name, class Value, class Halves = temp<step<Name, bits_of<W> / 2>>>
-    using swapped = group<exchanged<step<Name, 16>, Value, temp<"00ff">, 8>,
-        provided<is_long, repeated<"ffff", 0xFFFF>, exchanged<step<Name, 32>, temp<step<Name, 16>>, temp<"ffff">, 16>>,
-        let<Name, OR<X>, emit<SLLI<W>, Halves, lit<bits_of<W> / 2>>, down<Halves, bits_of<W> / 2>>>;
-    // clang-format on
-};
-
 // clang-format off
-/// It shifts one way by `Count`, and the other way by the `Rest` of the width.
-template <class W, template <class...> class Rotate, class Onward, class Back, class Count, class Rest>
-struct rotate_by_shifts : rule<Rotate<rs1<W>, Count>, lacks<Zbb>,
-    as<W, emit<OR<isa_of<W>>, emit<Onward, rs1<W>, Count>, emit<Back, rs1<W>, Rest>>>> {};
+template <class W, int Byte, class... Type>
+using each_byte = lit<Byte * (bits_of<W> == 64 ? 0x0101010101010101 : 0x01010101), Type...>;
+template <class X, class Mask, int Bits> using narrower_stripes = emit<XOR<X>, Mask, emit<SLLI<X>, Mask, lit<Bits>>>;
 
-template <class W, class Source, class... Steps>
-using counted_by_masks = lowered<Source, lacks<Zbb>, Steps..., as<W, temp<"n">>>;
+/// A bit count needs three masks, and two of them are made from the third for less than from nothing.
+template <class W, class X = isa_of<W>, class K = each_byte<W, 0x0F>,
+          class Pairs = narrower_stripes<X, std::conditional_t<bits_of<W> == 64, li64<X, K>, li<X, K>>, 2>>
+using without_zbb = group<
+    adopts<lacks<Zbb>, types<type_of<W>>, range<1, bits_of<W> - 1>, library::rotl_by_shifts, library::rotr_by_shifts>,
+    adopts<lacks<Zbb>, types<type_of<W>>, library::rotl_by_shifts, library::rotr_by_shifts, library::byte_swap_by_masks,
+           library::popcount_by_masks, library::clz_by_popcount, library::ctz_by_popcount,
+           lowered<each_byte<W, 0x33, type_of<W>>, as<W, Pairs>, cycles<1>>,
+           lowered<each_byte<W, 0x55, type_of<W>>, as<W, narrower_stripes<X, Pairs, 1>>, cycles<1>>>>;
 
-template <class W, class By = by_masks<W>, class A = rs1<W>, class K = constant<W, range<1, bits_of<W> - 1>>>
-using without_zbb = rules<
-    rotate_by_shifts<W, op::rotl, SLL<W>,  SRL<W>,  rs2<W>, negated<W, rs2<W>>>,
-    rotate_by_shifts<W, op::rotl, SLLI<W>, SRLI<W>, K,      op::sub<lit<bits_of<W>>, K>>,
-    rotate_by_shifts<W, op::rotr, SRL<W>,  SLL<W>,  rs2<W>, negated<W, rs2<W>>>,
-    rotate_by_shifts<W, op::rotr, SRLI<W>, SLLI<W>, K,      op::sub<lit<bits_of<W>>, K>>,
-    counted_by_masks<W, op::popcount<A>,  typename By::prepare_counts, typename By::template ones<"n", A>>,
-    counted_by_masks<W, op::clz<A>,       typename By::prepare_counts, typename By::template leading_zeros<"n", A>>,
-    counted_by_masks<W, op::ctz<A>,       typename By::prepare_counts, typename By::template trailing_zeros<"n", A>>,
-    counted_by_masks<W, op::byte_swap<A>, typename By::prepare_swaps,  typename By::template swapped<"n", A>>>;
-
-/// It counts in the first half that has a one, and adds 32 if that is the second half.
-template <class X, class By, class Source, class First, class Second, class Count>
-using zeros_in_pair = paired<X, Source, emit<ADD<X>, temp<"n">, emit<SLLI<X>, seqz<X, First>, lit<5>>>, zero,
-    typename By::applies, let<"half", SELECT<X>, is_zero<X, First>, Second, First>, typename By::prepare_counts, Count>;
-
-template <class X, class By, class A = rs1<wide<X>>, class Applies = typename By::applies>
-using pair_bits = rules<
-    paired<X, op::popcount<A>, emit<ADD<X>, temp<"m">, temp<"n">>, zero, Applies, typename By::prepare_counts,
-           typename By::template ones<"m", low<A>>, typename By::template ones<"n", high<A>>>,
-    paired<X, op::byte_swap<A>, temp<"n">, temp<"m">, Applies, typename By::prepare_swaps,
-           typename By::template swapped<"m", low<A>>, typename By::template swapped<"n", high<A>>>,
-    zeros_in_pair<X, By, op::clz<A>, high<A>, low<A>, typename By::template leading_zeros<"n", temp<"half">>>,
-    zeros_in_pair<X, By, op::ctz<A>, low<A>, high<A>, typename By::template trailing_zeros<"n", temp<"half">>>>;
-// clang-format on
+template <class Applies>
+using pair_bits = adopts<types<i64>, Applies, library::popcount_by_halves, library::clz_by_halves,
+                         library::ctz_by_halves, library::byte_swap_by_halves>;
 
 template <class X>
-using bit_sequences = rules<without<X, Zbb, without_zbb<X>, on_rv64<X, without_zbb<narrow<X>>>,
-                                    on_rv32<X, pair_bits<X, by_masks<X>>>>,
-                            with<X, Zbb, on_rv32<X, pair_bits<X, by_zbb<X>>>>>;
+using bit_sequences = group<
+    without<X, Zbb, without_zbb<X>, on_rv64<X, without_zbb<narrow<X>>>, on_rv32<X, pair_bits<lacks<Zbb>>>>,
+    with<X, Zbb, on_rv32<X, pair_bits<needs<Zbb>>>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1959,10 +1715,8 @@ namespace ctisel::inline v1::riscv {
 template <class X, class Value> using lowest_bit = emit<ANDI<X>, Value, lit<1>>;
 
 template <class W, class X = isa_of<W>, class P = truth<X>>
-using truth_conversions = rules<
-    lowered<op::zext<type_of<W>, P>,  unsigned_result<W, P>>,
-    lowered<op::sext<type_of<W>, P>,  signed_result<W, SUB<X>, zero, P>>,
-    decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, lowest<W, rs1<W>>>>>;
+using truth_conversions = rules<lowered<op::zext<type_of<W>, P>, as<W, P>>,
+    decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, rs1<W>>>>;
 
 /// In memory, a truth value is the lowest bit of a byte.
 template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
@@ -1976,11 +1730,11 @@ using booleans = rules<
     decided<X, op::bit_and<P, Q>,    emit<AND<X>, P, Q>>,
     decided<X, op::bit_or<P, Q>,     emit<OR<X>, P, Q>>,
     decided<X, op::bit_xor<P, Q>,    emit<XOR<X>, P, Q>>,
-    decided<X, op::ne<P, Q>,         emit<XOR<X>, P, Q>>,
-    decided<X, op::eq<P, Q>,         flipped<X, emit<XOR<X>, P, Q>>>,
     decided<X, op::select<cc, P, Q>, emit<SELECT<X>, cc, P, Q>>,
     decided<X, op::load<i1, mem<X>>, lowest_bit<X, emit<LBU<X>, mem<X>>>>,
-    store_truth<X>, truth_conversions<X>, truth_conversions<other_int<X>>>;
+    store_truth<X>, truth_conversions<X>, on_rv64<X, truth_conversions<narrow<X>>>,
+    adopts<types<i1>, library::ne_by_xor, library::eq_by_opposite>,
+    adopts<types<i32, word<X>>, library::sext_of_truth_value>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv
@@ -2000,118 +1754,51 @@ template <class W> struct MUL   : m_instruction<W, "mul",   0b000, op::mul,     
 template <class X> struct MULH  : m_instruction<X, "mulh",  0b001, op::smul_high, 3> {};
 template <class X> struct MULHU : m_instruction<X, "mulhu", 0b011, op::umul_high, 3> {};
 
-template <class X> using lower_result = typename passed<X>::output;
-template <class X> using upper_result = out<"high", GPR<X>, fixed<"a1">>;
-
 /// No type is as wide as its 128-bit operands, so it is described by their halves.
-template <class X, class LowA = argument_value<X, 0>, class HighA = argument_value<X, 1>,
+template <class X, class Low = typename passed<X>::output, class High = out<"high", GPR<X>, fixed<"a1">>,
+          class LowA = argument_value<X, 0>, class HighA = argument_value<X, 1>,
           class LowB = argument_value<X, 2>, class HighB = argument_value<X, 3>>
-struct MULTI3 : routine_call<X, "__multi3",
-    operands<lower_result<X>, upper_result<X>, global<X>, LowA, HighA, LowB, HighB>,
-    meaning<set<lower_result<X>, op::mul<LowA, LowB>>,
-            set<upper_result<X>,
-                op::add<op::umul_high<LowA, LowB>, op::add<op::mul<LowA, HighB>, op::mul<HighA, LowB>>>>>> {};
+struct MULTI3 : routine_call<X, "__multi3", operands<Low, High, global<X>, LowA, HighA, LowB, HighB>,
+    meaning<set<Low, op::mul<LowA, LowB>>,
+            set<High, op::add<op::umul_high<LowA, LowB>, op::add<op::mul<LowA, HighB>, op::mul<HighA, LowB>>>>>> {};
 
-template <class W> using multiply_routine = routine<joined<"__mul", int_mode<W>, "3">, op::mul, W>;
-// clang-format on
-
-// `by_m` and `by_library` are two ways to multiply. Each names a product `Name`, and the upper half
-// of a `widening` one `Name.high`.
-
-template <class X>
-struct by_m {
-    using applies = needs<M>;
-    template <fixed_string Name, class A, class B>
-    using product = let<Name, MUL<X>, A, B>;
-    template <fixed_string Name, class A, class B>
-    using widening = group<let<joined<Name, ".high">, MULHU<X>, A, B>, product<Name, A, B>>;
-};
-
-template <class X>
-struct by_library {
-    using applies = lacks<M>;
-    using double_width =
-        std::conditional_t<X::xlen == 32, ROUTINE<"__muldi3", op::mul, wide<X>, wide<X>, 0, 1>,
-                           MULTI3<X>>;
-    static constexpr fixed_string<9> double_name = X::xlen == 32 ? "__muldi3" : "__multi3";
-
-    template <fixed_string Name, class A, class B>
-    using product = typename multiply_routine<X>::template on_registers<Name, A, B>;
-    template <fixed_string Name, class A, class B, class AboveA = zero, class AboveB = zero>
-    using widening = emit<double_width, into<Name, joined<Name, ".high">>,
-                          lit<routine_symbol<double_name>>, A, AboveA, B, AboveB>;
-};
-
-// clang-format off
-template <class By, class... Factors> using wide_product   = typename By::template widening<"p", Factors...>;
-template <class By, class A, class B> using narrow_product = typename By::template product<"p", A, B>;
-
-template <class X, class By = by_library<X>, class A = rs1<X>, class B = rs2<X>, class Upper = as<X, temp<"p.high">>>
-using library_multiplication = group<library_call<multiply_routine<X>, lacks<M>>, typename By::double_width,
-    lowered<op::umul_high<A, B>, lacks<M>, wide_product<By, A, B>, Upper>,
-    lowered<op::smul_high<A, B>, lacks<M>, wide_product<By, A, B, sign_of<X, A>, sign_of<X, B>>, Upper>,
-    on_rv32<X, by_calling<multiply_routine<wide<X>>, lacks<M>>>,
-    on_rv64<X, lowered<op::mul<rs1<narrow<X>>, rs2<narrow<X>>>, lacks<M>,
-                       narrow_product<By, rs1<narrow<X>>, rs2<narrow<X>>>, yield<GPR32<X>, temp<"p">>>>>;
-
-template <class X, class By, class N = narrow<X>, class Upper = as<N, emit<SRAI<X>, temp<"p">, lit<32>>>>
-using narrow_upper_products = rules<
-    lowered<op::smul_high<full1<N>, full2<N>>, typename By::applies, narrow_product<By, full1<N>, full2<N>>, Upper>,
-    lowered<op::umul_high<rs1<N>, rs2<N>>, typename By::applies,
-            narrow_product<By, zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>, Upper>>;
-
-/// Adds two named words, and names the carry out of the sum.
-template <class X, fixed_string Sum, fixed_string A, fixed_string B>
-using carrying = group<let<Sum, ADD<X>, temp<A>, temp<B>>, let<joined<Sum, ".carry">, SLTU<X>, temp<Sum>, temp<A>>>;
-template <class X, fixed_string Sum, fixed_string A, fixed_string B>
-using adding = let<Sum, ADD<X>, temp<A>, temp<B>>;
-
-/// Long multiplication in base 2^32, as far as the two upper digits. Nothing reads the lowest, "ll".
-template <class X, class By>
-using upper_digits = group<waive<"ineffective-attribute">,
-    typename By::template widening<"ll", low1<X>, low2<X>>,  typename By::template widening<"lh", low1<X>, high2<X>>,
-    typename By::template widening<"hl", high1<X>, low2<X>>, typename By::template widening<"hh", high1<X>, high2<X>>,
-    carrying<X, "a", "ll.high", "lh">,    carrying<X, "b", "a", "hl">,
-    adding<X, "c", "lh.high", "a.carry">, adding<X, "d", "hl.high", "b.carry">,
-    carrying<X, "e", "c", "d">,           carrying<X, "third", "e", "hh">,
-    adding<X, "f", "hh.high", "e.carry">, adding<X, "fourth", "f", "third.carry">>;
-
-/// An unsigned product takes a negative factor as 2^64 too large, so the other factor is subtracted.
-template <class X, fixed_string Name, class Low, class High, class Factor, class Other,
-          class Sign = temp<joined<Name, ".sign">>, class Part = temp<joined<Name, ".part">>>
-using less_if_negative = group<let<joined<Name, ".sign">, SRAI<X>, high<Factor>, top_bit<X>>,
-    let<joined<Name, ".part">, AND<X>, Sign, low<Other>>, let<Name, SUB<X>, Low, Part>,
-    let<joined<Name, ".high">, SUB<X>, emit<SUB<X>, High, emit<AND<X>, Sign, high<Other>>>, carry<X, Low, Part>>>;
-
-/// The two upper digits of a signed product are "h" and "h.high".
-template <class X, class By, class A = rs1<wide<X>>, class B = rs2<wide<X>>>
-using signed_upper_digits = group<upper_digits<X, By>, less_if_negative<X, "g", temp<"third">, temp<"fourth">, A, B>,
-                                  less_if_negative<X, "h", temp<"g">, temp<"g.high">, B, A>>;
-
-template <class X, class By, class P = wide<X>, class A = rs1<P>, class B = rs2<P>>
-using pair_upper_products = rules<
-    lowered<op::umul_high<A, B>, typename By::applies, upper_digits<X, By>, as<P, temp<"third">, temp<"fourth">>>,
-    lowered<op::smul_high<A, B>, typename By::applies, signed_upper_digits<X, By>, as<P, temp<"h">, temp<"h.high">>>>;
+template <class X, class Upper, class Overflow, class AboveA, class AboveB, class IsLost,
+          class Symbol = lit<routine_symbol<"__multi3">>,
+          class Call = emit<MULTI3<X>, into<"low", "high">, Symbol, rs1<X>, AboveA, rs2<X>, AboveB>>
+using by_multi3 = rules<lowered<Upper, lacks<M>, Call, as<X, temp<"high">>>,
+                        lowered<Overflow, lacks<M>, Call, as<X, temp<"low">, BOOL<X>, snez<X, IsLost>>>>;
 
 template <class X, template <class...> class Extend, template <class> class Upper, class A = rs1<X>, class B = rs2<X>>
 using widening_product =
-    paired<X, op::mul<Extend<i64, A>, Extend<i64, B>>, emit<MUL<X>, A, B>, emit<Upper<X>, A, B>, needs<M>>;
+    lowered<op::mul<Extend<i64, A>, Extend<i64, B>>, as<wide<X>, emit<MUL<X>, A, B>, emit<Upper<X>, A, B>>, needs<M>>;
 
-template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class Carried = emit<MULHU<X>, low<A>, low<B>>>
-using pair_products = rules<widening_product<X, op::zext, MULHU>, widening_product<X, op::sext, MULH>,
-    paired<X, op::mul<A, B>, emit<MUL<X>, low<A>, low<B>>, temp<"high">, needs<M>,
-           let<"high", ADD<X>, emit<ADD<X>, Carried, emit<MUL<X>, low<A>, high<B>>>, emit<MUL<X>, high<A>, low<B>>>>>;
+template <class Applies>
+using by_wider_product = adopts<Applies, types<i32>, library::umul_high_by_widening, library::smul_high_by_widening,
+                                library::umul_overflow_by_widening, library::smul_overflow_by_widening>;
+template <class Applies>
+using pair_products = adopts<Applies, types<i64>, library::umul_high_by_digits, library::smul_high_by_unsigned,
+                             library::umul_overflow_by_digits, library::smul_overflow_by_digits>;
+
+template <class X>
+using m_multiplication = group<at_each_width<X, MUL>, MULH<X>, MULHU<X>,
+    adopts<needs<M>, types<word<X>>, library::umul_overflow_by_high, library::smul_overflow_by_high>,
+    on_rv64<X, by_wider_product<needs<M>>>,
+    on_rv32<X, widening_product<X, op::zext, MULHU>, widening_product<X, op::sext, MULH>,
+            adopts<types<i64>, needs<M>, library::mul_by_halves>, pair_products<needs<M>>>>;
+
+template <class X, class A = rs1<X>, class B = rs2<X>, class N = narrow<X>>
+using library_multiplication = group<library_call<X, X, lacks<M>, library::mul_by_call>, by_wider_product<lacks<M>>,
+    on_rv32<X, library_call<wide<X>, wide<X>, lacks<M>, library::mul_by_call>, pair_products<lacks<M>>>,
+    on_rv64<X, MULTI3<X>, by_multi3<X, op::umul_high<A, B>, op::umul_overflow<A, B>, zero, zero, temp<"high">>,
+            by_multi3<X, op::smul_high<A, B>, op::smul_overflow<A, B>, sign_of<X, A>, sign_of<X, B>,
+                      emit<XOR<X>, temp<"high">, sign_of<X, temp<"low">>>>,
+            lowered<op::mul<rs1<N>, rs2<N>>, lacks<M>,
+                    yield<GPR32<X>, call<X, routine_of<library::mul_by_call, i64>, rs1<N>, rs2<N>>>>>>;
 // clang-format on
-
-template <class X, class By>
-using upper_products =
-    group<on_rv64<X, narrow_upper_products<X, By>>, on_rv32<X, pair_upper_products<X, By>>>;
 
 template <class X>
 using multiplication =
-    group<with<X, M, at_each_width<X, MUL>, MULH<X>, MULHU<X>, upper_products<X, by_m<X>>,
-               on_rv32<X, pair_products<X>>>,
-          without<X, M, library_multiplication<X>, upper_products<X, by_library<X>>>>;
+    group<with<X, M, m_multiplication<X>>, without<X, M, library_multiplication<X>>>;
 
 } // namespace ctisel::inline v1::riscv
 
@@ -2126,57 +1813,23 @@ template <class W> struct DIVU : m_instruction<W, "divu", 0b101, op::udiv, bits_
 template <class W> struct REM  : m_instruction<W, "rem",  0b110, op::srem, bits_of<W> + 2> {};
 template <class W> struct REMU : m_instruction<W, "remu", 0b111, op::urem, bits_of<W> + 2> {};
 
-template <class W, fixed_string Stem, template <class...> class Operation>
-using division_routine = routine<joined<"__", Stem, int_mode<W>, "3">, Operation, W>;
+template <class W, class Applies>
+using further_divisions = adopts<Applies, types<type_of<W>>, library::sdivrem_by_both, library::udivrem_by_both,
+    library::trapping_udiv_by_test, library::trapping_urem_by_test, std::conditional_t<is_pair<W>,
+        group<library::trapping_sdiv_by_halves, library::trapping_srem_by_halves>,
+        group<library::trapping_sdiv_by_test, library::trapping_srem_by_test,
+              lowered<expand::trap_unless<op::ne<full1<W>, lit<0>>>, emit<TRAP_IF_ZERO<isa_of<W>>, full1<W>>>>>>;
 
-template <class W, class X = isa_of<W>, class B = full2<W>>
-using check_divisor = emit<TRAP_IF_ZERO<X>, std::conditional_t<is_pair<W>, emit<OR<X>, low<B>, high<B>>, B>>;
+template <class W> using m_division = group<DIV<W>, DIVU<W>, REM<W>, REMU<W>, further_divisions<W, needs<M>>>;
 
-/// The result is zero exactly when the minimum is divided by -1.
-template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class Least = li<X, lit<INT32_MIN>>,
-          class Least64 = emit<SLLI<X>, li<X, lit<-1>>, lit<63>>>
-using overflow_distance = std::conditional_t<is_pair<W>,
-    emit<OR<X>, emit<OR<X>, low<A>, emit<XOR<X>, high<A>, Least>>, inverted<X, emit<AND<X>, low<B>, high<B>>>>,
-    emit<OR<X>, emit<XOR<X>, A, std::conditional_t<bits_of<W> == 32, Least, Least64>>, inverted<X, B>>>;
-
-template <class W> using check_signed = group<check_divisor<W>, emit<TRAP_IF_ZERO<isa_of<W>>, overflow_distance<W>>>;
-// clang-format on
-
-/// The other divisions are built on the four plain ones, which name their results "q" and "r".
-template <class W, class Applies, class Div, class Divu, class Rem, class Remu, class A = full1<W>,
-          class B = full2<W>, class Q = spread<yield, held_in<W, "q">>,
-          class R = spread<yield, held_in<W, "r">>,
-          class Both = spread<yield, held_in<W, "q">, held_in<W, "r">>>
-using further_divisions =
-    rules<lowered<op::sdivrem<A, B>, Applies, Div, Rem, Both>,
-          lowered<op::udivrem<A, B>, Applies, Divu, Remu, Both>,
-          lowered<op::trapping_sdiv<A, B>, Applies, check_signed<W>, Div, Q>,
-          lowered<op::trapping_srem<A, B>, Applies, check_signed<W>, Rem, R>,
-          lowered<op::trapping_udiv<A, B>, Applies, check_divisor<W>, Divu, Q>,
-          lowered<op::trapping_urem<A, B>, Applies, check_divisor<W>, Remu, R>>;
-
-template <class W, class A = full1<W>, class B = full2<W>>
-using m_division =
-    group<DIV<W>, DIVU<W>, REM<W>, REMU<W>,
-          further_divisions<W, needs<M>, let<"q", DIV<W>, A, B>, let<"q", DIVU<W>, A, B>,
-                            let<"r", REM<W>, A, B>, let<"r", REMU<W>, A, B>>>;
-
-template <class W, class Applies, class Div = division_routine<W, "div", op::sdiv>,
-          class Divu = division_routine<W, "udiv", op::udiv>,
-          class Rem = division_routine<W, "mod", op::srem>,
-          class Remu = division_routine<W, "umod", op::urem>>
-using library_division =
-    group<library_call<Div, Applies>, library_call<Divu, Applies>, library_call<Rem, Applies>,
-          library_call<Remu, Applies>,
-          further_divisions<W, Applies, typename Div::template call<"q">,
-                            typename Divu::template call<"q">, typename Rem::template call<"r">,
-                            typename Remu::template call<"r">>>;
+template <class W, class Applies = std::conditional_t<is_pair<W>, group<>, lacks<M>>>
+using library_division = group<further_divisions<W, Applies>, library_calls<W, W, Applies,
+    library::sdiv_by_call, library::udiv_by_call, library::srem_by_call, library::urem_by_call>>;
 
 template <class X>
-using division = group<
-    with<X, M, m_division<X>, on_rv64<X, m_division<narrow<X>>>>,
-    without<X, M, library_division<X, lacks<M>>, on_rv64<X, library_division<narrow<X>, lacks<M>>>>,
-    on_rv32<X, library_division<wide<X>, group<>>>>;
+using division = group<with<X, M, at_each_width<X, m_division>>, on_rv32<X, library_division<wide<X>>>,
+                       without<X, M, library_division<X>, on_rv64<X, library_division<narrow<X>>>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -2184,13 +1837,6 @@ using division = group<
 // Changes of width, and masks, with the base set alone.
 
 namespace ctisel::inline v1::riscv {
-
-/// Shifts the low `Bits` to the top, and back with their sign.
-template <class W, template <class...> class Extend, unsigned Bits, class X = isa_of<W>,
-          class Count = lit<X::xlen - Bits>>
-struct sext_by_shifts
-    : rule<Extend<rs1<W>>,
-           signed_result<W, SRAI<X>, emit<SLLI<X>, lowest<W, rs1<W>>, Count>, Count>> {};
 
 /// The mask has ones in its lowest bits, and is too large for andi.
 template <class W>
@@ -2203,186 +1849,59 @@ struct mask_by_shifts : rule<op::bit_and<rs1<W>, long_mask<W>>,
                              as<W, emit<SRLI<X>, emit<SLLI<X>, rs1<W>, Count>, Count>>> {};
 
 // clang-format off
+/// Unlike the W shifts, these can be compressed.
+template <class X, template <class...> class Extend, unsigned Bits, class A = rs1<narrow<X>>, class K = lit<64 - Bits>>
+using narrow_extension = lowered<Extend<A>, as<narrow<X>, emit<SRAI<X>, emit<SLLI<X>, A, K>, K>>>;
+
 template <class X, class N = narrow<X>>
-using rv64_conversions = rules<
+using rv64_conversions = rules<narrow_extension<X, op::sext8, 8>, narrow_extension<X, op::sext16, 16>,
     lowered<rs1<N>,                               emit<ADDI<N>, rs1<N>, lit<0>>>,
     lowered<op::trunc<i32, rs1<X>>,               yield<GPR32<X>, rs1<X>>>,
+    lowered<op::trunc<i32, any_lshr<rs1<X>, lit<32>>>, as<N, emit<SRAI<X>, rs1<X>, lit<32>>>>,
     lowered<op::sext<i64, full1<N>>,              as<X, full1<N>>>,
     lowered<op::zext<i64, rs1<N>>,                zero_extended_word<X, rs1<N>>>,
     lowered<op::zext<i64, op::load<i32, mem<X>>>, emit<LWU<X>, mem<X>>>,
     lowered<op::sext32<rs1<X>>,                   as<X, emit<ADDI<N>, rs1<X>, lit<0>>>>>;
-
-template <class X, class P = wide<X>>
-using rv32_conversions = rules<
-    lowered<op::trunc<i32, rs1<P>>, as<X, low<rs1<P>>>>,
-    lowered<op::sext<i64, rs1<X>>,  as<P, rs1<X>, sign_of<X, rs1<X>>>>,
-    lowered<op::zext<i64, rs1<X>>,  as<P, rs1<X>, zero>>,
-    lowered<op::sext32<rs1<P>>,     as<P, low<rs1<P>>, sign_of<X, low<rs1<P>>>>>>;
 // clang-format on
 
 template <class X, class W = int32<X>>
 using extensions =
-    rules<sext_by_shifts<X, op::sext8, 8>, sext_by_shifts<X, op::sext16, 16>,
-          sext_by_shifts<other_int<X>, op::sext8, 8>, sext_by_shifts<other_int<X>, op::sext16, 16>,
+    rules<adopts<types<word<X>>, library::sext8_by_shifts, library::sext16_by_shifts>,
           lowered<op::sext8<op::zload8<i32, mem<X>>>, as<W, emit<LB<X>, mem<X>>>>,
           lowered<op::sext16<op::zload16<i32, mem<X>>>, as<W, emit<LH<X>, mem<X>>>>,
-          lowered<op::sext32<rs1<W>>, yield<rs1<W>>>, at_each_width<X, mask_by_shifts>,
-          on_rv64<X, rv64_conversions<X>>, on_rv32<X, rv32_conversions<X>>>;
+          adopts<types<i32>, library::sext32_by_shifts>, at_each_width<X, mask_by_shifts>,
+          on_rv64<X, rv64_conversions<X>>>;
 
 } // namespace ctisel::inline v1::riscv
 
-// ---- ctisel/targets/riscv/overflow.hpp
-// Arithmetic that also says whether it overflowed. There are no flags, so the result is examined.
+// ---- ctisel/targets/riscv/pairs.hpp
+// An `i64` on RV32, whose operations the library gives from those on its halves.
 
-namespace ctisel::inline v1::riscv {
+namespace ctisel::inline v1::riscv::pairs {
+
+using namespace library;
 
 // clang-format off
-/// The steps call the wrapped result "p".
-template <class W, class Source, class Overflow, class... Steps>
-using overflowing = lowered<Source, Steps..., as<W, temp<"p">, BOOL<isa_of<W>>, Overflow>>;
+template <class Range>
+using shifts_by = adopts<types<i64>, Range, shl_by_constant_halves, lshr_by_constant_halves, ashr_by_constant_halves,
+    masked_shl_by_constant, masked_lshr_by_constant, masked_ashr_by_constant, rotl_by_shifts, rotr_by_shifts>;
 
-template <class X, class One, class Other> using differ = snez<X, emit<XOR<X>, One, Other>>;
-
-/// Adding must make a signed value smaller just if the second term is negative. Sign extension
-/// keeps both orders, so this serves narrow values too.
-template <class W, class X = isa_of<W>, class A = full1<W>, class B = full2<W>, class P = temp<"p">,
-          class Sum = let<"p", ADD<W>, A, B>, class Difference = let<"p", SUB<W>, A, B>,
-          class Shrank = emit<SLT<X>, P, A>>
-using sum_overflows_of = rules<
-    overflowing<W, op::sadd_overflow<A, B>, emit<XOR<X>, Shrank, emit<SLT<X>, B, zero>>, Sum>,
-    overflowing<W, op::ssub_overflow<A, B>, emit<XOR<X>, Shrank, emit<SLT<X>, zero, B>>, Difference>,
-    overflowing<W, op::uadd_overflow<A, B>, carry<X, P, A>, Sum>,
-    overflowing<W, op::usub_overflow<A, B>, carry<X, A, B>, Difference>>;
-
-/// `Signed` names a signed product of two whole registers as `wide_product` names an unsigned one.
-template <class X, class By, class Signed, class A = rs1<X>, class B = rs2<X>>
-using word_product_overflows = rules<
-    overflowing<X, op::smul_overflow<A, B>, differ<X, temp<"p.high">, sign_of<X, temp<"p">>>,
-                typename By::applies, Signed>,
-    overflowing<X, op::umul_overflow<A, B>, snez<X, temp<"p.high">>, typename By::applies, wide_product<By, A, B>>>;
-
-template <class X, class By, class N = narrow<X>, class P = temp<"p">>
-using narrow_product_overflows = rules<
-    lowered<op::smul_overflow<full1<N>, full2<N>>, typename By::applies, narrow_product<By, full1<N>, full2<N>>,
-            as<N, let<"low", ADDI<N>, P, lit<0>>, BOOL<X>, differ<X, P, temp<"low">>>>,
-    lowered<op::umul_overflow<rs1<N>, rs2<N>>, typename By::applies,
-            narrow_product<By, zero_extended_word<X, rs1<N>>, zero_extended_word<X, rs2<N>>>,
-            as<N, emit<ADDI<N>, P, lit<0>>, BOOL<X>, snez<X, emit<SRLI<X>, P, lit<32>>>>>>;
-
-template <class X, class Source, class Low, class High, class Overflow, class... Steps>
-using overflowing_pair = lowered<Source, Steps..., as<wide<X>, Low, High, BOOL<X>, Overflow>>;
-
-template <class X, class Sum, class One, class Other>
-using has_sign_of_neither = emit<SLT<X>, emit<AND<X>, emit<XOR<X>, Sum, One>, emit<XOR<X>, Sum, Other>>, zero>;
-
-template <class X, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class Low = temp<"low">, class High = temp<"high">,
-          class Sum = group<let<"low", ADD<X>, low<A>, low<B>>,
-                            let<"high", ADD<X>, let<"upper", ADD<X>, high<A>, high<B>>, carry<X, Low, low<A>>>,
-                            waive<"ineffective-attribute">>,
-          class Difference = group<let<"low", SUB<X>, low<A>, low<B>>,
-                                   let<"high", SUB<X>, emit<SUB<X>, high<A>, high<B>>, carry<X, low<A>, low<B>>>>>
-using pair_sum_overflows = rules<
-    overflowing_pair<X, op::sadd_overflow<A, B>, Low, High, has_sign_of_neither<X, High, high<A>, high<B>>, Sum>,
-    overflowing_pair<X, op::ssub_overflow<A, B>, Low, High, has_sign_of_neither<X, high<A>, High, high<B>>, Difference>,
-    overflowing_pair<X, op::uadd_overflow<A, B>, Low, High,
-                     emit<OR<X>, carry<X, temp<"upper">, high<A>>, carry<X, High, temp<"upper">>>, Sum>,
-    overflowing_pair<X, op::usub_overflow<A, B>, Low, High, pair_less<X, SLTU, A, B>, Difference>>;
-
-/// Long multiplication calls the two lower digits "ll" and "b".
-template <class X, class By, class A = rs1<wide<X>>, class B = rs2<wide<X>>, class Sign = temp<"sign">>
-using pair_product_overflows = rules<
-    overflowing_pair<X, op::umul_overflow<A, B>, temp<"ll">, temp<"b">,
-                     snez<X, emit<OR<X>, temp<"third">, temp<"fourth">>>,
-                     typename By::applies, upper_digits<X, By>>,
-    overflowing_pair<X, op::smul_overflow<A, B>, temp<"ll">, temp<"b">,
-                     snez<X, emit<OR<X>, emit<XOR<X>, temp<"h">, Sign>, emit<XOR<X>, temp<"h.high">, Sign>>>,
-                     typename By::applies, signed_upper_digits<X, By>, let<"sign", SRAI<X>, temp<"b">, top_bit<X>>>>;
-
-template <class X, class By, class Signed>
-using product_overflows = group<word_product_overflows<X, By, Signed>,
-                                on_rv64<X, narrow_product_overflows<X, By>>, on_rv32<X, pair_product_overflows<X, By>>>;
-
-template <class X, class A = rs1<X>, class B = rs2<X>>
-using overflow_arithmetic = group<
-    sum_overflows_of<X>, on_rv64<X, sum_overflows_of<narrow<X>>>, on_rv32<X, pair_sum_overflows<X>>,
-    with<X, M, product_overflows<X, by_m<X>, group<let<"p.high", MULH<X>, A, B>, let<"p", MUL<X>, A, B>>>>,
-    without<X, M, product_overflows<X, by_library<X>,
-                                    wide_product<by_library<X>, A, B, sign_of<X, A>, sign_of<X, B>>>>>;
+using adopted = group<shifts_by<range<1, 31>>, shifts_by<range<32, 32>>, shifts_by<range<33, 63>>,
+    adopts<types<i64>, add_by_halves, sub_by_halves, and_by_halves, or_by_halves, xor_by_halves, not_by_halves,
+           select_by_halves, sadd_overflow_by_signs, ssub_overflow_by_signs,
+           eq_by_halves, ne_by_halves, slt_by_halves, ult_by_halves, sge_by_opposite, uge_by_opposite,
+           shl_by_masked, lshr_by_masked, ashr_by_masked, rotl_by_halves, rotr_by_halves,
+           masked_shl_by_halves, masked_lshr_by_halves, masked_ashr_by_halves,
+           zext_by_halves, truth_by_halves, sext8_by_half, sext16_by_half, sext32_by_trunc,
+           sload8_by_half, zload8_by_half, sload16_by_half, zload16_by_half, sload32_by_load, zload32_by_load,
+           store8_by_half, store16_by_half, store32_by_store>,
+    adopts<types<i64>, takes<i32>, sext_by_halves>, adopts<takes<i64>, trunc_by_halves>,
+    adopts<types<i64>, range<0, 0>, eq_by_halves, ne_by_halves, sign_by_upper_half>,
+    adopts<types<i64>, range<0, 2047>, add_constant_by_halves, and_by_halves>,
+    adopts<types<i64>, range<0xFFFFFFFF, 0xFFFFFFFF>, and_by_halves>>;
 // clang-format on
 
-} // namespace ctisel::inline v1::riscv
-
-// ---- ctisel/targets/riscv/pair_shifts.hpp
-// 64-bit shifts and rotations on RV32.
-
-namespace ctisel::inline v1::riscv {
-
-// clang-format off
-template <class X> using below_32 = constant<wide<X>, range<1, 31>>;
-template <class X> using above_32 = constant<wide<X>, range<33, 63>>;
-template <class K> using rest_of_32 = op::sub<lit<32>, K>;
-template <class K> using beyond_32  = op::sub<K, lit<32>>;
-
-/// `Upper` shifted left by a constant, filled from the top of `Lower`.
-template <class X, class Upper, class Lower, class K>
-using funnel = emit<OR<X>, emit<SLLI<X>, Upper, K>, emit<SRLI<X>, Lower, rest_of_32<K>>>;
-
-template <class X, class Source, class Low, class High, class K>
-using rotated = paired<X, Source, funnel<X, Low, High, K>, funnel<X, High, Low, K>>;
-
-template <class X, class A = rs1<wide<X>>, class Few = below_32<X>, class Many = above_32<X>>
-using pair_shifts_by_constants = rules<
-    paired<X, any_shl<A, Few>,      emit<SLLI<X>, low<A>, Few>,                  funnel<X, high<A>, low<A>, Few>>,
-    paired<X, any_shl<A, lit<32>>,  zero, low<A>>,
-    paired<X, any_shl<A, Many>,     zero, emit<SLLI<X>, low<A>, beyond_32<Many>>>,
-    paired<X, any_lshr<A, Few>,     funnel<X, high<A>, low<A>, rest_of_32<Few>>, emit<SRLI<X>, high<A>, Few>>,
-    paired<X, any_lshr<A, lit<32>>, high<A>,                                     zero>,
-    paired<X, any_lshr<A, Many>,    emit<SRLI<X>, high<A>, beyond_32<Many>>,     zero>,
-    paired<X, any_ashr<A, Few>,     funnel<X, high<A>, low<A>, rest_of_32<Few>>, emit<SRAI<X>, high<A>, Few>>,
-    paired<X, any_ashr<A, lit<32>>, high<A>,                                     sign_of<X, high<A>>>,
-    paired<X, any_ashr<A, Many>,    emit<SRAI<X>, high<A>, beyond_32<Many>>,     sign_of<X, high<A>>>,
-    paired<X, either<op::rotl<A, lit<32>>, op::rotr<A, lit<32>>>, high<A>, low<A>>,
-    rotated<X, op::rotl<A, Few>,  low<A>,  high<A>, Few>,
-    rotated<X, op::rotl<A, Many>, high<A>, low<A>,  beyond_32<Many>>,
-    rotated<X, op::rotr<A, Few>,  high<A>, low<A>,  rest_of_32<Few>>,
-    rotated<X, op::rotr<A, Many>, low<A>,  high<A>, rest_of_32<beyond_32<Many>>>>;
-
-// A variable shift works modulo 32, and then bit 5 of the count chooses among the halves.
-template <class X>
-using split_count = group<let<"rest", XORI<X>, low2<X>, lit<-1>>, let<"long", ANDI<X>, low2<X>, lit<32>>>;
-template <class X, class Short, class Long> using by_length = emit<SELECT<X>, is_zero<X, temp<"long">>, Short, Long>;
-
-// The bits that cross between the halves move in two steps, since a count of zero moves them by 32.
-template <class X, class Upper, class Lower, class Rest = temp<"rest">>
-using funnel_left  = emit<OR<X>, emit<SLL<X>, Upper, low2<X>>, emit<SRL<X>, emit<SRLI<X>, Lower, lit<1>>, Rest>>;
-template <class X, class Upper, class Lower, class Rest = temp<"rest">>
-using funnel_right = emit<OR<X>, emit<SRL<X>, Lower, low2<X>>, emit<SLL<X>, emit<SLLI<X>, Upper, lit<1>>, Rest>>;
-
-template <class X>
-struct shift_pair_left : rule<on_pairs<X, any_shl>, split_count<X>, let<"moved", SLL<X>, low1<X>, low2<X>>,
-    let<"high", SELECT<X>, is_zero<X, temp<"long">>, funnel_left<X, high1<X>, low1<X>>, temp<"moved">>,
-    as<wide<X>, by_length<X, temp<"moved">, zero>, temp<"high">>> {};
-
-template <class X, template <class...> class Shift, template <class> class Instruction, class Filling>
-struct shift_pair_right : rule<on_pairs<X, Shift>, split_count<X>, let<"moved", Instruction<X>, high1<X>, low2<X>>,
-    as<wide<X>, by_length<X, funnel_right<X, high1<X>, low1<X>>, temp<"moved">>,
-                by_length<X, temp<"moved">, Filling>>> {};
-
-template <class X, template <class...> class Rotate, class Low, class High>
-struct rotate_pair : rule<on_pairs<X, Rotate>, split_count<X>,
-    let<"low",  SELECT<X>, is_zero<X, temp<"long">>, low1<X>,  high1<X>>,
-    let<"high", SELECT<X>, is_zero<X, temp<"long">>, high1<X>, low1<X>>,
-    as<wide<X>, Low, High>> {};
-
-template <class X, class Low = temp<"low">, class High = temp<"high">>
-using pair_shifts = rules<pair_shifts_by_constants<X>, shift_pair_left<X>,
-    shift_pair_right<X, any_lshr, SRL, zero>,
-    shift_pair_right<X, any_ashr, SRA, sign_of<X, high1<X>>>,
-    rotate_pair<X, op::rotl, funnel_left<X, Low, High>,  funnel_left<X, High, Low>>,
-    rotate_pair<X, op::rotr, funnel_right<X, High, Low>, funnel_right<X, Low, High>>>;
-// clang-format on
-
-} // namespace ctisel::inline v1::riscv
+} // namespace ctisel::inline v1::riscv::pairs
 
 // ---- ctisel/targets/riscv/float_sequences.hpp
 // The float operations that take more than one instruction of F and D.
@@ -2392,42 +1911,10 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 template <class T, class A, class B> using ordered = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
 
-template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>>
-using float_comparisons = rules<
-    lowered<op::fgt<A, B>, emit<FLT<T>, B, A>>, lowered<op::fge<A, B>, emit<FLE<T>, B, A>>,
-    denied<X, op::fne<A, B>, emit<FEQ<T>, A, B>>, denied<X, op::funordered<A, B>, ordered<T, A, B>>,
-    tested<op::funordered<A, A>, is_zero<X, emit<FEQ<T>, A, A>>>>;
-
 /// The instruction ignores a NaN, so the sum stands in for it if either operand is one.
 template <class T, template <class...> class Extreme, template <class> class Step, class A = rs1<T>, class B = rs2<T>>
 struct extreme_or_nan : rule<Extreme<A, B>,
     emit<FSELECT<T>, is_nonzero<isa_of<T>, ordered<T, A, B>>, emit<Step<T>, A, B>, emit<FADD<T>, A, B>>> {};
-
-template <class X, int N> using power_as_single = emit<FMV_FROM_X<float32<X>>, li<X, lit<(127 + N) << 23>>>;
-
-/// Names "big", from which on every float is whole. Adding it to a smaller one rounds the fraction away.
-template <class T, class X = isa_of<T>>
-using name_whole_size = std::conditional_t<bits_of<T> == 32,
-    let<"big", FMV_FROM_X<T>, li<X, lit<(127 + 23) << 23>>>, let<"big", FCVT_D_S<X>, power_as_single<X, 52>>>;
-
-/// Names the magnitude "size", and its nearest whole number "nearest". A signalling NaN becomes quiet.
-template <class T, class Size = temp<"size">, class Big = temp<"big">, class Sum = emit<FADD<T>, Size, Big>>
-using round_magnitude = group<name_whole_size<T>, let<"size", FSGNJX<T>, rs1<T>, rs1<T>>,
-    let<"nearest", FSELECT<T>, is_zero<isa_of<T>, emit<FLE<T>, Big, Size>>, emit<FSUB<T>, Sum, Big>, Size>>;
-
-template <class T, class Value>      using from_int32  = emit<FCVT_FROM_SIGNED<T, int32<isa_of<T>>>, Value>;
-template <class T, class A, class B> using one_if_less = from_int32<T, emit<FLT<T>, A, B>>;
-
-template <class T, template <class...> class Round, class Value, class... Steps>
-struct round_by_adding : rule<Round<rs1<T>>, round_magnitude<T>, Steps..., emit<FSGNJ<T>, Value, rs1<T>>> {};
-
-template <class T, class A = rs1<T>, class Nearest = temp<"nearest">, class Signed = temp<"signed">,
-          class Sign = let<"signed", FSGNJ<T>, Nearest, A>>
-using roundings = rules<
-    round_by_adding<T, op::fnearest, Nearest>,
-    round_by_adding<T, op::ftrunc, emit<FSUB<T>, Nearest, one_if_less<T, temp<"size">, Nearest>>>,
-    round_by_adding<T, op::ffloor, emit<FSUB<T>, Signed, one_if_less<T, A, Signed>>, Sign>,
-    round_by_adding<T, op::fceil,  emit<FADD<T>, Signed, one_if_less<T, Signed, A>>, Sign>>;
 
 template <class X, class T = float32<X>, class K = constant<T>>
 using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
@@ -2436,7 +1923,7 @@ using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
 /// Most doubles that people write have a lower word of zeros.
 template <class X, class T = float64<X>, class K = constant<T>,
           class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
-using double_constants = rules<lowered<lit<0, f64>, from_int32<T, zero>>,
+using double_constants = rules<lowered<lit<0, f64>, emit<FCVT_FROM_SIGNED<T, int32<X>>, zero>>,
     on_rv64<X, lowered<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
                lowered<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
     on_rv32<X, lowered<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,
@@ -2449,16 +1936,25 @@ using pair_bitcasts = rules<
 
 template <class T, class W>
 using library_conversions = group<
-    library_call<routine<joined<"__float",   int_mode<W>, float_mode<T>>, op::sint_to_float, T, W, 1>>,
-    library_call<routine<joined<"__floatun", int_mode<W>, float_mode<T>>, op::uint_to_float, T, W, 1>>,
-    library_call<routine<joined<"__fix",     float_mode<T>, int_mode<W>>, op::float_to_sint, W, T, 1>>,
-    library_call<routine<joined<"__fixuns",  float_mode<T>, int_mode<W>>, op::float_to_uint, W, T, 1>>>;
+    library_calls<T, W, group<>, library::sint_to_float_by_call, library::uint_to_float_by_call>,
+    library_calls<W, T, group<>, library::float_to_sint_by_call, library::float_to_uint_by_call>>;
+
+template <class T, class... More>
+using comparisons_by_others =
+    adopts<types<type_of<T>>, library::fgt_by_mirror, library::fge_by_mirror, library::fne_by_opposite, More...>;
+
+/// The rounding needs 2^52, which takes the least as an `f32`.
+template <class X>
+using two_to_the_52 = lowered<lit<(1023LL + 52) << 52, f64>, cycles<1>,
+                              emit<FCVT_D_S<X>, emit<FMV_FROM_X<float32<X>>, li<X, lit<(127 + 52) << 23>>>>>;
 
 template <class T, class Load, class Store, class X = isa_of<T>, class A = rs1<T>>
-using hard_float = group<float_instructions<T>, Load, Store, load_and_advance<T, Load>, store_and_advance<T, Store>,
+using hard_float = group<float_instructions<T>, Load, Store,
     lowered<op::fneg<A>, emit<FSGNJN<T>, A, A>>, lowered<op::fabs<A>, emit<FSGNJX<T>, A, A>>,
     extreme_or_nan<T, op::fmin, FMIN>, extreme_or_nan<T, op::fmax, FMAX>,
-    float_comparisons<T>, roundings<T>, on_rv32<X, library_conversions<T, wide<X>>>>;
+    comparisons_by_others<T, library::funordered_by_feq>, tested<op::funordered<A, A>, is_zero<X, emit<FEQ<T>, A, A>>>,
+    adopts<types<type_of<T>>, library::roundings, provided<bits_of<T> == 64, two_to_the_52<X>>>,
+    on_rv32<X, library_conversions<T, wide<X>>>>;
 // clang-format on
 
 template <class X>
@@ -2476,85 +1972,28 @@ using d_extension = group<hard_float<float64<X>, FLD<X>, FSD<X>>, FCVT_S_D<X>, F
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-// The comparison routines promise only how their result compares with zero.
-template <std::int64_t Lowest, std::int64_t Count>
-using some_int = op::add<lit<Lowest>, op::urem<op::undefined<i32>, lit<Count>>>;
-
-using some_negative    = some_int<INT32_MIN, 0x80000000>;
-using some_nonpositive = some_int<INT32_MIN, 0x80000001>;
-using some_natural     = some_int<0,         0x80000000>;
-using some_positive    = some_int<1,         0x7FFFFFFF>;
-using some_nonzero     = some_int<1,         0xFFFFFFFF>;
-
-template <template <class...> class Predicate, class Yes, class No>
-using outcome = fragment<op::select<Predicate<arg<0>, arg<1>>, Yes, No>>;
-
-template <class...> struct zero_if_equal        : outcome<op::feq,        lit<0>,           some_nonzero> {};
-template <class...> struct negative_if_less     : outcome<op::flt,        some_negative,    some_natural> {};
-template <class...> struct positive_if_beyond   : outcome<op::fle,        some_nonpositive, some_positive> {};
-template <class...> struct nonzero_if_unordered : outcome<op::funordered, some_nonzero,     lit<0>> {};
-
-template <class T, fixed_string Stem, template <class...> class Outcome>
-using comparison_routine = routine<joined<"__", Stem, float_mode<T>, "2">, Outcome, int32<isa_of<T>>, T>;
-
-template <class X, class Source, class Routine, class A, class B, class Truth>
-struct compared_by_calling : rule<Source, typename Routine::template call<"order", A, B>, as_truth<X, Truth>> {};
-
-template <class T, class X = isa_of<T>, class A = rs1<T>, class B = rs2<T>, class Order = temp<"order">,
-          class Equal = comparison_routine<T, "eq", zero_if_equal>,
-          class Less = comparison_routine<T, "lt", negative_if_less>,
-          class AtMost = comparison_routine<T, "le", positive_if_beyond>,
-          class Unordered = comparison_routine<T, "unord", nonzero_if_unordered>>
-using soft_comparisons = group<
-    typename Equal::callee, typename Less::callee, typename AtMost::callee, typename Unordered::callee,
-    compared_by_calling<X, op::feq<A, B>,        Equal,     A, B, seqz<X, Order>>,
-    compared_by_calling<X, op::fne<A, B>,        Equal,     A, B, snez<X, Order>>,
-    compared_by_calling<X, op::flt<A, B>,        Less,      A, B, emit<SLTI<X>, Order, lit<0>>>,
-    compared_by_calling<X, op::fgt<A, B>,        Less,      B, A, emit<SLTI<X>, Order, lit<0>>>,
-    compared_by_calling<X, op::fle<A, B>,        AtMost,    A, B, emit<SLTI<X>, Order, lit<1>>>,
-    compared_by_calling<X, op::fge<A, B>,        AtMost,    B, A, emit<SLTI<X>, Order, lit<1>>>,
-    compared_by_calling<X, op::funordered<A, B>, Unordered, A, B, snez<X, Order>>>;
-
-template <class T, fixed_string Stem, template <class...> class Operation>
-using soft_arithmetic = library_call<routine<joined<"__", Stem, float_mode<T>, "3">, Operation, T>>;
-
-template <class T, fixed_string Name, template <class...> class Operation, unsigned Count = 1>
-using from_libm = std::conditional_t<bits_of<T> == 32, library_call<routine<joined<Name, "f">, Operation, T, T, Count>>,
-                                                       library_call<routine<Name, Operation, T, T, Count>>>;
-
-/// `top_word` is the register that holds the sign, and `top_kind` the integer that ends with that bit.
-template <class T, class Operand> using top_word = std::conditional_t<is_pair<T>, high<Operand>, Operand>;
-template <class T> using top_kind = std::conditional_t<is_pair<T>, isa_of<T>, integer_of<T>>;
-
-template <class T, class Source, class Top>
-struct change_sign : rule<Source, std::conditional_t<is_pair<T>, as<T, low<rs1<T>>, Top>, as<T, Top>>> {};
-
-template <class T, class X = isa_of<T>, class W = top_kind<T>, class A = top_word<T, rs1<T>>,
-          class Sign = emit<SRLI<W>, top_word<T, rs2<T>>, top_bit<W>>,
-          class Size = emit<SRLI<W>, emit<SLLI<W>, A, lit<1>>, lit<1>>>
-using soft_signs = rules<
-    change_sign<T, op::fneg<rs1<T>>,              emit<XOR<X>, A, emit<SLLI<W>, li<X, lit<1>>, top_bit<W>>>>,
-    change_sign<T, op::fabs<rs1<T>>,              Size>,
-    change_sign<T, op::fcopysign<rs1<T>, rs2<T>>, emit<OR<X>, Size, emit<SLLI<W>, Sign, top_bit<W>>>>>;
-
 template <class To, class From>
 struct reinterpret : rule<op::bitcast<type_of<To>, rs1<From>>,
     spread<yield, list_of<typename kind<To>::read>, parts_of_value<From, rs1<From>>>> {};
 
+template <class W, class Top = top_bit<W>, class Sign = lit<bits_of<W> == 32 ? INT32_MIN : INT64_MIN>>
+using sign_alone = lowered<op::bit_and<rs1<W>, Sign>, as<W, emit<SLLI<W>, emit<SRLI<W>, rs1<W>, Top>, Top>>>;
+
 template <class T, class X = isa_of<T>>
-using soft = group<constants_of<T>, accesses_of<T>, select_between<T>, soft_signs<T>, soft_comparisons<T>,
-    reinterpret<T, integer_of<T>>, reinterpret<integer_of<T>, T>,
-    soft_arithmetic<T, "add", op::fadd>, soft_arithmetic<T, "sub", op::fsub>,
-    soft_arithmetic<T, "mul", op::fmul>, soft_arithmetic<T, "div", op::fdiv>,
-    from_libm<T, "sqrt", op::fsqrt>,   from_libm<T, "floor", op::ffloor>, from_libm<T, "ceil", op::fceil>,
-    from_libm<T, "trunc", op::ftrunc>, from_libm<T, "rint", op::fnearest>,
-    from_libm<T, "fminimum", op::fmin, 2>, from_libm<T, "fmaximum", op::fmax, 2>,
+using soft = group<constants_of<T>, accesses_of<T>, reinterpret<T, integer_of<T>>, reinterpret<integer_of<T>, T>,
+    std::conditional_t<is_pair<T>, adopts<types<f64>, library::select_by_bits>, select_between<T>>,
+    adopts<types<type_of<T>>, library::fneg_by_bits, library::fabs_by_bits, library::fcopysign_by_bits,
+           sign_alone<std::conditional_t<is_pair<T>, X, integer_of<T>>>>,
+    library_calls<T, T, group<>, library::fadd_by_call, library::fsub_by_call, library::fmul_by_call,
+        library::fdiv_by_call, library::fsqrt_by_call, library::fmin_by_call, library::fmax_by_call,
+        library::ffloor_by_call, library::fceil_by_call, library::ftrunc_by_call, library::fnearest_by_call,
+        library::feq_by_call, library::flt_by_call, library::fle_by_call, library::funordered_by_call>,
+    comparisons_by_others<T>,
     library_conversions<T, int32<X>>, library_conversions<T, int64<X>>>;
 
-template <class X>
-using soft_floats = group<without<X, F, soft<float32<X>>>, without<X, D, soft<float64<X>>,
-    library_call<routine<"__extendsfdf2", op::fpromote, float64<X>, float32<X>, 1>>,
-    library_call<routine<"__truncdfsf2",  op::fdemote,  float32<X>, float64<X>, 1>>>>;
+template <class X, class S = float32<X>, class T = float64<X>>
+using soft_floats = group<without<X, F, soft<S>>, without<X, D, soft<T>,
+    library_calls<T, S, group<>, library::fpromote_by_call>, library_calls<S, T, group<>, library::fdemote_by_call>>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv
@@ -2613,16 +2052,12 @@ using zba = group<shift_adds<X, 1>, shift_adds<X, 2>, shift_adds<X, 3>,
 
 namespace ctisel::inline v1::riscv {
 
-template <class X, class Types>
-using operations_on = shared::value_coverage<word<X>, Types>;
-template <class X>
-using integer_operations = shared::integer_coverage<word<X>>;
 template <class X, class Float>
 using float_operations = shared::float_coverage<word<X>, Float>;
 
 template <class X>
 using legal_operations =
-    group<integer_operations<X>, shared::virtual_machine_coverage<word<X>, word<X>>,
+    group<shared::integer_coverage<word<X>>, shared::virtual_machine_coverage<word<X>, word<X>>,
           provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
           provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
                    shared::precision_coverage>>;
@@ -2632,11 +2067,10 @@ template <class X>
 struct instruction_set
     : target<edition<2>, GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>,
              memory<X>, conditions<X>, control_flow<X>, booleans<X>, extensions<X>,
-             multiplication<X>, division<X>, bit_sequences<X>,
-             on_rv32<X, pair_arithmetic<X>, pair_comparisons<X>, pair_shifts<X>>,
+             multiplication<X>, division<X>, bit_sequences<X>, on_rv32<X, pairs::adopted>,
              with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
-             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>,
-             overflow_arithmetic<X>, atomic_accesses<X>, legal_operations<X>> {};
+             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, atomic_accesses<X>,
+             legal_operations<X>, legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv
 
