@@ -2052,12 +2052,16 @@ using zba = group<shift_adds<X, 1>, shift_adds<X, 2>, shift_adds<X, 3>,
 
 namespace ctisel::inline v1::riscv {
 
+template <class X, class Types>
+using operations_on = shared::value_coverage<word<X>, Types>;
+template <class X>
+using integer_operations = shared::integer_coverage<word<X>>;
 template <class X, class Float>
 using float_operations = shared::float_coverage<word<X>, Float>;
 
 template <class X>
 using legal_operations =
-    group<shared::integer_coverage<word<X>>, shared::virtual_machine_coverage<word<X>, word<X>>,
+    group<integer_operations<X>, shared::virtual_machine_coverage<word<X>, word<X>>,
           provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
           provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
                    shared::precision_coverage>>;
