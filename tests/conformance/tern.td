@@ -5,9 +5,11 @@ include "llvm/Target/Target.td"
 let Namespace = "Tern" in {
   foreach i = 0...2 in def R#i : Register<"r"#i> { let HWEncoding = i; }
   def SP : Register<"sp"> { let HWEncoding = 3; }
+  foreach i = 0...1 in def C#i : Register<"c"#i>;
   def FLAGS : Register<"flags">;
 }
 def GPR : RegisterClass<"Tern", [i32], 32, (add R0, R1, R2, SP)>;
+let isAllocatable = 0 in def COPRO : RegisterClass<"Tern", [i32], 32, (add C0, C1)>;
 def WordVT : ValueTypeByHwMode<[DefaultMode], [i32]>;
 
 def displaced : Operand<iPTR> { let MIOperandInfo = (ops i32imm, ptr_rc, i32imm); }
@@ -66,6 +68,7 @@ def ADDI : Inst<(outs GPR:$d), (ins GPR:$a, i32imm:$k), "addi $d, $a, $k",
   bits<16> Inst = {0b00000001, d, a, k};
   let isCommutable = 1;
 }
+let Defs = [FLAGS] in
 def MOVI : Inst<(outs GPR:$d), (ins i32imm:$k), "movi $d, $k", [(set GPR:$d, imm:$k)]>;
 def ROR : Inst<(outs GPR:$d), (ins GPR:$a, i32imm:$k), "ror $d, $a, $k">;
 def : Pat<(rotl GPR:$a, count:$k), (ROR $a, (from_top $k))>;
@@ -76,6 +79,9 @@ def NOP : Inst<(outs), (ins), "nop"> {
 }
 def PEEK : Inst<(outs GPR:$d), (ins), "peek $d"> { bits<16> Inst = {0b00000010, ?, ?, 0b000000}; }
 
+// A coprocessor's accesses match plain ones too, but no value can be given its registers.
+def COLD : Inst<(outs COPRO:$d), (ins GPR:$at), "cold $d, ($at)", [(set COPRO:$d, (load GPR:$at))]>;
+def COST : Inst<(outs), (ins COPRO:$a, GPR:$at), "cost $a, ($at)", [(store COPRO:$a, GPR:$at)]>;
 def LD : Inst<(outs GPR:$d), (ins displaced:$at), "ld $d, $at",
               [(set GPR:$d, (load_word near:$at))]>;
 def LDB : Inst<(outs GPR:$d), (ins two_registers:$at), "ldb $d, [$at]",

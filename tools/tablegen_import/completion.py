@@ -79,11 +79,13 @@ def mirrored(test: Test) -> Test:
 
 
 def gives_truth_values(pattern: Sides, context: Context) -> bool:
-    """Whether it makes 0 and 1 on any processor, and leaves the flags alone."""
-    steps = filter(None, (each.record("Instruction") for each in pattern.emitted.walk()))
+    """Whether it makes 0 and 1 on any processor."""
     return all(takes_constant(pattern.matched, value, context.subtarget) for value in (0, 1)) and (
-        not any(each.records("Defs") for each in steps)
-        and not context.features.restricts(pattern.record))
+        not context.features.restricts(pattern.record))
+
+
+def early(tree: Tree) -> Tree:
+    return replace(tree, is_early=True, children=[*map(early, tree.children)])
 
 
 def by_select(select: Test, constants: list[Sides], context: Context) -> Test | None:
@@ -92,8 +94,8 @@ def by_select(select: Test, constants: list[Sides], context: Context) -> Test | 
                 constant.matched) is select.result:
             emitted = select.pattern.emitted
             for choice, value in zip(select.others, (1, 0)):
-                emitted = rewritten(emitted, choice,
-                                    rewritten(constant.emitted, constant.matched, Tree(value)))
+                made = rewritten(constant.emitted, constant.matched, Tree(value))
+                emitted = rewritten(emitted, choice, early(made))
             return replace(select, operation="zext", others=[],
                            pattern=replace(select.pattern, emitted=emitted))
     return None

@@ -1,6 +1,7 @@
 """What the parts of a translation share."""
 
 import re
+from collections import Counter
 
 from .c_integers import Integer, boolean
 from .c_reader import Getters, IntegerType
@@ -33,7 +34,7 @@ class Context:
         self.nonterminals: dict[object, Record] = {}  # For each shape of a compound operand.
         self.matched_types: dict[Record, list[Record]] = {}  # For each compound operand.
         self.address_parts: dict[Record, tuple[AddressPart, ...]] = {}  # Likewise.
-        self.later_twins: set[Record] = set()
+        self.demotions: Counter[Record] = Counter()  # What each pattern's priority is lowered by.
         self.subtarget = Getters(self._ask_subtarget)
         self.fragments: dict[str, str] = {}  # The text of each.
 
@@ -50,7 +51,7 @@ class Context:
     def conditions(self, record: Record, *others: Record) -> list[Term]:
         """The Predicates of instructions or Pats, and the first one's AddedComplexity."""
         attributes = self.features.conditions([record, *others])
-        if added := record.number("AddedComplexity") - (record in self.later_twins):
+        if added := record.number("AddedComplexity") - self.demotions[record]:
             attributes.append(term("priority", max(-127, min(added, 127))))
             if abs(added) > 127:
                 self.header.omit(record, "AddedComplexity beyond 127")

@@ -23,7 +23,7 @@ from .patterns import Patterns
 from .records import Record
 from .report import Outcome
 from .statements import Sides, sides_of
-from .ties import later_twins
+from .ties import later_twins, needing_reserved_classes
 from .timings import Timings
 
 EFFECTS = {"mayLoad": "may_load", "mayStore": "may_store", "hasSideEffects": "has_side_effects"}
@@ -92,11 +92,13 @@ class Instructions:
         """Decides what depends on all the patterns together."""
         context = self._context
         if not context.options.strict:  # The strict checks report them.
-            context.later_twins = later_twins(patterns)
+            context.demotions.update(later_twins(patterns))
         settle_operand_kinds(patterns, self._lists)
         settle_pointer_types(patterns, self._lists, context)
         settle_fixed_registers(patterns, self._lists, context)
         settle_addresses(patterns, self._lists, self._patterns.addresses)
+        for each in needing_reserved_classes(patterns, self._lists, context.registers):
+            context.demotions[each] += 2  # Below a later twin, too.
 
     def _declare_unencoded(self) -> None:
         """`compile` wants an encoding for whatever may be selected."""

@@ -143,7 +143,7 @@ class Patterns:
         if source.invented or result.obstacles or result.may_ignore_operands:
             attributes.append(term("waive", quoted("source-operand-dead")))
         self._assess(pattern, [translated, *attributes], outcome)
-        return term("rule", translated, *steps, *dict.fromkeys(attributes),
+        return term("rule", translated, *result.early_steps, *steps, *dict.fromkeys(attributes),
                     self._context.types.typing())
 
     def _assess(self, pattern: Sides, words: list[Term], outcome: Outcome) -> None:

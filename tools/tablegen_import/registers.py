@@ -145,6 +145,10 @@ class Registers:
         return self._reserved.issuperset(atoms) or not any(
             set(atoms).intersection(self._layout.atoms(each)) for each in self._allocatable)
 
+    def is_all_reserved(self, register_class: Record) -> bool:
+        return register_class in self.classes and all(
+            map(self._is_reserved, self.members(register_class)))
+
     def _declare_copy_classes(self) -> None:
         """LLVM copies between any two classes of one type; ctisel, within a class that has both."""
         for held in self._types.legal:

@@ -109,6 +109,7 @@ class Result:
         self._in_registers = in_registers
         self._see_halves = "" if context.options.halves else " (see --halves)"
         self._flags: Term | None = None
+        self.early_steps: list[Term] = []
         self.attributes: list[Term] = []
         self.obstacles: list[str] = []  # Why the rule must not match, though its flags still count.
         self.may_ignore_operands = False
@@ -225,7 +226,12 @@ class Result:
             name = self._in_registers.get(register)
             arguments.append(self._named(name, None) if name else
                              self._flags or self._context.registers.physical(register))
-        return term("emit", self._spell_instruction(instruction), *arguments)
+        spelled = self._spell_instruction(instruction)
+        if not tree.is_early:
+            return term("emit", spelled, *arguments)
+        made = quoted(f"early{len(self.early_steps)}")
+        self.early_steps.append(term("emit", spelled, *arguments, term("into", made)))
+        return term("temp", made)
 
     def _named(self, name: str, wanted: Operand | None) -> Term:
         if name in self._inner:

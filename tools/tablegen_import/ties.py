@@ -1,7 +1,8 @@
-"""Of two patterns with the same source, LLVM takes the one that is defined first, and some targets
-count on that. Here the later ones get a lower priority."""
+"""Patterns that get a lower priority, so that they lose against others of the same cost."""
 
+from .operands import OperandLists
 from .records import Record
+from .registers import Registers
 from .statements import Sides
 from .trees import Tree
 
@@ -17,7 +18,8 @@ def position(record: Record) -> list[tuple[str, int]]:
 
 
 def later_twins(patterns: list[Sides]) -> set[Record]:
-    """Only the order within one file is known."""
+    """Of two patterns with the same source, LLVM takes the one that is defined first, and some
+    targets count on that. Only the order within one file is known."""
     first: dict[object, Sides] = {}
     later = set()
     for each in sorted(patterns, key=lambda each: position(each.record)):
@@ -27,3 +29,13 @@ def later_twins(patterns: list[Sides]) -> set[Record]:
         if first.setdefault(key, each) is not each:
             later.add(each.record)
     return later
+
+
+def needing_reserved_classes(patterns: list[Sides], lists: OperandLists,
+                             registers: Registers) -> set[Record]:
+    """A coprocessor's load may match a plain one, but nothing could allocate its result."""
+    unallocatable = {instruction for instruction, listed in lists.items()
+                     if any(each.register_class and registers.is_all_reserved(each.register_class)
+                            for each in listed.free_operands())}
+    return {each.record for each in patterns
+            if any(step.head in unallocatable for step in each.emitted.walk())}

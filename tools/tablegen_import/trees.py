@@ -32,6 +32,7 @@ class Tree:
     tests: list[Record] = field(default_factory=list)  # Inlined fragments that have predicates.
     transform: Record | None = None
     guards: list[Term] = field(default_factory=list)  # Beyond those of the tests.
+    is_early: bool = False  # In a result: it is emitted first, since it may change the flags.
     place: object = field(default_factory=object)  # Shared by copies, which have the same type.
 
     @property
