@@ -282,6 +282,32 @@ class Imports(ProjectTest):
                               if f"struct {each} :" in header}, expected)
             self.assertNotIn("feature<", header)
 
+    def test_values_arrive_in_a_class_that_patterns_use(self):
+        case = self.case("""include "common.td"
+            def lo : SubRegIndex<32>;
+            def hi : SubRegIndex<32, 32>;
+            def Pairs : RegisterTuples<[lo, hi], [(add F0, F2), (add F1, F3)]>;
+            def PAIR : RegisterClass<"Toy", [f64], 64, (add Pairs)>;
+            foreach i = 0...3 in def D#i : Reg<"d"#i> {
+              let SubRegs = [!cast<Register>("F"#i)];
+              let SubRegIndices = [lo];
+            }
+            def WIDE : RegisterClass<"Toy", [f64], 64, (sequence "D%u", 0, 3)>;
+            def ABS : Inst<(outs WIDE:$d), (ins WIDE:$a), [(set WIDE:$d, (null_frag WIDE:$a))]>;
+            def NEGS : Inst<(outs FPR:$d), (ins FPR:$a), [(set FPR:$d, (fneg FPR:$a))]>;
+            def NEG : Inst<(outs PAIR:$d), (ins PAIR:$a), [(set PAIR:$d, (fneg PAIR:$a))]>;""")
+        (self.folder / "unit.cpp").write_text(
+            target.translate(records_of(case), Options()).text() + """
+            int main() {
+                using namespace ctisel::dsl;
+                ctisel::dag<> ir;
+                ir.keep(ir.make<op::fneg>(ir.argument<f64>(0)));
+                ctisel::instruction_list<> code;
+                return ctisel::select<toy::description>(ir, code) ? 0 : 1;
+            }""")
+        self.compile("-I", INCLUDE, "unit.cpp", "-o", "unit")
+        self.execute("./unit")
+
     def test_wrong_choices_are_refused(self):
         for message, options in (
                 ("choose among wren-1, wren-2", {"processor": "crow"}),

@@ -31,7 +31,8 @@ class Registers:
                        for each in mentioned(instruction.get("InOperandList")))
         # A class that comes earlier is the better one for a value that could be in either.
         self.classes = sorted(filter(members.get, members), key=lambda each: (
-            not each.number("isAllocatable"), -len(members[each]), -uses[each]))
+            not each.number("isAllocatable"), each not in subset.selectable, -len(members[each]),
+            -uses[each]))
         self._by_name = {each.name: each for each in self.classes}
         self._allocatable = {r for each in self.classes if each.number("isAllocatable")
                              for r in members[each]}
@@ -130,9 +131,19 @@ class Registers:
                 attributes.append(term("numbered", *(each.number for each in plan.members)))
             if kept := [n for n, each in zip(names, plan.members) if self._is_reserved(each)]:
                 attributes.append(term("reserved", *kept))
+            if own and self._is_best_after_a_parent(own):
+                attributes.append("default_class")
             return term("register_class", *attributes)
 
         return self._header.declare(Section.REGISTERS, name, base)
+
+    def _is_best_after_a_parent(self, register_class: Record) -> bool:
+        """A type's default class is its first, but a class's parent is always listed before it."""
+        held = self.values_in(register_class)
+        parents = {plan.parent for plan in self._layout.plans.values() if plan.relation}
+        return all(self.holding(each) is register_class for each in held) and any(
+            other is not register_class and other.name in parents and
+            set(held).intersection(self.values_in(other)) for other in self.classes)
 
     def _types_of_halves(self, name: str) -> list[str]:
         """A rule can take a half only if its class holds a type."""

@@ -30,6 +30,11 @@ def reachable(roots: list[Record]) -> set[Record]:
     return found
 
 
+def has_pattern(instruction: Record) -> bool:
+    named = [each.name for each in mentioned(instruction.get("Pattern"))]
+    return bool(named) and "null_frag" not in named
+
+
 class Subset:
     def __init__(self, records: Records, options: Options) -> None:
         self._predicates = Predicates(records)
@@ -53,8 +58,7 @@ class Subset:
         self.used = reachable([*(own if self.is_whole else filter(self.admits, own)),
                                *self.patterns])
         self.instructions = [each for each in own if each in self.used]
-        self.selectable = reachable(
-            [*self.patterns, *(each for each in self.instructions if each.items("Pattern"))])
+        self.selectable = reachable([*self.patterns, *filter(has_pattern, self.instructions)])
         self.classes = [each for each in records.all("RegisterClass")
                         if self.is_whole or each in self.used]
         self.compound_operands = [each for each in records.all("Operand") if each in self.used
