@@ -260,6 +260,22 @@ class Imports(ProjectTest):
         (self.folder / "halves.hpp").write_text(header)
         self.compile("-I", INCLUDE, "-fsyntax-only", "-xc++", "halves.hpp")
 
+    def test_a_half_that_can_hold_the_whole_is_not_joined(self):
+        case = self.case("""include "common.td"
+            foreach i = 0...1 in def X#i : Reg<"x"#i>;
+            def XR : RegisterClass<"Toy", [i32, i64], 32, (add X0, X1)>;
+            def lo : SubRegIndex<32>;
+            def hi : SubRegIndex<32, 32>;
+            def Pairs : RegisterTuples<[lo, hi], [(add X0), (add X1)]>;
+            def PAIR : RegisterClass<"Toy", [v2i32], 64, (add Pairs)>;
+            def NOP : Inst<(outs), (ins)>;
+            def : Pat<(v2i32 (build_vector (i32 XR:$a), (i32 XR:$b))),
+                      (REG_SEQUENCE PAIR, $a, lo, $b, hi)>;""")
+        header = target.translate(records_of(case), Options(halves=True)).text()
+        self.assert_has(words(header), "0 of 1 patterns")
+        (self.folder / "halves.hpp").write_text(header)
+        self.compile("-I", INCLUDE, "-fsyntax-only", "-xc++", "halves.hpp")
+
     def test_the_report_and_the_notes(self):
         self.assert_has(
             imported(WREN, reserved=["r7"]), "15 of 15 patterns are carried over and 0 are lost",

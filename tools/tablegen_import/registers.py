@@ -234,6 +234,10 @@ class Registers:
         if not halves or not all(is_integer(self.types_of(each)[0])
                                  for each in (register_class, halves)):
             return []
+        whole, half = (max(held.number("Size") for held in self.types_of(each))
+                       for each in (register_class, halves))
+        if 2 * half > whole:  # The library would take one such register for the whole value.
+            return []
         return list(next((each.indices for each in self.members(register_class)
                           if len(each.indices) == 2), ()))
 
