@@ -14269,10 +14269,13 @@ private:
     /// values.
     constexpr void check_immediate_bits(const operand_model& operand, std::uint64_t encoded) {
         const ranges::value_range all = numbers_.range_of(operand);
-        const int width = std::countr_one(encoded);
+        // A scaled field leaves out the low bits, in which all of the values agree.
+        const std::uint64_t known = encoded | low_run(~all.stride);
+        if (all.is_empty() || known == all_bits) return;
+        const int width = std::countr_one(known);
         const bool is_either_sign =
             width != 0 && all.lowest >> (width - 1) >= -1 && all.highest >> width <= 0;
-        if (all.is_empty() || is_either_sign) return;
+        if (is_either_sign && (encoded >> (width - 1) & 1) != 0) return;
         for (std::uint64_t bit = 1; bit != 0 && bit <= raw(all.highest) - raw(all.lowest);
              bit *= 2) {
             if ((encoded & bit) != 0) continue;
@@ -14285,8 +14288,8 @@ private:
             }
         }
         // The difference of two such values is a multiple of their lowest bit that is not encoded.
-        const std::uint64_t unknown = ~(encoded | low_run(~all.stride));
-        if (unknown == 0 || (unknown & (0 - unknown)) > raw(all.highest) - raw(all.lowest)) return;
+        const std::uint64_t unknown = ~known;
+        if ((unknown & (0 - unknown)) > raw(all.highest) - raw(all.lowest)) return;
         if (to_solve_ == tag::operand_not_encoded) return solve_immediate_bits(operand, encoded);
         report_doubt(tag::operand_not_encoded);
     }

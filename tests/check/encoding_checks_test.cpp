@@ -40,6 +40,8 @@ struct SLICED     : instruction<taking<r<>, coded<5, slice<r<>, 1, 0>>>> {};
 struct SCALED     : instruction<taking<k<range<-8, 6>, multiple_of<2>>, coded<6, slice<k<>, 3, 1>>>> {};
 struct UNALIGNED  : instruction<taking<k<range<-8, 7>>, coded<7, slice<k<>, 3, 1>>>> {};
 struct ANY_SIGN   : instruction<taking<k<range<-4, 7>>, coded<8, slice<k<>, 2, 0>>>> {};
+struct BOTH_EVEN  : instruction<taking<k<range<-8, 14>, multiple_of<2>>, coded<21, slice<k<>, 3, 1>>>> {};
+struct WIDE_EVEN  : instruction<taking<k<range<-8, 16>, multiple_of<2>>, coded<22, slice<k<>, 3, 1>>>> {};
 struct TRUNCATED  : instruction<taking<k<signed_bits<4>>, coded<9, slice<k<>, 2, 0>>>> {};
 struct STRANGER   : instruction<taking<r<>, coded<10, r<>>, coded<10, k<>>>> {};
 struct OPTIONAL   : instruction<taking<k<range<0, 99>>, only_if<op::slt<k<>, lit<8>>, coded<11, k<>>>, unit<8, field<7, 0, k<>>>>> {};
@@ -75,7 +77,7 @@ struct DIGIT_2 : instruction<with_digit<2>> {};
 struct COPIED  : instruction<with_digit<1>> {};
 
 struct faulty : target<small, large, TOO_HIGH, TOO_NARROW, BIG_CODE, OFFSET, BAD_OFFSET, SLICED, SCALED, UNALIGNED, ANY_SIGN, TRUNCATED,
-    FLOATING, ODD_SIZE, FAR_FIRST, IF_SYMBOL, STRANGER, OPTIONAL, SHORTEST, LOW_OP, TOP_OP, MID_OP, NONZERO, AT_ZERO, AT_FIVE, NICKNAME, PET_NAME, IF_SMALL, IF_LARGE,
+    BOTH_EVEN, WIDE_EVEN, FLOATING, ODD_SIZE, FAR_FIRST, IF_SYMBOL, STRANGER, OPTIONAL, SHORTEST, LOW_OP, TOP_OP, MID_OP, NONZERO, AT_ZERO, AT_FIVE, NICKNAME, PET_NAME, IF_SMALL, IF_LARGE,
     ALWAYS, NEGATIVE, AT_MINUS_3, AT_MINUS_1, direct, DIGIT_1, DIGIT_2, COPIED> {};
 // clang-format on
 
@@ -109,6 +111,8 @@ TEST_CASE("slices lose no bit that an operand needs") {
     CHECK(said("TRUNCATED") == "operand-not-encoded: its encoding does not tell 0 from -8 in k");
     CHECK(said("SCALED").empty());
     CHECK(said("ANY_SIGN").empty());
+    CHECK(said("BOTH_EVEN").empty());
+    CHECK(said("WIDE_EVEN") == "operand-not-encoded: its encoding does not tell 0 from 16 in k");
 }
 
 TEST_CASE("instructions collide only where their operands and features allow the same bytes") {
