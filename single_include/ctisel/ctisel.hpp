@@ -2536,6 +2536,8 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
         }
     }
     const bool is_range = traits.kind == word::range;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers" // See `term`.
     term made{traits.kind,
               static_cast<std::uint16_t>(is_range ? 0 : own.which),
               summary,
@@ -2546,6 +2548,7 @@ constexpr term make_term(const word_traits& traits, const payload& own, const te
               ~low,
               ~high,
               traits.has_structure ? structure_of(traits.kind, own, children, count) : 0};
+#pragma GCC diagnostic pop
     if (!is_doubtful) return made;
     if (traits.kind == word::group) {
         made.which = 1; // Its owner judges its members, and must now look at each.
@@ -48447,7 +48450,8 @@ class routine_of {
 public:
     static constexpr auto name = detail::to_fixed_string<spelling.size()>(spelling.data());
     static constexpr bool is_binary = model.header.operand_count == 2;
-    using result = detail::legalizing::standard_type<binding[role_of_call(model)]>;
+    using result =
+        detail::legalizing::standard_type<binding[detail::legalizing::role_of_call(model)]>;
     using operand = detail::legalizing::standard_type<binding[model.nodes[0].type]>;
 
     template <class A, class B>
@@ -49096,10 +49100,13 @@ constexpr syntax_error find_sched_syntax_error(const sched_production& rules, co
 /// effects or its hooks.
 constexpr term make_sched_term(const sched_production& rules, const payload& own,
                                list<const term*> children) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers" // See `term`.
     term made{word::scheduling,  static_cast<std::uint16_t>(own.which),
               has_layered_words, own.name,
               own.value,         0,
               children};
+#pragma GCC diagnostic pop
     for (std::size_t i = 0; i < children.size; ++i)
         made.summary |= children.items[i]->summary & (malformed | has_sched_syntax_error);
     if (find_sched_syntax_error(rules, made).kind != tag::none)

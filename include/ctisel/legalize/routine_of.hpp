@@ -95,7 +95,8 @@ class routine_of {
 public:
     static constexpr auto name = detail::to_fixed_string<spelling.size()>(spelling.data());
     static constexpr bool is_binary = model.header.operand_count == 2;
-    using result = detail::legalizing::standard_type<binding[role_of_call(model)]>;
+    using result =
+        detail::legalizing::standard_type<binding[detail::legalizing::role_of_call(model)]>;
     using operand = detail::legalizing::standard_type<binding[model.nodes[0].type]>;
 
     template <class A, class B>

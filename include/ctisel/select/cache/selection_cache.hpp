@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/model/features.hpp>
 #include <ctisel/select/cache/constant_classes.hpp>
 #include <ctisel/select/cache/record_table.hpp>
 #include <span>
