@@ -30,6 +30,7 @@ function(add_shared_target_cases name)
   add_tagged_cases(${name} assembler llvm-mc-19 llvm-objdump-19 ld.lld-19)
   add_tagged_cases(${name} processor clang-19 ld.lld-19 ${ARGN})
   add_tagged_cases(${name} random clang-19 ld.lld-19 llvm-nm-19 ${ARGN})
+  set_property(TEST unit.${name}.random PROPERTY COST 40) # It is long, so it starts early.
   add_tagged_cases(${name} linkers clang-19 ld.lld-19 llvm-dwarfdump-19 ${ARGN})
   add_tagged_cases(${name} solver z3)
 endfunction()
