@@ -23,14 +23,9 @@ struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<
 
 /// What `function_info::parameters` needs for an argument of this type.
 template <class X, class Type, class Target = machine<X>>
-inline constexpr std::uint8_t parameter_class = [] {
-    using W = kind_holding<X, Type>;
-    if constexpr (is_pair<W>) {
-        return as_pair | class_id_of<Target, GPR<X>>;
-    } else {
-        return class_id_of<Target, class_of<W>>;
-    }
-}();
+inline constexpr std::uint8_t parameter_class =
+    is_pair<kind_holding<X, Type>> ? as_pair | class_id_of<Target, GPR<X>>
+                                   : class_id_of<Target, class_of<kind_holding<X, Type>>>;
 
 } // namespace ctisel::inline v1::riscv
 

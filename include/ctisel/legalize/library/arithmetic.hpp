@@ -72,6 +72,13 @@ struct usub_overflow_by_order : standard<usub_overflow<x, y>, sub<x, y>, ult<x, 
 struct sadd_overflow_by_signs : standard<sadd_overflow<x, y>, add<x, y>, has_sign_of_neither<add<x, y>, x, y>> {};
 struct ssub_overflow_by_signs : standard<ssub_overflow<x, y>, sub<x, y>, has_sign_of_neither<x, sub<x, y>, y>> {};
 
+/// Either addition in the upper half may carry.
+template <class Upper, class Carried = add<Upper, zext<ult<add<x_low, y_low>, x_low>>>>
+using carrying_twice = standard<uadd_overflow<x, y>, from_halves<add<x_low, y_low>, Carried>,
+    bit_or<ult<Upper, x_high>, ult<Carried, Upper>>>;
+
+struct uadd_overflow_by_halves : carrying_twice<add<x_high, y_high>> {};
+
 /// Without overflow, the result is below `x` just if it was meant to be.
 template <template <class...> class Checked, class Result, class ShouldShrink>
 using ordered_as_meant = standard<Checked<x, y>, Result, bit_xor<slt<Result, x>, ShouldShrink>>;
@@ -87,7 +94,7 @@ using arithmetic = group<
     and_of_truth_values, or_of_truth_values, xor_of_truth_values, not_of_truth_value,
     select_by_mask, select_by_widening, select_by_halves, select_of_truth_values,
     uadd_overflow_by_order, usub_overflow_by_order, sadd_overflow_by_signs, ssub_overflow_by_signs,
-    sadd_overflow_by_order, ssub_overflow_by_order>;
+    uadd_overflow_by_halves, sadd_overflow_by_order, ssub_overflow_by_order>;
 
 // clang-format on
 

@@ -82,13 +82,24 @@ struct umul_overflow_by_widening : standard<umul_overflow<x, y>, narrowed<unsign
 struct smul_overflow_by_widening : standard<smul_overflow<x, y>, narrowed<signed_product>,
     ne<signed_product, sign_widened<narrowed<signed_product>>>, types<i8, i16, i32>> {};
 
-// Long multiplication has the lower half of the product on the way.
-using digits       = long_product<digits_in_place>;
-using lower_digits = bit_or<digits::low<mul<digits::low<x>, digits::low<y>>>, shl<digits::second, lshr<width, one>>>;
+using digits = long_product<digits_in_place>;
+/// The lower half of the product, from the sum in its second column.
+template <class Second>
+using lower_digits = bit_or<digits::low<mul<digits::low<x>, digits::low<y>>>, shl<Second, lshr<width, one>>>;
 
-struct umul_overflow_by_digits : standard<umul_overflow<x, y>, lower_digits, ne<digits::upper, zero>> {};
-struct smul_overflow_by_digits : standard<smul_overflow<x, y>, lower_digits,
-    ne<sub<digits::upper, excess_of_signs>, sign_of<lower_digits>>> {};
+/// It overflows if both factors have an upper digit. Otherwise one of the two cross products is zero.
+using both_are_long = bit_and<ne<digits::high<x>, zero>, ne<digits::high<y>, zero>>;
+using second_column = add<digits::first, mul<digits::low<x>, digits::high<y>>>;
+
+struct umul_overflow_by_digits : standard<umul_overflow<x, y>, lower_digits<second_column>,
+    bit_or<both_are_long, ne<digits::high<second_column>, zero>>> {};
+
+/// It is zero if the signed upper half is 0 or -1, as the sign of the lower half demands.
+using lost_bits = bit_xor<add<digits::upper, lshr<lower_digits<digits::second>, top>>, excess_of_signs>;
+
+/// The upper half is tested first, since that leaves fewer values alive.
+struct smul_overflow_by_digits : standard<smul_overflow<x, y>, lower_digits<digits::second>,
+    ne<bit_or<upper_half<lost_bits>, lower_half<lost_bits>>, zero>> {};
 
 using products_by_constants = group<
     mul_by_shift, mul_by_negated_shift, mul_by_shift_and_add, mul_by_shift_and_sub,

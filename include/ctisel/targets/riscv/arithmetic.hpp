@@ -62,32 +62,20 @@ template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_a
 
 // Rules use these shorthands, most of which the assembler has too.
 template <class W, class Value> using negated  = emit<SUB<W>, zero, Value>;
-template <class X, class Value> using seqz     = emit<SLTIU<X>, Value, lit<1>>;
 template <class X, class Value> using snez     = emit<SLTU<X>, zero, Value>;
 template <class X, class Value> using sign_of  = emit<SRAI<X>, Value, top_bit<X>>;
 
-template <class W> using negatable = constant<W, range<-2047, 2048>>;
-
-/// It turns an operation with a constant into an instruction with another constant.
-template <class W, template <class...> class Operation, class K, class Instruction, template <class...> class Transform>
-using with_constant = rule<Operation<rs1<W>, K>, emit<Instruction, rs1<W>, Transform<K>>>;
-
-template <class W> struct subtract_constant : with_constant<W, op::sub,  negatable<W>,    ADDI<W>, op::neg> {};
-template <class W> struct multiply_by_shift : with_constant<W, op::mul,  power_of_two<W>, SLLI<W>, op::ctz> {};
-template <class W> struct divide_by_shift   : with_constant<W, op::udiv, power_of_two<W>, SRLI<W>, op::ctz> {};
+template <class W, class K = power_of_two<W>>
+using by_shifting = rules<lowered<op::mul<rs1<W>, K>,  emit<SLLI<W>, rs1<W>, op::ctz<K>>>,
+                          lowered<op::udiv<rs1<W>, K>, emit<SRLI<W>, rs1<W>, op::ctz<K>>>>;
 // clang-format on
 
 /// There are no bitwise W instructions, since the full-width ones keep a value sign-extended.
-template <class X, template <class...> class Operation, template <class> class Instruction,
-          class Second>
-struct narrow_bitwise : rule<Operation<full1<narrow<X>>, Second>,
-                             as<narrow<X>, emit<Instruction<X>, full1<narrow<X>>, Second>>> {};
-
 template <class X, template <class...> class Operation, template <class> class OnRegisters,
-          template <class> class OnImmediate>
+          template <class> class OnImmediate, class N = narrow<X>>
 using bitwise = group<OnRegisters<X>, OnImmediate<X>,
-                      on_rv64<X, narrow_bitwise<X, Operation, OnRegisters, full2<narrow<X>>>,
-                              narrow_bitwise<X, Operation, OnImmediate, imm12<narrow<X>>>>>;
+                      on_rv64<X, shares<N, Operation, OnRegisters<X>, full1<N>, full2<N>>,
+                              shares<N, Operation, OnImmediate<X>, full1<N>, imm12<N>>>>;
 
 /// Applies a family to whole registers and, on RV64, to narrow values.
 template <class X, template <class> class... Members>
@@ -95,12 +83,12 @@ using at_each_width = group<Members<X>..., on_rv64<X, Members<narrow<X>>...>>;
 
 template <class X>
 using arithmetic = group<
-    at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, subtract_constant,
-                  multiply_by_shift, divide_by_shift>,
+    at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, by_shifting>,
     bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
     bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>,
-    adopts<library::neg_by_sub, library::uadd_overflow_by_order, library::usub_overflow_by_order>,
-    adopts<types<i32, word<X>>, library::not_by_xor, library::sadd_overflow_by_order,
-           library::ssub_overflow_by_order>>;
+    adopts<library::neg_by_sub, library::usub_overflow_by_order>,
+    adopts<types<i32, word<X>>, range<-2047, 2048>, library::sub_by_neg>,
+    adopts<types<i32, word<X>>, library::not_by_xor, library::uadd_overflow_by_order,
+           library::sadd_overflow_by_order, library::ssub_overflow_by_order>>;
 
 } // namespace ctisel::inline v1::riscv

@@ -18,7 +18,9 @@ using without_zbb = group<
     adopts<lacks<Zbb>, types<type_of<W>>, library::rotl_by_shifts, library::rotr_by_shifts, library::byte_swap_by_masks,
            library::popcount_by_masks, library::clz_by_popcount, library::ctz_by_popcount,
            lowered<each_byte<W, 0x33, type_of<W>>, as<W, Pairs>, cycles<1>>,
-           lowered<each_byte<W, 0x55, type_of<W>>, as<W, narrower_stripes<X, Pairs, 1>>, cycles<1>>>>;
+           lowered<each_byte<W, 0x55, type_of<W>>, as<W, narrower_stripes<X, Pairs, 1>>, cycles<1>>,
+           provided<is_narrow<W>, lowered<op::bit_or<op::shl<rs1<W>, lit<8>>, rs2<W>>, // Only slli compresses.
+                                          yield<GPR32<X>, emit<OR<X>, emit<SLLI<X>, rs1<W>, lit<8>>, rs2<W>>>>>>>;
 
 template <class Applies>
 using pair_bits = adopts<types<i64>, Applies, library::popcount_by_halves, library::clz_by_halves,

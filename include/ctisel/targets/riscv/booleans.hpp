@@ -14,8 +14,6 @@ using truth_conversions = rules<lowered<op::zext<type_of<W>, P>, as<W, P>>,
     decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, rs1<W>>>>;
 
 /// In memory, a truth value is the lowest bit of a byte.
-template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
-
 template <class X, class P = truth<X>, class Q = shared::other_truth<BOOL<X>>>
 using booleans = rules<
     tested<P,                        is_nonzero<X, P>>,
@@ -27,7 +25,8 @@ using booleans = rules<
     decided<X, op::bit_xor<P, Q>,    emit<XOR<X>, P, Q>>,
     decided<X, op::select<cc, P, Q>, emit<SELECT<X>, cc, P, Q>>,
     decided<X, op::load<i1, mem<X>>, lowest_bit<X, emit<LBU<X>, mem<X>>>>,
-    store_truth<X>, truth_conversions<X>, on_rv64<X, truth_conversions<narrow<X>>>,
+    lowered<op::store<mem<X>, P>,    emit<SB<X>, mem<X>, P>>,
+    truth_conversions<X>, on_rv64<X, truth_conversions<narrow<X>>>,
     adopts<types<i1>, library::ne_by_xor, library::eq_by_opposite>,
     adopts<types<i32, word<X>>, library::sext_of_truth_value>>;
 // clang-format on

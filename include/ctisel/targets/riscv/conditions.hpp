@@ -34,7 +34,7 @@ template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
 
 /// A rule that leaves a truth value in a register.
 template <class X, class Source, class Value>
-struct decided : rule<Source, as_truth<X, Value>> {};
+struct decided : rule<Source, yield<BOOL<X>, Value>> {};
 
 /// A strict ordering and its opposite.
 template <class X, class Less, class NotLess, class IfLess, class IfNotLess, class Set>
@@ -43,7 +43,7 @@ using ordering = rules<tested<Less, IfLess>, tested<NotLess, IfNotLess>, decided
 
 /// `Difference` is zero just when the operands are equal.
 template <class X, class A, class B, class Difference>
-using equality = rules<decided<X, op::eq<A, B>, seqz<X, Difference>>,
+using equality = rules<decided<X, op::eq<A, B>, emit<SLTIU<X>, Difference, lit<1>>>,
                        decided<X, op::ne<A, B>, snez<X, Difference>>>;
 
 /// Sign extension keeps both orders, so narrow values are compared as whole registers.

@@ -7,7 +7,6 @@ namespace ctisel::inline v1::riscv {
 
 // clang-format off
 using imm20 = imm<"k", i32, unsigned_bits<20>>;
-template <class X> using imm32      = constant<X, signed_bits<32>>;
 template <class X> using global     = symbol<"symbol", word<X>>;
 template <class X> using frame_slot = slot<"slot", word<X>>;
 
@@ -26,21 +25,24 @@ struct LUI : instruction<meaning<set<rd<X>, std::conditional_t<X::xlen == 32, Sh
 
 /// It loads any 32-bit constant, with the sequence that the assembler makes. Since it counts as one
 /// instruction, the allocator can repeat it instead of spilling its result.
-template <class X, class K = imm32<X>>
+template <class X, class K = constant<X, signed_bits<32>>>
 struct LI : instruction<pseudo, spelled<"$rd, $k", "li">, meaning<set<rd<X>, K>>, encoding<first_fit<
     li_bytes<X, rd<X>, K>,
     lui_bytes<X, rd<X>, hi20<checked<K, multiple_of<4096>>>>,
     group<li_bytes<X, rd<X>, checked<op::ashr<K, op::ctz<K>>, signed_bits<6>>>, slli_bytes<X, rd<X>, op::ctz<K>>>,
     group<lui_bytes<X, rd<X>, hi20<K>>, add32_bytes<X, rd<X>, lo12<K>>>>>> {};
 
+/// An auipc and an I-type instruction, which together reach `Place`.
+template <class X, class Place, class Rd = rd<X>, unsigned Opcode = major::op_imm, class Through = Rd>
+using far_access = group<bytes<8>, cycles<2>, encoding<pc_relative<X, op::sub<Place, here>, Through, Rd, Opcode>>>;
+
 template <class X>
-struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, bytes<8>, cycles<2>, computes<X, global<X>>,
-    encoding<pc_relative<X, op::sub<global<X>, here>, rd<X>, rd<X>, major::op_imm>>> {};
+struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, computes<X, global<X>>, far_access<X, global<X>>> {};
 
 /// A larger offset could take the sum out of reach, where the symbol itself is not.
 template <class X, class Sum = op::add<global<X>, constant<X, signed_bits<21>>>>
-struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $symbol+$k">, bytes<8>, cycles<2>,
-    computes<X, Sum>, encoding<pc_relative<X, op::sub<Sum, here>, rd<X>, rd<X>, major::op_imm>>> {};
+struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $symbol+$k">, computes<X, Sum>,
+    far_access<X, Sum>> {};
 
 template <class X>
 struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, computes<X, frame_slot<X>>,
@@ -53,50 +55,34 @@ template <class Value> using upper_word  = op::ashr<Value, lit<32>>;
 /// The lower word is added as a signed number, so the upper word is adjusted for its sign.
 template <class X, class K>
 using li64 = emit<ADD<X>, emit<SLLI<X>, li<X, upper_word<op::sub<K, lower_word<K>>>>, lit<32>>, li<X, lower_word<K>>>;
-// clang-format on
 
-template <class W, class K, class... Costs>
-using by_li = rule<K, as<W, li<W, K>>, Costs...>;
+template <class W, class K, class... Costs> using by_li = lowered<K, as<W, li<W, K>>, Costs...>;
 
-template <class Value>
-using fits_32_bits = where<op::eq<Value, op::sext32<Value>>>;
-template <class Value>
-using without_trailing_zeros = op::ashr<Value, op::ctz<Value>>;
-/// The value is shifted to the top, with ones shifted in, which often makes it a small negative
-/// one.
-template <class Value>
-using without_leading_zeros = op::bit_not<op::shl<op::bit_not<Value>, op::clz<Value>>>;
+template <class K> using without_trailing_zeros = op::ashr<K, op::ctz<K>>;
+/// The value is shifted to the top, with ones shifted in, which often makes it a small negative one.
+template <class K> using without_leading_zeros  = op::bit_not<op::shl<op::bit_not<K>, op::clz<K>>>;
 
-template <class W, template <class> class Shift, template <class> class Core,
-          template <class...> class Count, class... Attributes>
-struct shifted_constant : rule<constant<W, fits_32_bits<Core<self>>>,
-                               as<W, emit<Shift<isa_of<W>>, li<W, lower_word<Core<constant<W>>>>,
-                                          op::bit_and<Count<constant<W>>, lit<63>>>>,
-                               cycles<3>, Attributes...> {};
+template <class W, class Shift, template <class> class Core, template <class...> class Count, unsigned Bytes>
+using shifted_constant = lowered<constant<W, where<op::eq<Core<self>, lower_word<Core<self>>>>>, bytes<Bytes>,
+    as<W, emit<Shift, li<W, lower_word<Core<constant<W>>>>, op::bit_and<Count<constant<W>>, lit<63>>>>, cycles<3>>;
 
-// clang-format off
-template <class W> using low_constant = li<W, lower_word<constant<W>>>;
-template <class W> using lui_constant = constant<W, signed_bits<32>, multiple_of<4096>>;
+template <class W, class X = isa_of<W>>
+using register_constants = rules<lowered<lit<0, type_of<W>>, as<W, zero>>,
+    with<X, C, by_li<W, constant<W, signed_bits<6>>, bytes<2>>>,
+    by_li<W, constant<W, signed_bits<12>>, bytes<4>>,
+    by_li<W, constant<W, signed_bits<32>, multiple_of<4096>>, bytes<4>, priority<-1>>,
+    by_li<W, constant<W, signed_bits<32>>, bytes<8>, cycles<2>>,
+    provided<bits_of<W> == 64, lowered<constant<W>, as<W, li64<X, constant<W>>>, bytes<20>, cycles<6>>,
+             shifted_constant<W, SLLI<X>, without_trailing_zeros, op::ctz, 9>,
+             shifted_constant<W, SRLI<X>, without_leading_zeros,  op::clz, 10>>>;
 
-template <class W> struct zero_constant  : rule<lit<0, type_of<W>>, as<W, zero>> {};
-template <class W> struct tiny_constant  : by_li<W, constant<W, signed_bits<6>>,  bytes<2>> {};
-template <class W> struct small_constant : by_li<W, constant<W, signed_bits<12>>, bytes<4>> {};
-template <class W> struct upper_constant : by_li<W, lui_constant<W>,              bytes<4>, priority<-1>> {};
-template <class W> struct word_constant  : by_li<W, constant<W, signed_bits<32>>, bytes<8>, cycles<2>> {};
-template <class W>
-struct long_constant : rule<constant<W>, as<W, li64<isa_of<W>, constant<W>>>, bytes<20>, cycles<6>> {};
-
-template <class W> struct zero_pair  : rule<lit<0, type_of<W>>, as<W, zero, zero>> {};
-template <class W> struct lower_pair : rule<constant<W, unsigned_bits<32>>, as<W, low_constant<W>, zero>> {};
-template <class W> struct any_pair   : rule<constant<W>, as<W, low_constant<W>, li<W, upper_word<constant<W>>>>> {};
+template <class W, class K = constant<W>, class Low = li<W, lower_word<K>>>
+using pair_constants = rules<lowered<lit<0, type_of<W>>,             as<W, zero, zero>>,
+                             lowered<constant<W, unsigned_bits<32>>, as<W, Low, zero>>,
+                             lowered<K,                              as<W, Low, li<W, upper_word<K>>>>>;
 
 /// These serve for any kind of value that lives in integer registers.
-template <class W>
-using constants_of = std::conditional_t<is_pair<W>, rules<zero_pair<W>, lower_pair<W>, any_pair<W>>,
-    rules<zero_constant<W>, with<isa_of<W>, C, tiny_constant<W>>, small_constant<W>, upper_constant<W>,
-          word_constant<W>, provided<bits_of<W> == 64, long_constant<W>,
-              shifted_constant<W, SLLI, without_trailing_zeros, op::ctz, bytes<9>>,
-              shifted_constant<W, SRLI, without_leading_zeros, op::clz, bytes<10>>>>>;
+template <class W> using constants_of = std::conditional_t<is_pair<W>, pair_constants<W>, register_constants<W>>;
 // clang-format on
 
 template <class X>

@@ -21,17 +21,15 @@ template <class Offset, class Code = code_field> using long_branch  = b_type<Off
 template <class Offset, class Code = code_field> using short_branch = c_branch<Offset, rs2_field, rs1_field, Code>;
 
 template <class X, unsigned Start> using far_jump = pc_relative<X, distance<Start>, x31, x0, major::jalr>;
-template <class X, class Short, class... Longer>
-using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
 
 /// An assembler relaxes a branch only as far as a jal reaches, which here starts at this byte.
 template <unsigned Start, fixed_string... Text>
 using beyond_jal = far_assembly<(1U << 20U) - Start, (1U << 20U) - 6, Text...>;
 
-template <class X>
+template <class X, class Jal = j_type<distance<>, x0>, class Far = far_jump<X, 0>>
 struct J : instruction<spelled<"$to", "j">, bytes<least_size<X>>, pattern<op::jump<destination>>,
     beyond_jal<0, "jump $to, t6">,
-    encoding<reaching<X, c_j<distance<>>, j_type<distance<>, x0>, far_jump<X, 0>>>> {};
+    encoding<std::conditional_t<has<X, C>, relaxed<c_j<distance<>>, Jal, Far>, relaxed<Jal, Far>>>> {};
 
 using branch_over_jump   = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
 using c_branch_over_jump = group<short_branch<lit<6>, opposite_code>, j_type<distance<2>, x0>>;
@@ -78,66 +76,53 @@ struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>
 
 template <class X, class Callee> using call_bytes = pc_relative<X, op::sub<Callee, here>, x1, x1, major::jalr>;
 
-/// The convention says which registers a call changes.
-template <class Callee, class... Attributes>
-using call_through = instruction<operands<Callee, variable_operands>, pattern<op::call<Callee>>, Attributes...>;
-
-template <class X>
-struct CALL : call_through<global<X>, pseudo, spelled<"$symbol", "call">, bytes<8>, cycles<2>, lacks<near_calls>,
-    encoding<call_bytes<X, global<X>>>> {};
-
-/// The distance is not known when the size is chosen, so this is never c.jal.
-template <class X>
-struct JAL : call_through<global<X>, spelled<"$symbol", "jal">, needs<near_calls>,
-    encoding<j_type<op::sub<global<X>, here>, x1>>> {};
-
-template <class X>
-struct JALR : call_through<rs1<X>, spelled<"$rs1", "jalr">, cycles<2>,
-    encoded_as<X, i_type<lit<0>, rs1<X>, 0, x1, major::jalr>, c_jalr<1, rs1<X>>>> {};
-
-template <fixed_string Name, class Callee, class... Attributes>
-struct variadic_call_through : instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
-    operands<Callee, shared::named_count, variable_operands>,
-    pattern<op::variadic_call<Callee, shared::named_count>>, Attributes...> {};
-
 template <class X, unsigned Links>
 using through_register = encoded_as<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>;
 
+// The three ways to call. The distance is not known when the size is chosen, so none is c.jal.
 template <class X>
-using variadic_calls = group<
-    variadic_call_through<"JALR", rs1<X>, assembly<"jalr $rs1">, cycles<2>, through_register<X, 1>>,
-    without<X, near_calls, variadic_call_through<"CALL", global<X>, assembly<"call $symbol">, bytes<8>, cycles<2>,
-                                                 lacks<near_calls>, encoding<call_bytes<X, global<X>>>>>,
-    with<X, near_calls, variadic_call_through<"JAL", global<X>, assembly<"jal $symbol">, needs<near_calls>,
-                                              encoding<j_type<op::sub<global<X>, here>, x1>>>>>;
+using by_call = group<assembly<"call $symbol">, lacks<near_calls>, far_access<X, global<X>, x1, major::jalr>>;
+template <class X>
+using by_jal  = group<assembly<"jal $symbol">, needs<near_calls>, encoding<j_type<op::sub<global<X>, here>, x1>>>;
+template <class X>
+using by_jalr = group<assembly<"jalr $rs1">, cycles<2>, through_register<X, 1>>;
+
+/// The convention says which registers a call changes.
+template <template <class...> class Call, class... Operands>
+using calling = group<operands<Operands..., variable_operands>, pattern<Call<Operands...>>>;
+
+template <class X> struct CALL : instruction<name<"CALL">, calling<op::call, global<X>>, by_call<X>, pseudo> {};
+template <class X> struct JAL  : instruction<name<"JAL">,  calling<op::call, global<X>>, by_jal<X>> {};
+template <class X> struct JALR : instruction<name<"JALR">, calling<op::call, rs1<X>>,    by_jalr<X>> {};
+
+template <fixed_string Name, class Callee, class Way>
+struct variadic : instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    calling<op::variadic_call, Callee, shared::named_count>, Way> {};
 
 /// The assembler's `tail` would overwrite t1, to which a convention may give a role.
 template <class X>
-struct tail_jump : instruction<shared::addition<"TAIL", "JUMP">, assembly<"jump $symbol, t6">, bytes<8>, cycles<2>,
-    operands<global<X>, variable_operands>, pattern<op::tail_call<global<X>>>, clobbers<scratch>,
-    encoding<pc_relative<X, op::sub<global<X>, here>, x31, x0, major::jalr>>> {};
+struct tail_jump : instruction<shared::addition<"TAIL", "JUMP">, assembly<"jump $symbol, t6">, clobbers<scratch>,
+    calling<op::tail_call, global<X>>, far_access<X, global<X>, x0, major::jalr, x31>> {};
 
 template <class X, fixed_string Family, template <class...> class Operation>
 struct jump_to_register : instruction<shared::addition<Family, "JR">, assembly<"jr $rs1$($)">, cycles<2>,
-    operands<rs1<X>, variable_operands>, pattern<Operation<rs1<X>>>, through_register<X, 0>> {};
+    calling<Operation, rs1<X>>, through_register<X, 0>> {};
 
 template <class X>
-struct lla_label : instruction<shared::addition<"LABEL", "LLA">, assembly<"lla $rd, $to">, bytes<8>, cycles<2>,
-    computes<X, op::label_address<destination>>, encoding<pc_relative<X, distance<>, rd<X>, rd<X>, major::op_imm>>> {};
-
-/// An instruction without operands, which always has its shortest encoding.
-template <class X, fixed_string Text, class Bytes, class... More>
-using bare = instruction<name<capitals<Text>>, assembly<Text>, bytes<least_size<X>>, encoding<Bytes>, More...>;
+struct lla_label : instruction<shared::addition<"LABEL", "LLA">, assembly<"lla $rd, $to">,
+    computes<X, op::label_address<destination>>, far_access<X, destination>> {};
 
 template <class X>
-struct RET : bare<X, "ret", std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>,
-    operands<variable_operands>, pattern<op::ret<>>> {};
+struct RET : instruction<name<"RET">, assembly<"ret">, calling<op::ret>, bytes<least_size<X>>,
+    encoding<std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>>> {};
 
 /// Without C it is a write to the read-only cycle counter.
 template <class X>
 using unimp_bytes = std::conditional_t<has<X, C>, c_unimp, i_type<lit<-0x400>, x0, 0b001, x0, major::system>>;
 
-template <class X> struct UNIMP : bare<X, "unimp", unimp_bytes<X>, pattern<op::trap<>>> {};
+template <class X>
+struct UNIMP : instruction<name<"UNIMP">, assembly<"unimp">, pattern<op::trap<>>, bytes<least_size<X>>,
+    encoding<unimp_bytes<X>>> {};
 
 /// It traps where a division by the register would.
 template <class X>
@@ -146,35 +131,25 @@ struct TRAP_IF_ZERO : instruction<pseudo, name<"TRAP_IF_ZERO">, assembly<"bnez $
     encoding<shortest<X, b_type<lit<4 + least_size<X>>, x0, rs1<X>, lit<1>>, c_branch<lit<4>, x0, rs1<X>, lit<1>>>,
              unimp_bytes<X>>> {};
 
-template <class W> using chosen = out<"rd", class_of<W>, tied_to<"rs1">>;
-
 /// It keeps `rs1` if the condition holds. Otherwise `Move`, which has `Size` bytes, copies `rs2`.
-template <class W, fixed_string Name, fixed_string Mnemonic, unsigned Size, class Move>
+template <class W, fixed_string Name, fixed_string Mnemonic, unsigned Size, class Move,
+          class Rd = out<"rd", class_of<W>, tied_to<"rs1">>>
 using select_instruction = instruction<pseudo, name<Name>, assembly<"b$cc, 1f\n", Mnemonic, " $rd, $rs2\n1:">,
-    bytes<4 + Size>, cycles<2>, pattern<set<chosen<W>, op::select<cc, rs1<W>, rs2<W>>>>,
+    bytes<4 + Size>, cycles<2>, pattern<set<Rd, op::select<cc, rs1<W>, rs2<W>>>>,
     encoding<shortest<isa_of<W>, long_branch<lit<4 + Size>>, short_branch<lit<2 + Size>>>, Move>>;
 
 template <class X, class Rd = rd<X>, class Rs = rs2<X>>
-using mv_bytes = std::conditional_t<has<X, C>, first_fit<c_li<Rd, Rs, lit<0>>, c_mv<Rd, x0, Rs>>,
-                                               i_type<lit<0>, Rs, 0, Rd, major::op_imm>>;
+struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, std::conditional_t<has<X, C>,
+    first_fit<c_li<Rd, Rs, lit<0>>, c_mv<Rd, x0, Rs>>, i_type<lit<0>, Rs, 0, Rd, major::op_imm>>> {};
 
-template <class X> struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, mv_bytes<X>> {};
-
-template <class W, class A = full1<W>, class B = full2<W>>
-struct select_between : rule<op::select<cc, A, B>, as<W, emit<SELECT<isa_of<W>>, cc, A, B>>> {};
-
-template <class X, class Value> using zero_extended_word = emit<SRLI<X>, emit<SLLI<X>, Value, lit<32>>, lit<32>>;
-
-template <class X, class Index = rs1<other_int<X>>>
-struct narrow_jump_table : rule<op::jump_table<Index>, emit<JUMP_TABLE<X>, zero_extended_word<X, Index>>> {};
-// clang-format on
+template <class W> using select_between = shares<W, op::select, SELECT<isa_of<W>>, cc, full1<W>, full2<W>>;
 
 template <class X>
-using control_flow =
-    group<J<X>, BRANCH<X>, JUMP_TABLE<X>, without<X, near_calls, CALL<X>>,
-          with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
-          on_rv64<X, select_between<narrow<X>>, narrow_jump_table<X>>, variadic_calls<X>,
-          tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
-          jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>>;
+using control_flow = group<J<X>, BRANCH<X>, JUMP_TABLE<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
+    without<X, near_calls, CALL<X>, variadic<"CALL", global<X>, by_call<X>>>,
+    with<X, near_calls,    JAL<X>,  variadic<"JAL",  global<X>, by_jal<X>>>,
+    JALR<X>, variadic<"JALR", rs1<X>, by_jalr<X>>, tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
+    jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>, on_rv64<X, select_between<narrow<X>>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv

@@ -23,10 +23,6 @@ template <class W> using m_division = group<DIV<W>, DIVU<W>, REM<W>, REMU<W>, fu
 template <class W, class Applies = std::conditional_t<is_pair<W>, group<>, lacks<M>>>
 using library_division = group<further_divisions<W, Applies>, library_calls<W, W, Applies,
     library::sdiv_by_call, library::udiv_by_call, library::srem_by_call, library::urem_by_call>>;
-
-template <class X>
-using division = group<with<X, M, at_each_width<X, m_division>>, on_rv32<X, library_division<wide<X>>>,
-                       without<X, M, library_division<X>, on_rv64<X, library_division<narrow<X>>>>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv

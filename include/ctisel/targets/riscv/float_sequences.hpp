@@ -7,12 +7,11 @@
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-template <class T, class A, class B> using ordered = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
-
 /// The instruction ignores a NaN, so the sum stands in for it if either operand is one.
 template <class T, template <class...> class Extreme, template <class> class Step, class A = rs1<T>, class B = rs2<T>>
-struct extreme_or_nan : rule<Extreme<A, B>,
-    emit<FSELECT<T>, is_nonzero<isa_of<T>, ordered<T, A, B>>, emit<Step<T>, A, B>, emit<FADD<T>, A, B>>> {};
+struct extreme_or_nan : rule<Extreme<A, B>, emit<FSELECT<T>,
+    is_nonzero<isa_of<T>, emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>>,
+    emit<Step<T>, A, B>, emit<FADD<T>, A, B>>> {};
 
 template <class X, class T = float32<X>, class K = constant<T>>
 using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
@@ -21,7 +20,7 @@ using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
 /// Most doubles that people write have a lower word of zeros.
 template <class X, class T = float64<X>, class K = constant<T>,
           class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
-using double_constants = rules<lowered<lit<0, f64>, emit<FCVT_FROM_SIGNED<T, int32<X>>, zero>>,
+using double_constants = rules<lowered<lit<0, f64>, emit<FCVT_FROM_X<T, int32<X>>, zero>>,
     on_rv64<X, lowered<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
                lowered<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
     on_rv32<X, lowered<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,

@@ -24,7 +24,7 @@ using float_binary = instruction<spelled<"$rd, $rs1, $rs2", Mnemonic, kind<T>::s
                                  encoding<float_type<T, Funct5, rs2<T>, rs1<T>, Funct3, Rd>>>;
 
 template <class T, fixed_string Mnemonic, unsigned Funct3, template <class...> class Predicate,
-          class Rd = verdict<isa_of<T>>>
+          class Rd = out<"rd", BOOL<isa_of<T>>>>
 using float_comparison =
     float_binary<T, Mnemonic, 0x14, Funct3, 4, pattern<set<Rd, Predicate<rs1<T>, rs2<T>>>>, Rd>;
 
@@ -37,16 +37,14 @@ using float_unary =
                 encoding<float_type<T, Funct5, lit<Variant>, rs1<From>, Funct3, rd<To>>>>;
 
 // clang-format off
-template <class T, class Value> using is_negative = op::slt<op::bitcast<type_of<integer_of<T>>, Value>, lit<0>>;
-
 /// Unlike the standard operations, fmin and fmax give the other operand if only one is a NaN.
 template <class T, template <class...> class Extreme, class A = rs1<T>, class B = rs2<T>>
 using prefers_numbers = meaning<set<rd<T>,
     op::select<op::eq<op::feq<A, A>, op::feq<B, B>>, Extreme<A, B>, op::select<op::feq<A, A>, A, B>>>>;
 
 template <class T> using opposite_sign = computes<T, op::fcopysign<rs1<T>, op::fneg<rs2<T>>>>;
-template <class T>
-using sign_product = meaning<set<rd<T>, op::select<is_negative<T, rs2<T>>, op::fneg<rs1<T>>, rs1<T>>>>;
+template <class T, class Bits = op::bitcast<type_of<integer_of<T>>, rs2<T>>>
+using sign_product = meaning<set<rd<T>, op::select<shared::is_negative<Bits>, op::fneg<rs1<T>>, rs1<T>>>>;
 
 template <class T, fixed_string Mnemonic, unsigned Funct5, template <class...> class Operation, unsigned Cycles = 5>
 using float_arithmetic = float_binary<T, Mnemonic, Funct5, rounding::dynamic, Cycles, on_registers<T, Operation>>;
@@ -80,24 +78,18 @@ template <class W> inline constexpr fixed_string<3> int_letter = bits_of<W> == 3
 template <class T> inline constexpr fixed_string<3> bits_letter = bits_of<T> == 32 ? ".w" : ".d";
 
 template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using to_integer = float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18,
-    2 * format_of<W> + Sign.size(), rounding::to_zero, 4, Operation, "$rd, $rs1, rtz">;
+struct FCVT_TO_X : float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18,
+    2 * format_of<W> + Sign.size(), rounding::to_zero, 4, Operation, "$rd, $rs1, rtz"> {};
 
 /// The assembler gives an exact conversion no dynamic rounding.
-template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using from_integer = float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A,
-    2 * format_of<W> + Sign.size(), (bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic), 2, Operation>;
+template <class T, class W, fixed_string Sign = "", template <class...> class Convert = op::sint_to_float>
+struct FCVT_FROM_X : float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A,
+    2 * format_of<W> + Sign.size(), bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic, 2, Convert> {};
 
-template <class T, class W> struct FCVT_TO_SIGNED     : to_integer<T, W, "",    op::float_to_sint> {};
-template <class T, class W> struct FCVT_TO_UNSIGNED   : to_integer<T, W, "u",   op::float_to_uint> {};
-template <class T, class W> struct FCVT_FROM_SIGNED   : from_integer<T, W, "",  op::sint_to_float> {};
-template <class T, class W> struct FCVT_FROM_UNSIGNED : from_integer<T, W, "u", op::uint_to_float> {};
-
-template <class T, class To, class From, unsigned Funct5, unsigned Cycles, fixed_string... Tail>
-using move_bits = float_unary<T, To, From, joined<"fmv", Tail...>, Funct5, 0, 0b000, Cycles, op::bitcast>;
-
-template <class T> struct FMV_TO_X   : move_bits<T, integer_of<T>, T, 0x1C, 1, ".x", bits_letter<T>> {};
-template <class T> struct FMV_FROM_X : move_bits<T, T, integer_of<T>, 0x1E, 2, bits_letter<T>, ".x"> {};
+template <class T>
+struct FMV_TO_X   : float_unary<T, integer_of<T>, T, joined<"fmv.x", bits_letter<T>>, 0x1C, 0, 0, 1, op::bitcast> {};
+template <class T, class W = integer_of<T>>
+struct FMV_FROM_X : float_unary<T, T, W, joined<"fmv", bits_letter<T>, ".x">, 0x1E, 0, 0, 2, op::bitcast> {};
 
 // RV64 gives the compressed opcodes of flw and fsw to ld and sd.
 template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32 ? 0b011 : 0> {};
@@ -137,8 +129,9 @@ struct SPLIT_DOUBLE : through_stack<X, "SPLIT_DOUBLE", "fsd $rs1, 0(sp)\nlw $low
 // clang-format on
 
 template <class T, class W>
-using integer_conversions = group<FCVT_TO_SIGNED<T, W>, FCVT_TO_UNSIGNED<T, W>,
-                                  FCVT_FROM_SIGNED<T, W>, FCVT_FROM_UNSIGNED<T, W>>;
+using integer_conversions =
+    group<FCVT_TO_X<T, W, "", op::float_to_sint>, FCVT_TO_X<T, W, "u", op::float_to_uint>,
+          FCVT_FROM_X<T, W>, FCVT_FROM_X<T, W, "u", op::uint_to_float>>;
 
 template <class T, class X = isa_of<T>>
 using float_instructions =

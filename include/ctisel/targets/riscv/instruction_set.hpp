@@ -20,21 +20,19 @@ using integer_operations = shared::integer_coverage<word<X>>;
 template <class X, class Float>
 using float_operations = shared::float_coverage<word<X>, Float>;
 
-template <class X>
-using legal_operations =
-    group<integer_operations<X>, shared::virtual_machine_coverage<word<X>, word<X>>,
-          provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
-          provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
-                   shared::precision_coverage>>;
-
 /// The target without a calling convention.
 template <class X>
 struct instruction_set
     : target<edition<2>, GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>,
              memory<X>, conditions<X>, control_flow<X>, booleans<X>, extensions<X>,
-             multiplication<X>, division<X>, bit_sequences<X>, on_rv32<X, pairs::adopted>,
-             with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
-             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, atomic_accesses<X>,
-             legal_operations<X>, legalized_by_compile> {};
+             with<X, M, m_multiplication<X>, at_each_width<X, m_division>>,
+             without<X, M, library_multiplication<X>, at_each_width<X, library_division>>,
+             bit_sequences<X>, on_rv32<X, pairs::adopted, library_division<wide<X>>>,
+             with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, atomic_accesses<X>, integer_operations<X>,
+             with<X, F, f_extension<X>, float_operations<X, f32>>,
+             with<X, D, d_extension<X>, float_operations<X, f64>, shared::precision_coverage>,
+             with<X, soft_float, soft_floats<X>, shared::float_coverage<word<X>, f32, f64>,
+                  shared::precision_coverage>,
+             shared::virtual_machine_coverage<word<X>, word<X>>, legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv

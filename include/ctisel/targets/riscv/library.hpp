@@ -16,13 +16,7 @@ using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
 template <class W, unsigned Position = 0, bool = is_pair<W>>
 struct passed {
     static constexpr unsigned next = Position + 1;
-    static constexpr auto place = [] {
-        if constexpr (kind<W>::is_in_fpr) {
-            return joined<"fa", decimal<Position>>;
-        } else {
-            return joined<"a", decimal<Position>>;
-        }
-    }();
+    static constexpr auto place = joined<kind<W>::argument_prefix, decimal<Position>>;
     using value = in<place, class_of<W>, fixed<place>>;
     using inputs = list_of<value>;
 
@@ -64,13 +58,13 @@ using routine_call =
                 no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
 
 // clang-format off
-template <class X, class Routine, class From, class To, class A = passed<From>, class B = passed<From, A::next>>
-using call_of = routine_call<X, Routine::name,
+template <class X, class Routine, class From = kind_holding<X, typename Routine::operand>,
+          class To = passed<kind_holding<X, typename Routine::result>>, class A = passed<From>,
+          class B = passed<From, A::next>>
+struct ROUTINE : routine_call<X, Routine::name,
     spread<operands, typename To::outputs, list_of<global<X>>, typename A::inputs,
            std::conditional_t<Routine::is_binary, typename B::inputs, list_of<>>>,
-    typename To::template returns<typename Routine::template meaning<typename A::value, typename B::value>>>;
-template <class X, class R>
-struct ROUTINE : call_of<X, R, kind_holding<X, typename R::operand>, passed<kind_holding<X, typename R::result>>> {};
+    typename To::template returns<typename Routine::template meaning<typename A::value, typename B::value>>> {};
 
 template <class X, class Routine, class... Registers>
 using call = emit<ROUTINE<X, Routine>, lit<routine_symbol<Routine::name>>, Registers...>;

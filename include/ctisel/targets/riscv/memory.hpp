@@ -8,7 +8,6 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 template <class X> using base       = in<"base", GPR<X>>;
 template <class X> using offset     = imm<"offset", word<X>, signed_bits<12>>;
-template <class X> using far_offset = imm<"offset", word<X>, range<INT32_MIN, 0x7FFFF7FF>>;
 
 template <class X>
 struct at_offset : form<address<X>, name<"at_offset">, assembly<"$offset($base)">, pattern<op::add<base<X>, offset<X>>>,
@@ -16,9 +15,7 @@ struct at_offset : form<address<X>, name<"at_offset">, assembly<"$offset($base)"
 
 template <class X, class Base, class Offset = lit<0>> using at = emit<at_offset<X>, Base, Offset>;
 
-template <class X> struct at_base : rule<base<X>, at<X, base<X>>> {};
-
-template <class X, class K = far_offset<X>>
+template <class X, class K = imm<"offset", word<X>, range<INT32_MIN, 0x7FFFF7FF>>>
 struct at_far_offset : rule<op::add<base<X>, K>, at<X, emit<ADD<X>, emit<LUI<X>, hi20<K>>, base<X>>, lo12<K>>> {};
 
 template <class X> using base_field   = piece_of<mem<X>, "base">;
@@ -60,36 +57,28 @@ template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bit
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
 
 /// For a kind of value that lies in one integer register, but is not a `word`.
-template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
-struct load_as : rule<Load<type_of<W>, mem<X>>, as<W, emit<Instruction<X>, mem<X>>>> {};
-template <class W, template <class...> class Store, template <class> class Instruction, class X = isa_of<W>>
-struct store_as : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, rs2<W>>> {};
+template <class W, template <class...> class Load, class Instruction, class M = mem<isa_of<W>>>
+struct load_as : rule<Load<type_of<W>, M>, as<W, emit<Instruction, M>>> {};
+template <class W, template <class...> class Store, class Instruction, class M = mem<isa_of<W>>>
+struct store_as : rule<Store<M, rs2<W>>, emit<Instruction, M, rs2<W>>> {};
 
-// A pair takes two accesses, and the second offset must fit too.
-template <class X> using pair_offset = imm<"offset", word<X>, range<-2048, 2043>>;
-template <class X, class K> using next_word = at<X, base<X>, op::add<K, lit<4>>>;
+template <class W, class Address, class K, class X = isa_of<W>, class Low = at<X, base<X>, K>,
+          class High = at<X, base<X>, op::add<K, lit<4>>>>
+using pair_accesses = rules<lowered<op::load<type_of<W>, Address>, as<W, emit<LW<X>, Low>, emit<LW<X>, High>>>,
+    lowered<op::store<Address, rs2<W>>, emit<SW<X>, Low, low<rs2<W>>>, emit<SW<X>, High, high<rs2<W>>>>>;
 
-template <class W, class Address, class K, class X = isa_of<W>>
-struct pair_load : rule<op::load<type_of<W>, Address>,
-    as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
-
-template <class W, class Address, class K, class X = isa_of<W>>
-struct pair_store : rule<op::store<Address, rs2<W>>,
-    emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>> {};
-
-template <class W, class X = isa_of<W>, class K = pair_offset<X>>
+/// A pair takes two accesses, and the second offset must fit too.
+template <class W, class X = isa_of<W>, class K = imm<"offset", word<X>, range<-2048, 2043>>>
 using accesses_of = std::conditional_t<is_pair<W>,
-    rules<pair_load<W, base<X>, lit<0>>,  pair_load<W, op::add<base<X>, K>, K>,
-          pair_store<W, base<X>, lit<0>>, pair_store<W, op::add<base<X>, K>, K>>,
-    std::conditional_t<bits_of<W> == 32, rules<load_as<W, op::load, LW>, store_as<W, op::store, SW>>,
-                                         rules<load_as<W, op::load, LD>, store_as<W, op::store, SD>>>>;
+    rules<pair_accesses<W, base<X>, lit<0>>, pair_accesses<W, op::add<base<X>, K>, K>>,
+    rules<load_as<W, op::load, load_for<W>>, store_as<W, op::store, store_for<W>>>>;
 
 template <class X, class N = narrow<X>>
-using memory = group<at_offset<X>, at_base<X>, at_far_offset<X>, accesses_of<other_int<X>>,
+using memory = group<at_offset<X>, lowered<base<X>, at<X, base<X>>>, at_far_offset<X>, accesses_of<other_int<X>>,
     LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>, SH<X>, SW<X>, on_rv64<X, LD<X>, LWU<X>, SD<X>>,
     adopts<types<i32, i64, f32, f64>, library::load_then_add, library::store_then_add>,
-    on_rv64<X, load_as<N, op::sload8, LB>, load_as<N, op::sload16, LH>, store_as<N, op::store8, SB>,
-            load_as<N, op::zload8, LBU>, load_as<N, op::zload16, LHU>, store_as<N, op::store16, SH>>>;
+    on_rv64<X, load_as<N, op::sload8, LB<X>>,  load_as<N, op::sload16, LH<X>>,  store_as<N, op::store8, SB<X>>,
+               load_as<N, op::zload8, LBU<X>>, load_as<N, op::zload16, LHU<X>>, store_as<N, op::store16, SH<X>>>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv

@@ -57,8 +57,4 @@ using library_multiplication = group<library_call<X, X, lacks<M>, library::mul_b
                     yield<GPR32<X>, call<X, routine_of<library::mul_by_call, i64>, rs1<N>, rs2<N>>>>>>;
 // clang-format on
 
-template <class X>
-using multiplication =
-    group<with<X, M, m_multiplication<X>>, without<X, M, library_multiplication<X>>>;
-
 } // namespace ctisel::inline v1::riscv

@@ -7,6 +7,7 @@
 #include <ctisel/expansions.hpp>
 #include <ctisel/targets/riscv/registers.hpp>
 #include <ctisel/targets/shared/words.hpp>
+#include <utility>
 
 namespace ctisel::inline v1::riscv {
 
@@ -17,6 +18,8 @@ template <class X, class Type, unsigned Bits, class Read, class Written = Read>
 struct value_kind : shared::operand_size<Bits, Type, Read, Written> {
     using base = X;
     static constexpr bool is_in_fpr = std::is_same_v<Read, FPR32> || std::is_same_v<Read, FPR64>;
+    static constexpr auto argument_prefix =
+        std::get<is_in_fpr>(std::pair{fixed_string("a"), fixed_string("fa")});
     static constexpr bool is_pair = Bits > X::xlen && !is_in_fpr;
 };
 
@@ -86,7 +89,6 @@ template <class W> using top_bit = lit<bits_of<W> - 1>;
 
 template <class X> using mem     = in<"m", address<X>>;
 template <class X> using truth   = shared::truth<BOOL<X>>;
-template <class X> using verdict = out<"rd", BOOL<X>>;
 
 template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
 
@@ -101,12 +103,14 @@ using cc = in<"cc", condition>;
 /// The result is in this register, or in these two.
 template <class W, class... Registers>
 using as = yield<class_of<W>, Registers...>;
-template <class X, class Register>
-using as_truth = yield<BOOL<X>, Register>;
 
 /// A rule that is one row of a table, and so needs no name of its own.
 template <class Source, class... Result>
 struct lowered : rule<Source, Result...> {};
+
+/// An instruction on whole registers also computes `Operation` on another kind of value.
+template <class W, template <class...> class Operation, class Instruction, class... Operands>
+using shares = lowered<Operation<Operands...>, as<W, emit<Instruction, Operands...>>>;
 
 // The plain shifts agree with the masked ones wherever they are defined.
 // clang-format off

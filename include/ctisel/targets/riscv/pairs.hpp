@@ -14,11 +14,11 @@ using shifts_by = adopts<types<i64>, Range, shl_by_constant_halves, lshr_by_cons
 
 using adopted = group<shifts_by<range<1, 31>>, shifts_by<range<32, 32>>, shifts_by<range<33, 63>>,
     adopts<types<i64>, add_by_halves, sub_by_halves, and_by_halves, or_by_halves, xor_by_halves, not_by_halves,
-           select_by_halves, sadd_overflow_by_signs, ssub_overflow_by_signs,
+           select_by_halves, uadd_overflow_by_halves, sadd_overflow_by_signs, ssub_overflow_by_signs,
            eq_by_halves, ne_by_halves, slt_by_halves, ult_by_halves, sge_by_opposite, uge_by_opposite,
            shl_by_masked, lshr_by_masked, ashr_by_masked, rotl_by_halves, rotr_by_halves,
            masked_shl_by_halves, masked_lshr_by_halves, masked_ashr_by_halves,
-           zext_by_halves, truth_by_halves, sext8_by_half, sext16_by_half, sext32_by_trunc,
+           zext_by_halves, truth_by_halves, sext8_by_half, sext16_by_half,
            sload8_by_half, zload8_by_half, sload16_by_half, zload16_by_half, sload32_by_load, zload32_by_load,
            store8_by_half, store16_by_half, store32_by_store>,
     adopts<types<i64>, takes<i32>, sext_by_halves>, adopts<takes<i64>, trunc_by_halves>,

@@ -59,29 +59,21 @@ template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz,
 template <class W>
 using rotate_left_by_constant = adopts<needs<Zbb>, types<type_of<W>>, range<1, bits_of<W> - 1>, library::rotl_by_rotr>;
 
+/// These have no W variant, since they keep a narrow value sign-extended, or make it so.
 template <class X, template <class...> class Operation, template <class> class Instruction, class... Attributes>
-struct narrow_binary : rule<Operation<full1<narrow<X>>, full2<narrow<X>>>, needs<Zbb>, Attributes...,
-                            as<narrow<X>, emit<Instruction<X>, full1<narrow<X>>, full2<narrow<X>>>>> {};
-
+using either_binary = group<Instruction<X>, on_rv64<X, lowered<Operation<full1<narrow<X>>, full2<narrow<X>>>,
+    needs<Zbb>, Attributes..., as<narrow<X>, emit<Instruction<X>, full1<narrow<X>>, full2<narrow<X>>>>>>>;
 template <class X, template <class...> class Operation, template <class> class Instruction, class A = rs1<narrow<X>>>
-struct narrow_unary : rule<Operation<A>, needs<Zbb>, as<narrow<X>, emit<Instruction<X>, A>>> {};
+using either_unary = group<Instruction<X>,
+    on_rv64<X, lowered<Operation<A>, needs<Zbb>, as<narrow<X>, emit<Instruction<X>, A>>>>>;
 
-template <class X, class A = rs1<narrow<X>>>
-struct narrow_byte_swap : rule<op::byte_swap<A>, needs<Zbb>,
-    as<narrow<X>, emit<SRAI<X>, emit<REV8<X>, A>, lit<32>>>> {};
-
-template <class X>
-using narrow_zbb_rules = rules<narrow_byte_swap<X>,
-    narrow_binary<X, and_not, ANDN>,      narrow_binary<X, or_not, ORN>,       narrow_binary<X, xor_not, XNOR>,
-    narrow_binary<X, signed_min, MIN>,    narrow_binary<X, signed_max, MAX, unless_min>,
-    narrow_binary<X, unsigned_min, MINU>, narrow_binary<X, unsigned_max, MAXU, unless_min>,
-    narrow_unary<X, op::sext8, SEXT_B>,   narrow_unary<X, op::sext16, SEXT_H>, narrow_unary<X, low16, ZEXT_H>>;
+template <class X, class N = narrow<X>>
+using zbb = group<REV8<X>, at_each_width<X, ROL, ROR, RORI, CLZ, CTZ, CPOP, rotate_left_by_constant>,
+    either_binary<X, and_not, ANDN>,      either_binary<X, or_not, ORN>,       either_binary<X, xor_not, XNOR>,
+    either_binary<X, signed_min, MIN>,    either_binary<X, signed_max, MAX, unless_min>,
+    either_binary<X, unsigned_min, MINU>, either_binary<X, unsigned_max, MAXU, unless_min>,
+    either_unary<X, op::sext8, SEXT_B>,   either_unary<X, op::sext16, SEXT_H>, either_unary<X, low16, ZEXT_H>,
+    on_rv64<X, lowered<op::byte_swap<rs1<N>>, needs<Zbb>, as<N, emit<SRAI<X>, emit<REV8<X>, rs1<N>>, lit<32>>>>>>;
 // clang-format on
-
-template <class X>
-using zbb = group<ANDN<X>, ORN<X>, XNOR<X>, MIN<X>, MINU<X>, MAX<X>, MAXU<X>, SEXT_B<X>, SEXT_H<X>,
-                  ZEXT_H<X>, REV8<X>,
-                  at_each_width<X, ROL, ROR, RORI, CLZ, CTZ, CPOP, rotate_left_by_constant>,
-                  on_rv64<X, narrow_zbb_rules<X>>>;
 
 } // namespace ctisel::inline v1::riscv
