@@ -52,7 +52,6 @@ struct SXTW                    : sign_extension<"sxtw", 31, w64, w32, op::sext<i
 struct clear_upper_half : rule<rn<w32>,                 emit<MOVrr<w32>, rn<w32>>> {};
 struct zext_for_free    : rule<op::zext<i64, zeroed32>, yield<GPR64, zeroed32>> {};
 struct trunc_for_free   : rule<op::trunc<i32, rn<w64>>, yield<GPR32, rn<w64>>> {};
-struct sext32_wide      : rule<op::sext32<rn<w64>>,     emit<SXTW, rn<w64>>> {};
 struct sext32_narrow    : rule<op::sext32<rn<w32>>,     yield<rn<w32>>> {};
 
 /// The mask has ones in its lowest bits, and no others.
@@ -110,7 +109,7 @@ using bit_fields_at =
           insert_low_field<W>, insert_field<W>>;
 
 using bit_fields = group<bit_fields_at<w32>, bit_fields_at<w64>, SXTW, clear_upper_half,
-                         zext_for_free, trunc_for_free, sext32_wide, sext32_narrow,
+                         zext_for_free, trunc_for_free, sext32_narrow, adopts<types<i64>, library::sext32_by_trunc>,
                          extend_and_shift<op::zext, UBFM>, extend_and_shift<op::sext, SBFM>>;
 
 } // namespace ctisel::inline v1::aarch64

@@ -48,16 +48,6 @@ template <class W> struct RBIT : one_source<"rbit", 0, W, meaning<set<rd<W>, rev
 template <class W> struct REV  : one_source<"rev",  2 + W::width / 64, W, computes<W, op::byte_swap<rn<W>>>> {};
 template <class W> struct CLZ  : one_source<"clz",  4, W, computes<W, op::clz<rn<W>>>> {};
 
-/// A shift that masks its count also serves for the plain one, which leaves large counts undefined.
-template <template <class...> class Plain, class Row, class W>
-struct plain_shift : rule<Plain<rn<W>, rm<W>>, emit<SHIFTrr<Row, W>, rn<W>, rm<W>>> {};
-
-template <class W>
-struct rotate_left : rule<op::rotl<rn<W>, rm<W>>,
-    emit<SHIFTrr<RORV, W>, rn<W>, emit<NEG<W>, emit<unshifted<W>, rm<W>>>>> {};
-template <class W>
-struct rotate_left_by_constant : rule<op::rotl<rn<W>, shift_amount<W>>, emit<RORri<W>, rn<W>, to_amount<W>>> {};
-
 template <class W, class Up = shift_amount<W, "up">>
 struct funnel_shift : rule<op::bit_or<lsl<rn<W>, Up>, lsr<rm<W>, shift_amount<W>>>, where<op::eq<Up, to_amount<W>>>,
     emit<EXTR<W>, rn<W>, rm<W>, shift_amount<W>>> {};
@@ -68,9 +58,10 @@ template <class W> struct count_trailing : rule<op::ctz<rn<W>>, emit<CLZ<W>, emi
 template <class W>
 using bits_at =
     group<SHIFTrr<LSLV, W>, SHIFTrr<LSRV, W>, SHIFTrr<ASRV, W>, SHIFTrr<RORV, W>, EXTR<W>, RORri<W>,
-          RBIT<W>, REV<W>, CLZ<W>, plain_shift<op::shl, LSLV, W>, plain_shift<op::lshr, LSRV, W>,
-          plain_shift<op::ashr, ASRV, W>, rotate_left<W>, rotate_left_by_constant<W>,
-          funnel_shift<W>, count_trailing<W>>;
+          RBIT<W>, REV<W>, CLZ<W>, funnel_shift<W>, count_trailing<W>,
+          adopts<types<type_of<W>>, range<1, W::top>, library::rotl_by_rotr>,
+          adopts<types<type_of<W>>, library::rotl_by_rotr, library::shl_by_masked,
+                 library::lshr_by_masked, library::ashr_by_masked>>;
 
 using bit_manipulation = group<bits_at<w32>, bits_at<w64>, shared::byte_swaps<rn<w32>, REV<w32>>>;
 

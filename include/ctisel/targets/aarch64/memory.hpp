@@ -51,9 +51,6 @@ template <class W>
 struct STRpost : instruction<name<"STR", W::suffix, "post">, assembly<"str $rt, [$base], #", decimal<W::width / 8>>,
     pattern<set<advanced, op::store_post_increment<pointer, rt<W>>>>, post_indexed<W, "00", rt<W>>> {};
 
-struct wide_zload8   : rule<op::zload8<i64, mem<0>>,  widened<w64, emit<LDRB, mem<0>>>> {};
-struct wide_zload16  : rule<op::zload16<i64, mem<1>>, widened<w64, emit<LDRH, mem<1>>>> {};
-struct wide_zload32  : rule<op::zload32<i64, mem<2>>, widened<w64, emit<LDR<w32>, mem<2>>>> {};
 struct narrow_load32 : rule<either<op::sload32<i32, mem<2>>, op::zload32<i32, mem<2>>>, emit<LDR<w32>, mem<2>>> {};
 struct sext_loaded   : rule<op::sext<i64, op::load<i32, mem<2>>>, emit<LDRSW, mem<2>>> {};
 
@@ -61,6 +58,7 @@ template <class W> struct sext_byte_load : rule<op::sext8<op::zload8<type_of<W>,
 template <class W>
 struct sext_halfword_load : rule<op::sext16<op::zload16<type_of<W>, mem<1>>>, emit<LDRSH<W>, mem<1>>> {};
 
+// Unlike the library's expansions, these can store the zero register.
 struct wide_store8  : rule<op::store8<mem<0>, rt<w64>>,  emit<STRB, mem<0>, rt<w64>>> {};
 struct wide_store16 : rule<op::store16<mem<1>, rt<w64>>, emit<STRH, mem<1>, rt<w64>>> {};
 template <class W> struct store_word : rule<op::store32<mem<2>, rt<W>>, emit<STR<w32>, mem<2>, rt<W>>> {};
@@ -74,7 +72,9 @@ using integer_transfers = group<transfers<W>, LDRSB<W>, LDRSH<W>, sext_byte_load
                                 sext_halfword_load<W>, store_word<W>>;
 
 using memory = group<integer_transfers<w32>, integer_transfers<w64>, transfers<fp32>,
-                     transfers<fp64>, LDRB, LDRH, LDRSW, STRB, STRH, wide_zload8, wide_zload16,
-                     wide_zload32, narrow_load32, sext_loaded, wide_store8, wide_store16>;
+                     transfers<fp64>, LDRB, LDRH, LDRSW, STRB, STRH, narrow_load32, sext_loaded,
+                     wide_store8, wide_store16,
+                     adopts<types<i64>, library::zload8_by_half, library::zload16_by_half,
+                            library::zload32_by_load>>;
 
 } // namespace ctisel::inline v1::aarch64

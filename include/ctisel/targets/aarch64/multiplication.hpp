@@ -66,9 +66,8 @@ template <template <class...> class High, class Multiply>
 struct narrow_high_product : rule<High<rn<w32>, rm<w32>>,
     yield<GPR32Z, emit<LSRri<w64>, emit<Multiply, rn<w32>, rm<w32>>, lit<32>>>> {};
 
-template <template <class...> class Operation, class Divide, class W, class... Results>
-struct divide : rule<Operation<rn<W>, rm<W>>, emit<Divide, into<"q">, rn<W>, rm<W>>,
-    emit<MSUB<W>, into<"r">, rn<W>, temp<"q">, rm<W>>, yield<Results...>> {};
+template <template <class...> class Operation, class Divide, class W>
+struct checked_remainder : rule<Operation<rn<W>, rm<W>>, emit<MSUB<W>, rn<W>, emit<Divide, rn<W>, rm<W>>, rm<W>>> {};
 
 template <template <class...> class Operation, class Shift, class W>
 struct by_power_of_two : rule<Operation<rn<W>, power_of_two<W>>, emit<Shift, rn<W>, op::ctz<power_of_two<W>>>> {};
@@ -78,15 +77,14 @@ struct multiply_by_adding : rule<op::mul<rn<W>, K>,
     emit<ADDSUBrs<ADD, W>, rn<W>, emit<by_lsl<W>, rn<W>, op::ctz<op::sub<K, lit<1>>>>>> {};
 // clang-format on
 
-template <class W, class Q = temp<"q">, class R = temp<"r">>
+template <class W>
 using multiplication_at =
     group<MADD<W>, MSUB<W>, MUL<W>, DIV<UDIV, W>, DIV<SDIV, W>, UDIV_CHECKED<W>, SDIV_CHECKED<W>,
           by_power_of_two<op::mul, LSLri<W>, W>, by_power_of_two<op::udiv, LSRri<W>, W>,
-          multiply_by_adding<W>, divide<op::urem, DIV<UDIV, W>, W, R>,
-          divide<op::srem, DIV<SDIV, W>, W, R>, divide<op::udivrem, DIV<UDIV, W>, W, Q, R>,
-          divide<op::sdivrem, DIV<SDIV, W>, W, Q, R>,
-          divide<op::trapping_urem, UDIV_CHECKED<W>, W, R>,
-          divide<op::trapping_srem, SDIV_CHECKED<W>, W, R>>;
+          multiply_by_adding<W>, checked_remainder<op::trapping_urem, UDIV_CHECKED<W>, W>,
+          checked_remainder<op::trapping_srem, SDIV_CHECKED<W>, W>,
+          adopts<types<type_of<W>>, library::urem_by_quotient, library::srem_by_quotient,
+                 library::udivrem_by_quotient, library::sdivrem_by_quotient>>;
 
 using multiplication = group<multiplication_at<w32>, multiplication_at<w64>, SMADDL, SMULL, SMULH,
                              UMADDL, UMULL, UMULH, narrow_high_product<op::smul_high, SMULL>,

@@ -1,12 +1,14 @@
 // Operand sizes, and the operands that instruction families share.
 #pragma once
 
+#include <ctisel/expansions.hpp>
 #include <ctisel/targets/aarch64/layout.hpp>
 #include <ctisel/targets/aarch64/registers.hpp>
 #include <ctisel/targets/shared/words.hpp>
 
 namespace ctisel::inline v1::aarch64 {
 
+namespace library = dsl::expansions;
 using shared::any_constant, shared::capitals, shared::integer_of, shared::is_negative,
     shared::modulo_width, shared::power_of_two, shared::result_of, shared::sum_overflows,
     shared::tested, shared::type_of, shared::widened;
