@@ -14,9 +14,11 @@ def WordVT : ValueTypeByHwMode<[DefaultMode], [i32]>;
 
 def displaced : Operand<iPTR> { let MIOperandInfo = (ops i32imm, ptr_rc, i32imm); }
 def two_registers : Operand<iPTR> { let MIOperandInfo = (ops GPR, GPR); }
+def in_frame : Operand<i32> { let MIOperandInfo = (ops i32imm, i32imm); }
 def brtarget : Operand<OtherVT>;
 def near : ComplexPattern<iPTR, 3, "selectNear">;
 def indexed : ComplexPattern<iPTR, 2, "selectIndexed">;
+def stacked : ComplexPattern<i32, 2, "selectStacked", [frameindex]>;
 def plain : ComplexPattern<iPTR, 1, "selectPlain">;
 
 def load_word : PatFrag<(ops node:$at), (i32 (unindexedload node:$at)), [{
@@ -86,6 +88,17 @@ def LD : Inst<(outs GPR:$d), (ins displaced:$at), "ld $d, $at",
               [(set GPR:$d, (load_word near:$at))]>;
 def LDB : Inst<(outs GPR:$d), (ins two_registers:$at), "ldb $d, [$at]",
                [(set GPR:$d, (zextloadi8 indexed:$at))]>;
+def LDH : Inst<(outs GPR:$d), (ins GPR:$at, i32imm:$k), "ldh $d, $k($at)",
+               [(set GPR:$d, (zextloadi16 (add plain:$at, small:$k)))]> {
+  bits<2> d;
+  bits<2> at;
+  bits<4> k;
+  bits<16> Inst = {0b00000011, d, at, k};
+}
+def STH : Inst<(outs), (ins GPR:$a, GPR:$at, i32imm:$k), "sth $a, $k($at)">;
+def : Pat<(truncstorei16 GPR:$a, (add_like GPR:$at, small:$k)), (STH $a, $at, small:$k)>;
+def STB : Inst<(outs), (ins GPR:$a, in_frame:$at), "stb $a, $at",
+               [(truncstorei8 GPR:$a, stacked:$at)]>;
 def ST : Inst<(outs), (ins GPR:$a, GPR:$at), "st $a, ($at)", [(store GPR:$a, plain:$at)]>;
 
 let Defs = [FLAGS] in {

@@ -25,6 +25,7 @@ WREN_OPTIONS = ("--base-offset", "addr=-128..127", "--print", "mem=$1($0)", "--p
                 "--reserve", "r7")
 TERN = HERE / "tern.td"
 TERN_OPTIONS = ("--address", "indexed=reg,reg", "--address", "near=-16..15,reg,0",
+                "--address", "stacked=slot,0",
                 "--base-offset", "plain", "--print", "displaced=$0($1)", "--stack-pointer", "sp",
                 "--conditional", "TernBranch=TernCompare,TernChoose=TernCompare,TernFused",
                 "--condition-codes", "eq=0,ne=1,ult=2,slt=5,uge=7")
@@ -212,10 +213,39 @@ class Imports(ProjectTest):
             def : Pat<(sub frameindex:$slot, tiny:$k), (SUBI (i32 (to_slot $slot)), $k)>;
             def : Pat<(xor GPR:$a, (splat (i32 imm:$k))), (SUBI $a, imm:$k)>;
             def : Pat<(brcond GPR:$a, bb:$to), (BHS $a, (MOVI 1), bb:$to)>;
-            def : Pat<(brcond (setne GPR:$a, 0), bb:$to), (BHS $a, (MOVI 1), bb:$to)>;""")
+            def zero : PatLeaf<(imm), [{ return N->getSExtValue() == 0; }]>;
+            def : Pat<(brcond (setne GPR:$b, zero), bb:$to), (BHS $b, (MOVI 1), bb:$to)>;
+            class Short<bits<8> top, dag inputs, string text, list<dag> pattern = []>
+                : Inst<(outs GPR:$d), inputs, text, pattern> {
+              bits<2> d;
+              bits<6> k;
+              bits<16> Inst = {top, d, k};
+            }
+            let Constraints = "$a = $d" in {
+              def SHLI : Short<4, (ins GPR:$a, i32imm:$k), "shli $d, $k",
+                               [(set GPR:$d, (shl GPR:$a, (i32 imm:$k)))]>;
+              def LANE : Short<5, (ins GPR:$a, tiny:$k, i32imm:$n), "lane $d[$n], $k",
+                               [(set GPR:$d, (mul (and GPR:$a, tiny:$k), zero:$n))]>;
+            }
+            def POOL : Short<6, (ins tiny:$k, i32imm:$size), "pool $d, $k">;""")
         self.execute(sys.executable, ROOT / "tools/td2ctisel", case, "--strict", *TERN_OPTIONS[2:],
                      "-o", "strict.hpp")
         self.compile("-I", INCLUDE, "-fsyntax-only", "-xc++", "strict.hpp")
+
+    def test_strict_checks_keep_a_printed_operand_that_is_not_encoded(self):
+        case = self.case("""include "common.td"
+            def CRC : Unary {
+              let AsmString = "crc $d, $a";
+              bits<2> a;
+              bits<8> Inst = {0b000111, a};
+            }""")
+        self.assertNotIn("waive<", imported(case, strict=True))
+
+    def test_a_twin_encodes_the_stack_pointer_and_the_slot(self):
+        self.assert_has(
+            imported(TERN, stack_pointer="sp", base_offsets={"plain": None}),
+            "field<5, 4, slice<lit<3>, 1, 0>>", 'slice<checked<slot<"slot">, range<-8, 15>>, 3, 0>')
+        self.assert_has(imported(TERN, base_offsets={"plain": None}), "see --stack-pointer: plain")
 
     def test_what_cannot_be_carried_has_a_note(self):
         self.assert_has(
@@ -234,6 +264,7 @@ class Imports(ProjectTest):
                 imported(TERN, **options)
         for read, text in ((command_line.read_address, "at"), (command_line.read_address, "at=0"),
                            (command_line.read_address, "at=reg,4..1"),
+                           (command_line.read_address, "at=slot,reg"),
                            (command_line.read_condition_code, "lt=1"),
                            (command_line.read_condition_code, "eq")):
             with self.assertRaisesRegex(BadUsage, "is not like"):

@@ -18,6 +18,8 @@ from .records import Record
 from .statements import Sides
 from .trees import Tree, rewritten
 
+NO_STACK_POINTER = "frame slots as a base; see --stack-pointer"
+
 
 def guards_of(part: AddressPart) -> list[Term]:
     if not isinstance(part, Offsets):
@@ -74,8 +76,9 @@ class Addresses:
         places = operand.parts or [operand]
         if not self._is_declared(pattern.name):
             return None
-        if not all(each.register_class or each.kind == "imm" for each in places) or not (
-                parts := self._parts(pattern.name, [each.kind == "in" for each in places])):
+        parts = self._parts(pattern.name, [each.kind == "in" for each in places])
+        if not all(each.register_class or each.kind == "imm" for each in places) or not parts or (
+                "slot" in parts and not operand.parts):
             self._context.header.omit(f"{pattern} for {operand.record}", "--base-offset and "
                                       "--address for operands that have other parts")
             return None
@@ -97,6 +100,8 @@ class Addresses:
         """For a ComplexPattern that fills this operand. None if it takes a hook."""
         if not (parts := self._parts_in(pattern, operand)):
             return None
+        if parts == ["reg"] and not self._options.stack_pointer:
+            self._context.header.omit(pattern, NO_STACK_POINTER)
         if not operand.parts:
             return guards_of(parts[0]) or operand.constraints if is_offset(parts[0]) else []
         self.settle(pattern, operand)
@@ -110,7 +115,7 @@ class Addresses:
                 continue
             are_registers = [not (each.tests or each.record("Operand") or each.operator == "imm")
                              for each in found.children]
-            if parts := self._parts(found.operator, are_registers):
+            if (parts := self._parts(found.operator, are_registers)) and "slot" not in parts:
                 return [each for variant in self._sums(sides, found, parts)
                         for each in self.variants(variant)]
         return [sides]
@@ -146,7 +151,7 @@ class Addresses:
             raise BadUsage(f"the registers of {operand.record} do not hold its address; "
                            "see --pointer")
         for address in map(context.types.spell, held):
-            for present in presences(parts):
+            for present in [] if "slot" in parts else presences(parts):
                 has_offset = any(is_offset(part) and each for part, each in zip(parts, present))
                 yield self._declare(f"{holder}_with{'' if has_offset else 'out'}_offset",
                                     self._sum_rule(operand, parts, present, address))
@@ -155,7 +160,7 @@ class Addresses:
                 yield self._declare(f"{holder}_in_frame",
                                     term("rule", slot, term("emit", form, slot)))
             else:
-                context.header.omit(operand.record, "frame slots as a base; see --stack-pointer")
+                context.header.omit(operand.record, NO_STACK_POINTER)
         context.header.omit(operand.record, "symbols as a base or an offset")
 
     def _declare(self, name: str, rule: Template) -> str:
@@ -185,20 +190,20 @@ class Addresses:
         """A frame slot is the stack pointer plus an offset, which only the allocator knows."""
         context, registers = self._context, self._context.registers
         bases = [each.register_class for each in operand.parts if each.register_class]
-        if len(bases) != 1 or sum(map(is_offset, parts)) != 1 or not (
-                stack := registers.stack_pointer_in(bases[0])):
+        stack = registers.stack_pointer_in(bases[0]) if len(bases) == 1 else None
+        if "slot" not in parts and not (stack and sum(map(is_offset, parts)) == 1):
             return None
         slot, text = term("slot", '"slot"'), operands.syntax_of(operand)
         pieces = []
         for number, (part, place) in enumerate(zip(parts, operand.parts)):
             value: Term
-            if part == "reg":
+            if part == "reg" and stack:
                 shown, value = registers.spelling_of(stack), term("lit", stack.number)
             elif isinstance(part, int):
                 shown, value = str(part), term("lit", part)
             else:
-                shown, value = "${slot}", term("checked", slot,
-                                               *guards_of(part) or place.constraints)
+                guards = guards_of(part) or place.constraints
+                shown, value = "${slot}", term("checked", slot, *guards) if guards else slot
             text = text.replace(f"${{{place.name}}}", shown)
             pieces.append(term("piece", quoted(str(number)), value))
         name = context.header.declare(Section.OPERANDS, f"{holder}_slot_form", lambda: term(

@@ -14,6 +14,7 @@ from .target import translate
 from .text import one_line
 
 NUMBER = r"-?\d{1,18}"
+NAMED_PARTS: dict[str, AddressPart] = {"reg": "reg", "slot": "slot", "imm": "imm"}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -44,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
                         help="this ComplexPattern is a register plus a constant")
     parser.add_argument("--address", action="append", default=[], metavar="PATTERN=PART,...",
                         help="this ComplexPattern is the sum of its parts, each of which is reg, "
-                        "imm or LOW..HIGH[/STEP]; a part that is a number is not added")
+                        "slot, imm or LOW..HIGH[/STEP]; a part that is a number is not added")
     parser.add_argument("--stack-pointer", metavar="REGISTER",
                         help="reserve it, and let frame slots be addresses that are based on it")
     parser.add_argument("--conditional", action="append", default=[], metavar="NODE[=COMPARE]",
@@ -69,8 +70,8 @@ def comma_separated(values: list[str]) -> list[str]:
 
 
 def read_part(text: str) -> AddressPart | None:
-    if text in ("reg", "imm"):
-        return "reg" if text == "reg" else "imm"
+    if text in NAMED_PARTS:
+        return NAMED_PARTS[text]
     found = re.fullmatch(rf"({NUMBER})(?:\.\.({NUMBER})(?:/([1-9]\d{{0,2}}))?)?", text)
     if not found or (found[2] and int(found[1]) > int(found[2])):
         return None
@@ -89,8 +90,10 @@ def read_offsets(text: str) -> tuple[str, Offsets | None]:
 def read_address(text: str) -> tuple[str, list[AddressPart]]:
     name, _, rest = text.partition("=")
     parts = [read_part(each) for each in rest.split(",")]
-    if not name or None in parts or all(isinstance(each, int) for each in parts):
-        raise BadUsage(f"--address {text} is not like addr=reg,reg or addr=reg,-128..127,0")
+    added = [each for each in parts if not isinstance(each, int)]
+    if not name or None in parts or not added or ("slot" in added and len(added) > 1):
+        raise BadUsage(f"--address {text} is not like addr=reg,reg, addr=reg,-128..127,0 or "
+                       "addr=slot,0")
     return name, [each for each in parts if each is not None]
 
 

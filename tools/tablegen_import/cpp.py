@@ -63,6 +63,12 @@ def term(head: str, *arguments: Term | int) -> Template:
     return Template(head, tuple(number(a) if isinstance(a, int) else a for a in arguments))
 
 
+def replaced(whole: Term, replacements: dict[Term, Term]) -> Term:
+    if whole in replacements or isinstance(whole, str):
+        return replacements.get(whole, whole)
+    return Template(whole.head, tuple(replaced(each, replacements) for each in whole.arguments))
+
+
 def number(value: int) -> str:
     return "INT64_MIN" if value == -(1 << 63) else str(value)
 

@@ -3,6 +3,7 @@
 import itertools
 
 from . import operands
+from .assembly import REFERENCE
 from .context import Context
 from .cpp import Term, quoted, term
 from .errors import CannotCarry
@@ -74,6 +75,7 @@ def may_repeat_an_encoding(instruction: Record) -> bool:
 class Encodings:
     def __init__(self, lists: OperandLists, context: Context) -> None:
         self._context = context
+        self._lists = lists
         self._words: dict[Record, Term] = {}
         for instruction, listed in lists.items():
             try:
@@ -111,8 +113,21 @@ class Encodings:
     def has(self, instruction: Record) -> bool:
         return instruction in self._words
 
-    def attributes(self, instruction: Record) -> list[Term]:
+    def attributes(self, instruction: Record, constants: set[str | None]) -> list[Term]:
+        """`constants` are the operands that have only one value."""
         if not self.has(instruction):
             return []
-        is_waived = self._context.options.strict and may_repeat_an_encoding(instruction)
-        return [self._words[instruction], *[term("waive", '"duplicate-encoding"')] * is_waived]
+        false_alarms = {"duplicate-encoding": may_repeat_an_encoding(instruction),
+                        "operand-not-encoded": self._omits_harmlessly(instruction, constants)}
+        return [self._words[instruction],
+                *(term("waive", quoted(check)) for check, is_false in false_alarms.items()
+                  if is_false and self._context.options.strict)]
+
+    def _omits_harmlessly(self, instruction: Record, constants: set[str | None]) -> bool:
+        """An operand that is not printed either is only there for LLVM's passes."""
+        text, bits = instruction.text("AsmString"), bits_of(instruction)
+        printed = {found[1] or found[2] for found in REFERENCE.finditer(text)} - constants
+        omitted = [each for each in self._lists[instruction].free_operands()
+                   if not encoded_bits(each, bits)]
+        return bool(text and omitted) and not any(
+            printed.intersection([each.name, *each.part_names]) for each in omitted)

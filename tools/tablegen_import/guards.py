@@ -1,7 +1,7 @@
 """Turns predicates on constants into guards, which the library can check."""
 
 from .c_reader import Constant, Getters, read_predicate
-from .cpp import Term, term
+from .cpp import Template, Term, term
 from .errors import Unreadable
 from .expressions import (MAX_DEPTH, MIRRORED, Apply, Expression, Leaf, depth, mask, members,
                           spell_expression)
@@ -82,6 +82,17 @@ def read_guards(fragment: Record, is_constant: bool, width: int | None,
         return spell_guards(test, width or 64)
     except Unreadable:
         return None
+
+
+def sole_constant(leaf: Tree, subtarget: Getters) -> int | None:
+    """The value of a leaf that can match only one."""
+    if isinstance(leaf.head, int):
+        return leaf.head
+    for test in leaf.tests if leaf.operator in ("imm", "timm") else []:
+        match read_guards(test, True, 64, subtarget):
+            case [Template("range", (str(lowest), highest))] if lowest == highest:
+                return int(lowest)
+    return None
 
 
 def takes_constant(leaf: Tree, value: int, subtarget: Getters) -> bool:

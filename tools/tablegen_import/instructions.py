@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 
-from . import cpp
+from . import cpp, frame_slots
 from .assembly import translate_assembly
 from .completion import completed
 from .conditionals import Conditionals
@@ -14,6 +14,7 @@ from .cpp import Template, Term, quoted, term
 from .encoding import Encodings
 from .errors import CannotCarry
 from .fixed_registers import settle_fixed_registers
+from .guards import sole_constant
 from .header import Section
 from .idioms import simplified
 from .operand_uses import settle_addresses, settle_operand_kinds, settle_pointer_types
@@ -72,7 +73,8 @@ class Instructions:
         # Translating a pattern changes its trees, so these are made first.
         derived = list(Conditionals(context, patterns).derived())
         derived += completed(patterns + [each for _, each in derived], context)
-        self.declared = [self.spell(each) for each in self._lists]
+        self._declarations: dict[Record, Template] = {}
+        self.declared = {self.spell(each): each for each in self._lists}  # Twins join them.
         self.rules: list[str] = []
         self._known_rules: set[Template] = set()
         self._emitted: dict[str, set[str]] = {}  # What each rule emits.
@@ -83,8 +85,12 @@ class Instructions:
                 self._declare_rules(pattern, name)
             elif self._patterns.needs_rule(pattern):
                 self._declare_rules(pattern, f"{record.name}_pattern")
+            elif context.options.stack_pointer:
+                for rule in self._carried_rules(pattern):
+                    self._add_slot_rule(record.name, rule)
         for name, pattern in derived:
-            self._declare_derived(pattern, name)
+            for rule in self._carried_rules(pattern):
+                self._add_rule(name, rule)
         self.rules += self._patterns.addresses.rules()
         self._declare_unencoded()
 
@@ -102,8 +108,8 @@ class Instructions:
 
     def _declare_unencoded(self) -> None:
         """`compile` wants an encoding for whatever may be selected."""
-        lacking = [self.spell(each) for each in self._lists if not self._encodings.has(each)]
-        if 0 < len(lacking) < len(self._lists):
+        lacking = [name for name, each in self.declared.items() if not self._encodings.has(each)]
+        if 0 < len(lacking) < len(self.declared):
             users = [name for name, steps in self._emitted.items() if steps.intersection(lacking)]
             self._header.add(Section.TARGET, "\n".join([
                 cpp.comment("The instructions without an encoding, and the rules that emit them."),
@@ -149,13 +155,24 @@ class Instructions:
         with self._counted(record) as outcome:
             for rule in self._patterns.rules(pattern, outcome):
                 self._add_rule(name, rule, place)
+                self._add_slot_rule(name, rule)
 
-    def _declare_derived(self, pattern: Sides, name: str) -> None:
-        """The report has the obstacles of the patterns that it comes from."""
-        with suppress(CannotCarry):
+    def _carried_rules(self, pattern: Sides) -> list[Template]:
+        """For a pattern whose obstacles the report has already."""
+        try:
             rules = self._patterns.rules(pattern, outcome := Outcome())
-            for rule in [] if outcome.obstacles else rules:
-                self._add_rule(name, rule)
+        except CannotCarry:
+            return []
+        return [] if outcome.obstacles else rules
+
+    def _add_slot_rule(self, name: str, rule: Template) -> None:
+        context, step = self._context, rule.arguments[1]
+        record = isinstance(step, Template) and self.declared.get(str(step.arguments[0]))
+        if record and (access := frame_slots.offset_access(rule, self._lists[record], context)):
+            twin = frame_slots.declare_twin(record.name, self._declarations[record], access,
+                                            context)
+            self.declared[twin] = record
+            self._add_rule(f"{name}_on_slot", frame_slots.slot_rule(access, twin, context))
 
     def _add_rule(self, name: str, rule: Template, place: str = "") -> None:
         """Two patterns may become the same rule, and the choice between those does not matter."""
@@ -170,7 +187,7 @@ class Instructions:
     def _base(self, record: Record) -> Template:
         listed = self._lists[record]
         attributes = [*self._texts[record], *self._pattern(record),
-                      *self._encodings.attributes(record)]
+                      *self._encodings.attributes(record, self._constant_operands(record))]
         for field, word, kind in (("Uses", "implicit_uses", "in"), ("Defs", "clobbers", "out")):
             implicit = [each for register in record.records(field)
                         if not listed.has_fixed(register, kind)
@@ -186,9 +203,17 @@ class Instructions:
         if self._context.options.strict and not any(
                 isinstance(each, Template) and each.head == "pattern" for each in attributes):
             conditions = [each for each in conditions if not str(each).startswith("priority")]
-        return term("instruction", listed.spell(), *attributes,
-                    *properties(record, listed, self._outside.get(record)),
-                    *conditions, *self._timings.attributes(record))
+        self._declarations[record] = term(
+            "instruction", listed.spell(), *attributes,
+            *properties(record, listed, self._outside.get(record)), *conditions,
+            *self._timings.attributes(record))
+        return self._declarations[record]
+
+    def _constant_operands(self, record: Record) -> set[str | None]:
+        """Those for which the instruction's own pattern takes only one value."""
+        leaves = self._sides[record].matched.walk() if record in self._sides else []
+        return {each.name for each in leaves
+                if sole_constant(each, self._context.subtarget) is not None}
 
     def _assembly(self, record: Record) -> list[Term]:
         try:

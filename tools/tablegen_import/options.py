@@ -11,8 +11,9 @@ class Offsets:
     step: int = 1
 
 
-# A register, a constant whose operand states its range, a constant in a range, or a fixed number.
-AddressPart = Literal["reg", "imm"] | Offsets | int
+# A register, a frame slot, a constant whose operand states its range, a constant in a range, or a
+# fixed number.
+AddressPart = Literal["reg", "slot", "imm"] | Offsets | int
 
 
 @dataclass

@@ -8,7 +8,7 @@ from .comparisons import is_word, standard_test
 from .context import Context
 from .cpp import Term, quoted, term
 from .errors import CannotCarry
-from .guards import read_guards
+from .guards import read_guards, sole_constant
 from .header import Section
 from .operands import LEAF_KINDS, Operand
 from .records import Record
@@ -34,10 +34,13 @@ def is_operand(tree: Tree) -> bool:
                 or tree.record(*LEAF_CLASSES) or (tree.tests and isinstance(tree.head, int)))
 
 
-def is_made_by_cpp(tree: Tree) -> bool:
-    """LLVM's C++ sees to it that the constants of such a node fit their fields."""
+def vetted_operands(tree: Tree) -> list[Tree]:
+    """LLVM's C++ sees to it that these fit their fields, if they are constants. It makes a
+    target's own nodes itself, and it drops a shift whose count is too large."""
     node = tree.record("SDNode", "PatFrags")
-    return bool(tree.record("Intrinsic") or (node and not node.is_llvms))
+    if tree.record("Intrinsic") or (node and not node.is_llvms):
+        return tree.children
+    return tree.children[1:] if tree.operator in ("shl", "srl", "sra") else []
 
 
 class Source:
@@ -66,8 +69,7 @@ class Source:
         for leaf in leaves:
             self._prepare(leaf)
         self._root = tree
-        self._from_cpp = {child.name for each in tree.walk() if is_made_by_cpp(each)
-                          for child in each.children}
+        self._from_cpp = {child.name for each in tree.walk() for child in vetted_operands(each)}
         for leaf in sorted(leaves, key=lambda each: not self._class_of(each)):
             if leaf.name and leaf.name not in self.bound and leaf.name not in self._parameters:
                 self.bound[leaf.name] = self._bind(leaf, leaf.name, expected)
@@ -257,6 +259,9 @@ class Source:
         compared = [self._translate(each, self.hints.of(each)) for each in sides]
         if len(sides) == 1:
             compared.append(self._types.integer(0))
+        elif (tree.operator in ("brcond", "select") and comparison == "ne"
+              and sole_constant(sides[1], self._context.subtarget) == 0):
+            self._waive("ambiguous-rules", "shadowed-rule")  # A bare condition now looks the same.
         given = [self._translate(each, self.hints.of(each)) for each in others]
         if name == "zext":
             self._context.header.omit("each setcc is taken to give 0 or 1",
