@@ -226,6 +226,7 @@ private:
         if (constant.slope == 0) return pool_.literal(constant.offset);
         if (constant.slope > 0 && constant.offset == 0) return constant_;
         const term* const operands[] = {&pool_.literal(constant.offset), &constant_};
+        if (constant.offset == 0) return pool_.applied(term_of<dsl::op::neg<>>, {operands + 1, 1});
         return pool_.applied(constant.slope > 0 ? term_of<dsl::op::add<>> : term_of<dsl::op::sub<>>,
                              {operands, 2});
     }

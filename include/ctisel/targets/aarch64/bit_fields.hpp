@@ -108,8 +108,9 @@ using bit_fields_at =
           extract_field<W>, place_field<W>, shift_twice<lsr, UBFM, W>, shift_twice<asr, SBFM, W>,
           insert_low_field<W>, insert_field<W>>;
 
-using bit_fields = group<bit_fields_at<w32>, bit_fields_at<w64>, SXTW, clear_upper_half,
-                         zext_for_free, trunc_for_free, sext32_narrow, adopts<types<i64>, library::sext32_by_trunc>,
-                         extend_and_shift<op::zext, UBFM>, extend_and_shift<op::sext, SBFM>>;
+using bit_fields =
+    group<bit_fields_at<w32>, bit_fields_at<w64>, SXTW, clear_upper_half, zext_for_free,
+          trunc_for_free, sext32_narrow, adopts<types<i64>, library::sext32_by_trunc>,
+          extend_and_shift<op::zext, UBFM>, extend_and_shift<op::sext, SBFM>>;
 
 } // namespace ctisel::inline v1::aarch64

@@ -71,10 +71,10 @@ template <class W>
 using integer_transfers = group<transfers<W>, LDRSB<W>, LDRSH<W>, sext_byte_load<W>,
                                 sext_halfword_load<W>, store_word<W>>;
 
-using memory = group<integer_transfers<w32>, integer_transfers<w64>, transfers<fp32>,
-                     transfers<fp64>, LDRB, LDRH, LDRSW, STRB, STRH, narrow_load32, sext_loaded,
-                     wide_store8, wide_store16,
-                     adopts<types<i64>, library::zload8_by_half, library::zload16_by_half,
-                            library::zload32_by_load>>;
+using memory =
+    group<integer_transfers<w32>, integer_transfers<w64>, transfers<fp32>, transfers<fp64>, LDRB,
+          LDRH, LDRSW, STRB, STRH, narrow_load32, sext_loaded, wide_store8, wide_store16,
+          adopts<types<i64>, library::zload8_by_half, library::zload16_by_half,
+                 library::zload32_by_load>>;
 
 } // namespace ctisel::inline v1::aarch64

@@ -82,13 +82,13 @@ template <class X, template <class> class... Members>
 using at_each_width = group<Members<X>..., on_rv64<X, Members<narrow<X>>...>>;
 
 template <class X>
-using arithmetic = group<
-    at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, by_shifting>,
-    bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
-    bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>,
-    adopts<library::neg_by_sub, library::usub_overflow_by_order>,
-    adopts<types<i32, word<X>>, range<-2047, 2048>, library::sub_by_neg>,
-    adopts<types<i32, word<X>>, library::not_by_xor, library::uadd_overflow_by_order,
-           library::sadd_overflow_by_order, library::ssub_overflow_by_order>>;
+using arithmetic =
+    group<at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, by_shifting>,
+          bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
+          bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>,
+          adopts<library::neg_by_sub, library::usub_overflow_by_order>,
+          adopts<types<i32, word<X>>, range<-2047, 2048>, library::sub_by_neg>,
+          adopts<types<i32, word<X>>, library::not_by_xor, library::uadd_overflow_by_order,
+                 library::sadd_overflow_by_order, library::ssub_overflow_by_order>>;
 
 } // namespace ctisel::inline v1::riscv
