@@ -50,7 +50,7 @@ def offset_access(rule: Template, listed: OperandList, context: Context) -> Offs
     if not (base and offset and base.register_class and base in listed.free_operands()):
         return None
     stack_pointer = context.registers.stack_pointer_in(base.register_class)
-    return stack_pointer and OffsetAccess(rule, address, base, offset, stack_pointer)
+    return OffsetAccess(rule, address, base, offset, stack_pointer) if stack_pointer else None
 
 
 def twin_attributes(instruction: Template, access: OffsetAccess,
