@@ -16,8 +16,31 @@ add_library(unoptimised INTERFACE)
 target_link_libraries(unoptimised INTERFACE ctisel::dev)
 target_compile_options(unoptimised INTERFACE -O0 -UNDEBUG)
 
-add_precompiled(lowered_host HEADERS ${CMAKE_CURRENT_LIST_DIR}/lowered_host.hpp
-  LIBRARIES unoptimised)
+# For code that must not crawl, though its speed is no concern.
+add_library(lightly_optimised INTERFACE)
+target_link_libraries(lightly_optimised INTERFACE ctisel::dev)
+target_compile_options(lightly_optimised INTERFACE $<$<CONFIG:Release>:-Og> -UNDEBUG)
+
+# add_lowered(NAME HEADER TARGET FLAGS) precompiles lowered_NAME: see lowered_target.hpp.in.
+function(add_lowered name header target flags)
+  set(wrapper ${PROJECT_BINARY_DIR}/lowered_${name}.hpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/lowered_target.hpp.in ${wrapper} @ONLY)
+  add_precompiled(lowered_${name} HEADERS ${wrapper} LIBRARIES ${flags})
+endfunction()
+
+# The targets that both a test and an example use.
+add_lowered(host ctisel/jit.hpp ctisel::host_machine unoptimised)
+add_lowered(aarch64 ctisel/targets/aarch64.hpp ctisel::aarch64::machine lightly_optimised)
+
+# add_target_unit(NAME TARGET SOURCE) adds the library NAME, which builds a target. It starts from
+# lowered_TARGET, if there is one.
+function(add_target_unit name target source)
+  add_library(${name} OBJECT ${source})
+  target_link_libraries(${name} PRIVATE lightly_optimised)
+  if(TARGET lowered_${target})
+    target_precompile_headers(${name} REUSE_FROM lowered_${target})
+  endif()
+endfunction()
 
 # Starts each unit of a program from the host's target, lowered and verified, with its tables.
 function(reuse_lowered_host name)

@@ -22,9 +22,15 @@ if(host IN_LIST guests)
   target_sources(cross PRIVATE ${host}.cpp)
 endif()
 foreach(guest IN LISTS guests)
-  target_sources(cross PRIVATE ${guest}.cpp)
-  set_source_files_properties(${guest}.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)
+  string(REGEX REPLACE "^rv.*" riscv unit ${guest}) # RV32 and RV64 share most of their work.
+  if(TARGET cross_${unit})
+    target_sources(cross_${unit} PRIVATE ${guest}.cpp)
+    merge_units(cross_${unit})
+  else()
+    add_target_unit(cross_${unit} ${unit} ${guest}.cpp)
+    target_include_directories(cross_${unit} PRIVATE ..)
+    target_sources(cross PRIVATE $<TARGET_OBJECTS:cross_${unit}>)
+  endif()
 endforeach()
 
 list(TRANSFORM WASMJIT_TARGETS REPLACE ".+" "&\\0_target" OUTPUT_VARIABLE descriptions)

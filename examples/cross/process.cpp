@@ -31,7 +31,7 @@ process::process(architecture isa, std::span<const std::byte> executable, int sh
     socket_ = descriptor(ends[0]);
     const descriptor guest_socket(ends[1]);
     const descriptor file = memory_file("guest");
-    succeeded(write(file, executable.data(), executable.size()), starting);
+    succeeded(::write(file, executable.data(), executable.size()), starting);
     succeeded(pipe2(ends, O_CLOEXEC), starting);
     const descriptor watched(ends[0]);
     lifeline_ = descriptor(ends[1]);

@@ -1,6 +1,6 @@
 add_executable(ebpfjit main.cpp program.cpp run.cpp translator.cpp)
-target_link_libraries(ebpfjit PRIVATE cross)
-target_precompile_headers(ebpfjit REUSE_FROM cross_headers)
+target_link_libraries(ebpfjit PRIVATE cross lightly_optimised)
+merge_units(ebpfjit)
 
 if(NOT CTISEL_BUILD_TESTS)
   return()

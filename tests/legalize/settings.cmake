@@ -1,5 +1,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/../targets/common/harness.cmake)
 add_tagged_cases(legalize solver z3)
+reuse_lowered_host(legalize_tests)
 
 # The same campaigns on the bundled targets, built only on request: see tools/prove.
 foreach(name x86_64 aarch64 rv32 rv64)

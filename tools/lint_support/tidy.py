@@ -23,14 +23,24 @@ FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshad
 PROGRAMS = {
     "compatibility": r"tests/compatibility/.*\.cpp",
     "cases": r"tests/compile_fail/.*\.cpp",
-    "host": r"(examples/\w+|.*/language/main|benchmarks/jit_add|.*/compile_time/x86_64)\.cpp",
-    "guests": r".*/compile_time/(aarch64|rv32|rv64)\.cpp",
+    "host": r"(examples/\w+|.*/language/main|benchmarks/(jit_add|legalizer_cost)"
+            r"|.*/compile_time/x86_64)\.cpp",
+    "aarch64": r".*/compile_time/aarch64\.cpp",
+    "riscv": r".*/(compile_time/rv\d+|libgcc/write_cases)\.cpp",
 }
 # These go into a unit as they are.
 PARTS = {
     "library": r"include/.*",
-    "host": r"(examples/cross|benchmarks/selection)/x86_64\.cpp",
-    "guests": r"examples/cross/(aarch64|rv32|rv64)\.cpp|.*/tool_subject\.cpp",
+    "host": r"(examples/cross|benchmarks/selection)/x86_64\.cpp"
+            r"|tests/(jit|targets/x86_64)/\w+\.cpp|tests/legalize/host_test\.cpp",
+    "aarch64": r"(examples/cross/aarch64|tests/targets/aarch64/\w+)\.cpp",
+    "riscv": r"examples/cross/rv\d+\.cpp|.*/tool_subject\.cpp",
+    "cross": r"examples/(cross|ebpfjit)/\w+\.cpp",
+    "wasmjit": r"examples/wasmjit/(decode/|translate/)?\w+\.cpp|.*/wasm_fuzzer\.cpp",
+    "wasmjit's support": r"examples/wasmjit/(cli|runtime)/\w+\.cpp",
+    "emulation": r"examples/wasmjit/emulation/\w+\.cpp",
+    "iburg": r"benchmarks/selection/(iburg_\w+|forest|tree_rules)\.cpp",
+    "peers": r"benchmarks/(select_bench|selection/\w+)\.cpp",
 }
 # The build merges the sources of each of these programs too.
 MERGED_PROGRAM = re.compile(r"/(\w+_tests|shared_target_cases|llvm_ir)\.dir/")

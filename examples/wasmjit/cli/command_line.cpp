@@ -28,19 +28,20 @@ A value may also follow an equals sign, as in --target=rv32.
 
 namespace {
 
-[[noreturn]] void fail(const std::string& why) { throw std::invalid_argument(why); }
+[[noreturn]] void refuse_usage(const std::string& why) { throw std::invalid_argument(why); }
 
 /// Whether `given` is the second of an option's two choices.
 bool is_second(const std::string& option, const std::string& given, const std::string& first,
                const std::string& second) {
-    if (given != first && given != second) fail(option + " takes " + first + " or " + second);
+    if (given != first && given != second)
+        refuse_usage(option + " takes " + first + " or " + second);
     return given == second;
 }
 
 output_form parse_output_form(const std::string& text) {
     if (text == "asm") return output_form::assembly;
     if (text == "code") return output_form::code;
-    if (text != "object") fail("--emit takes asm, code or object");
+    if (text != "object") refuse_usage("--emit takes asm, code or object");
     return output_form::object;
 }
 
@@ -48,23 +49,23 @@ std::uint32_t parse_repeat(const std::string& text) {
     std::uint32_t count = 0;
     const char* const end = text.data() + text.size();
     if (std::from_chars(text.data(), end, count).ptr != end || count == 0)
-        fail("--repeat takes a positive number");
+        refuse_usage("--repeat takes a positive number");
     return count;
 }
 
 void read_operands(command_line& line, const std::vector<std::string>& operands) {
-    if (operands.empty()) fail("no command given");
+    if (operands.empty()) refuse_usage("no command given");
     const std::string& name = operands[0];
     if (name == "run") {
-        if (operands.size() < 3) fail("run takes a module and a function");
+        if (operands.size() < 3) refuse_usage("run takes a module and a function");
         line.action = command::run;
         line.function = operands[2];
         line.arguments.assign(operands.begin() + 3, operands.end());
     } else if (name == "compile" || name == "script") {
-        if (operands.size() != 2) fail(name + " takes one file");
+        if (operands.size() != 2) refuse_usage(name + " takes one file");
         line.action = name == "compile" ? command::compile : command::script;
     } else {
-        fail("unknown command " + name);
+        refuse_usage("unknown command " + name);
     }
     line.input = operands[1];
 }
@@ -126,8 +127,8 @@ void apply_option(command_line& line, flag which, const std::string& name,
     case flag::stats: line.prints_statistics = true; break;
     case flag::emit: line.emits = parse_output_form(value); break;
     case flag::output: line.output = value; break;
-    case flag::missing_value: fail(name + " needs a value");
-    default: fail(optopt != 0 ? name + " takes no value" : "unknown option " + name);
+    case flag::missing_value: refuse_usage(name + " needs a value");
+    default: refuse_usage(optopt != 0 ? name + " takes no value" : "unknown option " + name);
     }
 }
 
@@ -163,7 +164,7 @@ command_line parse_command_line(int count, char* const* words) {
         target.find_features(line.options.features);
     }
     if (!for_compile.empty() && line.action != command::compile)
-        fail(for_compile + " is for compile");
+        refuse_usage(for_compile + " is for compile");
     return line;
 }
 

@@ -15,7 +15,7 @@ struct file_closer {
 };
 using owned_file = std::unique_ptr<std::FILE, file_closer>;
 
-[[noreturn]] void fail(std::string_view verb, const std::string& path) {
+[[noreturn]] void fail_with_file(std::string_view verb, const std::string& path) {
     const int cause = errno;
     throw std::system_error(cause, std::generic_category(),
                             "cannot " + std::string(verb) + " " + path);
@@ -32,7 +32,7 @@ void check_size(std::uintmax_t size) {
 
 std::vector<std::uint8_t> read_file(const std::string& path) {
     const owned_file file(std::fopen(path.c_str(), "rb"));
-    if (!file) fail("open", path);
+    if (!file) fail_with_file("open", path);
     std::error_code has_no_size;
     if (const auto size = std::filesystem::file_size(path, has_no_size); !has_no_size)
         check_size(size);
@@ -44,7 +44,7 @@ std::vector<std::uint8_t> read_file(const std::string& path) {
         bytes.insert(bytes.end(), chunk, chunk + size);
         if (size < sizeof chunk) break;
     }
-    if (std::ferror(file.get()) != 0) fail("read", path);
+    if (std::ferror(file.get()) != 0) fail_with_file("read", path);
     return bytes;
 }
 
@@ -52,10 +52,10 @@ void write_file(const std::string& path, std::span<const std::byte> bytes) {
     const bool is_standard = is_standard_output(path);
     const owned_file opened(is_standard ? nullptr : std::fopen(path.c_str(), "wb"));
     std::FILE* const file = is_standard ? stdout : opened.get();
-    if (file == nullptr) fail("create", path);
+    if (file == nullptr) fail_with_file("create", path);
     if (!bytes.empty()) std::fwrite(bytes.data(), 1, bytes.size(), file);
     if (std::fflush(file) != 0 || std::ferror(file) != 0)
-        fail("write", is_standard ? "the output" : path);
+        fail_with_file("write", is_standard ? "the output" : path);
 }
 
 bool would_overwrite(const std::string& output, const std::string& input) {

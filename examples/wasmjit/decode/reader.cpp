@@ -48,10 +48,10 @@ void reader::refuse_unknown(std::string_view what, std::uint32_t index, std::siz
 
 std::uint64_t reader::long_leb(unsigned bits, bool is_signed) {
     const std::uint32_t start = offset();
-    std::uint64_t value = 0;
+    std::uint64_t number = 0;
     for (unsigned shift = 0; shift < bits; shift += 7) {
         const std::uint8_t next = byte();
-        value |= std::uint64_t{next & 0x7fU} << shift;
+        number |= std::uint64_t{next & 0x7fU} << shift;
         if (next >= 0x80) continue;
 
         const bool is_negative = is_signed && (next & 0x40) != 0;
@@ -61,16 +61,16 @@ std::uint64_t reader::long_leb(unsigned bits, bool is_signed) {
             if (next >> free_bits != (is_negative ? 0x7f >> free_bits : 0))
                 refuse("integer too large", start);
         }
-        if (is_negative && shift + 7 < 64) value |= ~std::uint64_t{0} << (shift + 7);
-        return value;
+        if (is_negative && shift + 7 < 64) number |= ~std::uint64_t{0} << (shift + 7);
+        return number;
     }
     refuse("integer representation too long", start);
 }
 
 std::uint64_t reader::little_endian(std::size_t size) {
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < size; ++i) value |= std::uint64_t{byte()} << (8 * i);
-    return value;
+    std::uint64_t number = 0;
+    for (std::size_t i = 0; i < size; ++i) number |= std::uint64_t{byte()} << (8 * i);
+    return number;
 }
 
 byte_span reader::bytes(std::size_t size) {
@@ -92,12 +92,12 @@ std::string_view reader::name() {
 
 std::uint32_t reader::count(std::string_view what, std::uint32_t limit) {
     const std::uint32_t start = offset();
-    const std::uint32_t value = unsigned_leb();
-    if (value > limit) refuse_excess(what, limit, start);
-    if (value > remaining())
-        refuse("unexpected end: no room for " + std::to_string(value) + " " + std::string(what),
+    const std::uint32_t number = unsigned_leb();
+    if (number > limit) refuse_excess(what, limit, start);
+    if (number > remaining())
+        refuse("unexpected end: no room for " + std::to_string(number) + " " + std::string(what),
                start);
-    return value;
+    return number;
 }
 
 reader reader::sized_part() {

@@ -111,7 +111,7 @@ struct guarded_thread {
 };
 
 /// On its own, so that the long jump can clobber none of its caller's variables.
-[[gnu::noinline]] void enter(activation& started) {
+[[gnu::noinline]] void run_activation(activation& started) {
     if (sigsetjmp(started.exit, 0) == 0)
         started.call->entry(started.call->base, started.call->function);
 }
@@ -144,7 +144,7 @@ void run_generated(const generated_call& call) {
     activation started;
     started.call = &call;
     running = &started;
-    enter(started);
+    run_activation(started);
     running = nullptr;
     if (started.host_failure) std::rethrow_exception(started.host_failure);
     if (started.cause != trap_kind::none) throw trap(started.cause);

@@ -121,11 +121,14 @@ private:
         return failure{"the data is wrong", detail.str(), how};
     }
 
-    /// Gives nothing if the edited program depends on anything that is unspecified.
-    std::optional<trial> after_edit(program edited, const edit& change) const {
+    /// Gives nothing if the edited program depends on anything that is unspecified, or if it
+    /// runs much longer than before, as when a loop has lost its exit.
+    std::optional<trial> after_edit(const trial& before, const edit& change) const {
+        program edited = before.tried;
         change(edited);
         remove_dead_code(edited);
-        const expectation expected = interpret(tested_, machine_, edited, 0);
+        const expectation expected =
+            interpret(tested_, machine_, edited, 0, 2 * before.expected.steps + 100);
         if (!expected.is_defined()) return {};
         for (const std::uint64_t junk : {1U, 2U, 3U})
             if (interpret(tested_, machine_, edited, junk) != expected) return {};
@@ -142,7 +145,7 @@ private:
             std::vector<trial> candidates;
             std::vector<std::size_t> positions;
             for (; next < edits.size() && candidates.size() < at_once; ++next) {
-                std::optional<trial> candidate = after_edit(smallest.tried, edits[next]);
+                std::optional<trial> candidate = after_edit(smallest, edits[next]);
                 if (!candidate) continue;
                 candidates.push_back(std::move(*candidate));
                 positions.push_back(next);

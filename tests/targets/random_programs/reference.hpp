@@ -27,12 +27,12 @@ struct expectation {
 /// `junk` decides all that is unspecified, as it does in an `environment`. That includes the value
 /// of `undefined` and the addresses of slots.
 inline expectation interpret(const subject& tested, const runner& machine, const program& whole,
-                             std::uint64_t junk) {
+                             std::uint64_t junk, std::size_t step_limit = 100000) {
     environment world{.registers = machine.registers,
                       .first_symbol = program_data_address,
                       .spacing = max_slot_bytes,
                       .junk = junk,
-                      .step_limit = 100000,
+                      .step_limit = step_limit,
                       .frame_spacing = max_frame_slots * max_slot_bytes};
     world.first_slot += junk % 4 * 0x1230;
     std::vector<graph> graphs;
