@@ -68,9 +68,7 @@ private:
     template <class Code, class Built>
     static constexpr void add_back_end(Built& built) {
         add_allocator<allocator::automatic, Code>(built);
-        add_allocator<allocator::thorough, Code>(built);
-        add_allocator<allocator::quick, Code>(built);
-        add_allocator<allocator::leaf, Code>(built);
+        allocators::for_each([&]<class Each>(Each) { add_allocator<Each, Code>(built); });
         if constexpr (Built::template has<encoder::fast>) {
             built.encode_ = &encode<Target, encoder::fast, Code>;
         } else if constexpr (Built::template has<encoder::compact>) {

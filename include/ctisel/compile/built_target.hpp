@@ -35,16 +35,19 @@ class built_target {
         sizeof...(Parts) == 0
             ? detail::is_one_of<Part, matcher::compact, allocator::automatic, encoder::compact>
             : detail::is_one_of<Part, Parts...>;
-    using lesser_allocator =
-        std::conditional_t<has<allocator::quick>, allocator::quick, allocator::leaf>;
-    using usual_allocator = std::conditional_t<
-        has<allocator::automatic>, allocator::automatic,
-        std::conditional_t<has<allocator::thorough>, allocator::thorough, lesser_allocator>>;
+    /// `automatic` comes last.
     template <class Allocator>
-    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::leaf>       ? 3
-                                             : std::is_same_v<Allocator, allocator::quick>    ? 2
-                                             : std::is_same_v<Allocator, allocator::thorough> ? 1
-                                                                                              : 0;
+    static constexpr std::size_t number_of = detail::allocators::position_of<Allocator>();
+
+    /// The last that it has.
+    static constexpr std::size_t usual_allocator() {
+        std::size_t number = number_of<allocator::automatic>;
+        if (!has<allocator::automatic>)
+            detail::allocators::for_each([&]<class Each>(Each) {
+                if (has<Each>) number = number_of<Each>;
+            });
+        return number;
+    }
 
 public:
     constexpr const machine_tables& tables() const { return *tables_; }
@@ -71,7 +74,13 @@ public:
         return select_cached_(ir, code, scratch, cache, options);
     }
 
-    template <detail::allocator_part Allocator = usual_allocator>
+    allocation allocate(const Code& code, const function_info& function, Code& out,
+                        arena memory) const
+        requires(has<allocator::automatic> || (detail::allocator_part<Parts> || ...))
+    {
+        return allocators_[usual_allocator()](code, function, out, memory);
+    }
+    template <detail::allocator_part Allocator>
         requires has<Allocator>
     allocation allocate(const Code& code, const function_info& function, Code& out,
                         arena memory) const {
@@ -108,7 +117,7 @@ private:
     selection (*select_)(const Ir&, Code&, arena, const select_options&) = nullptr;
     selection (*select_cached_)(const Ir&, Code&, arena, selection_cache&,
                                 const select_options&) = nullptr;
-    allocate_function* allocators_[4]{};
+    allocate_function* allocators_[detail::allocators::size + 1]{};
     encoded (*encode_)(const Code&, std::span<std::byte>, std::span<relocation>, arena,
                        std::span<std::uint32_t>) = nullptr;
     bool (*print_)(const Code&, void*, void (*)(void*, std::string_view)) = nullptr;

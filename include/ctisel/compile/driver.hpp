@@ -229,19 +229,12 @@ private:
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
         allocation done{unsupported_code};
-        if constexpr (has<allocator::leaf>) {
-            if (options_.effort == allocation_effort::by_objective ||
-                !(has<allocator::quick> || has<allocator::thorough>))
-                done = allocate_with<allocator::leaf>(function, out, memory);
-        }
-        if constexpr (has<allocator::quick>) {
-            if (done.error == unsupported_code && (!has<allocator::thorough> || prefers_quick()))
-                done = allocate_with<allocator::quick>(function, out, memory);
-        }
-        if constexpr (has<allocator::thorough>) {
-            if (done.error == unsupported_code || done.error == impossible_constraints)
-                done = allocate_with<allocator::thorough>(function, out, memory);
-        }
+        allocators::for_each([&]<class Each>(Each which) {
+            if constexpr (has<Each>) {
+                if (is_turn_of(which, done.error))
+                    done = allocate_with<Each>(function, out, memory);
+            }
+        });
         result_.frame.bytes = done.frame_bytes;
         result_.frame.saved = done.saved;
         if (done) return true;
@@ -251,10 +244,23 @@ private:
                     done.error == unsupported_frame ? no_node : node_of(done.instruction));
     }
 
-    bool prefers_quick() const {
-        return options_.effort == allocation_effort::by_objective
-                   ? options_.goal == objective::speed
-                   : options_.effort == allocation_effort::quick;
+    // Each allocator has its turn if those before it declined, and the options ask for it or no
+    // later one is there.
+
+    bool is_turn_of(allocator::leaf, allocation_error /*before*/) const {
+        return options_.effort == allocation_effort::by_objective ||
+               !(has<allocator::quick> || has<allocator::thorough>);
+    }
+    bool is_turn_of(allocator::quick, allocation_error before) const {
+        const bool is_preferred = options_.effort == allocation_effort::by_objective
+                                      ? options_.goal == objective::speed
+                                      : options_.effort == allocation_effort::quick;
+        return before == allocation_error::unsupported_code &&
+               (is_preferred || !has<allocator::thorough>);
+    }
+    static bool is_turn_of(allocator::thorough, allocation_error before) {
+        return before == allocation_error::unsupported_code ||
+               before == allocation_error::impossible_constraints;
     }
 
     template <class Allocator>

@@ -16,10 +16,6 @@ struct without_frame_events {};
 namespace detail {
 
 template <class Part>
-concept allocator_part =
-    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick, allocator::leaf>;
-
-template <class Part>
 concept target_part =
     allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
                                       encoder::fast, with_printer, without_frame_events>;
@@ -36,8 +32,7 @@ struct compile_parts {
     /// With no allocator listed, it has all three.
     template <class Allocator>
     static constexpr bool has_allocator =
-        has<Allocator> || has<allocator::automatic> ||
-        !(has<allocator::leaf> || has<allocator::quick> || has<allocator::thorough>);
+        has<Allocator> || has<allocator::automatic> || !(allocators::has<Parts> || ...);
     using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
 };
 

@@ -17,7 +17,7 @@ inline constexpr constexpr_machine<tables<Target>, convention_of<Target>> machin
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
 /// This one is faster and smaller, since the compiler knows the machine.
 template <class Target, class Allocator = allocator::automatic, class Code, class Sink>
-    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
+    requires detail::allocator_part<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
         return detail::regalloc::allocate_for<Allocator>(detail::regalloc::machine_of<Target>, code,

@@ -1,12 +1,15 @@
 // What the register allocator is told about a function, and what it reports.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <ctisel/model/convention_tables.hpp>
 #include <ctisel/model/frame_slot.hpp>
 #include <ctisel/model/register_set.hpp>
+#include <ctisel/support/is_one_of.hpp>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 namespace ctisel::inline v1 {
 
@@ -21,6 +24,33 @@ struct quick {};
 /// Is the fastest and smallest, but takes only one block that needs no call, copy or frame.
 struct leaf {};
 } // namespace allocator
+
+namespace detail {
+
+template <class... Allocators>
+struct allocator_list {
+    static constexpr std::size_t size = sizeof...(Allocators);
+    template <class Wanted>
+    static constexpr bool has = is_one_of<Wanted, Allocators...>;
+    /// It is `size` for any other type.
+    template <class Wanted>
+    static constexpr std::size_t position_of() {
+        std::size_t before = 0;
+        static_cast<void>(((!std::is_same_v<Wanted, Allocators> && ++before != 0) && ...));
+        return before;
+    }
+    [[gnu::always_inline]] static constexpr void for_each(auto visit) {
+        (visit(Allocators{}), ...);
+    }
+};
+
+/// The order in which they are tried. Each takes more functions than the one before.
+using allocators = allocator_list<allocator::leaf, allocator::quick, allocator::thorough>;
+
+template <class Part>
+concept allocator_part = allocators::has<Part> || std::is_same_v<Part, allocator::automatic>;
+
+} // namespace detail
 
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
 inline constexpr std::uint8_t as_pair = 0x80;

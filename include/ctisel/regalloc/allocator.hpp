@@ -16,10 +16,6 @@
 namespace ctisel::inline v1 {
 namespace detail::regalloc {
 
-template <class Allocator>
-concept is_allocator = is_one_of<Allocator, allocator::automatic, allocator::thorough,
-                                 allocator::quick, allocator::leaf>;
-
 /// By the quick allocator, or else the thorough one.
 template <class Allocator, class Machine, class Code, class Sink>
 allocation allocate_any(const Machine& machine, const Code& code, const function_info& info,
@@ -76,7 +72,7 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
 /// Only `missing_recipe`, `unsafe_move` and `sink_overflow` can arise after something has been
 /// emitted. The arena is passed by value, so all of it is free again afterwards.
 template <class Allocator = allocator::automatic, class Code, class Sink>
-    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
+    requires detail::allocator_part<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {
     namespace passes = detail::regalloc;
