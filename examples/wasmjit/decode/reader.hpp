@@ -34,15 +34,15 @@ public:
     std::size_t remaining() const { return static_cast<std::size_t>(end_ - next_); }
     bool at_end() const { return next_ == end_; }
 
-    std::uint8_t byte() {
+    [[gnu::always_inline]] std::uint8_t byte() {
         if (at_end()) refuse("unexpected end", offset());
         return *next_++;
     }
-    std::uint32_t unsigned_leb() {
+    [[gnu::always_inline]] std::uint32_t unsigned_leb() {
         if (!at_end() && *next_ < 0x80) return *next_++;
         return static_cast<std::uint32_t>(leb(32, false));
     }
-    std::int64_t signed_leb(unsigned bits) {
+    [[gnu::always_inline]] std::int64_t signed_leb(unsigned bits) {
         if (!at_end() && *next_ < 0x80) return (*next_++ ^ 0x40) - 0x40;
         return static_cast<std::int64_t>(leb(bits, true));
     }
@@ -54,7 +54,7 @@ public:
     /// The length of a vector, whose elements take at least a byte each.
     std::uint32_t count(std::string_view what, std::uint32_t limit);
     /// An index below `bound`.
-    std::uint32_t index(std::string_view what, std::size_t bound) {
+    [[gnu::always_inline]] std::uint32_t index(std::string_view what, std::size_t bound) {
         const std::uint8_t* const start = next_;
         const std::uint32_t value = unsigned_leb();
         if (value >= bound) refuse_unknown(what, value, static_cast<std::size_t>(start - origin_));

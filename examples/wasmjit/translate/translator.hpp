@@ -45,7 +45,7 @@ private:
 
     // operators.cpp
     std::size_t build(const signature& type, bool keeps_locals_in_frame);
-    inline void translate(opcode code);
+    [[gnu::always_inline]] inline void translate(opcode code);
     void translate_rarer(opcode code);
     void translate_prefixed();
     void load(const operator_info& info);
