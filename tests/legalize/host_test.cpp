@@ -2,9 +2,11 @@
 // keeps the build short.
 #include "harness/catch.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <ctisel/jit.hpp>
 #include <limits>
+#include <vector>
 
 namespace host_test {
 namespace {
@@ -63,6 +65,38 @@ TEST_CASE("the host multiplies and divides by constants") {
             CHECK(quotient(given) == given / constant);
             CHECK(remainder(given) == static_cast<int>(bits % static_cast<unsigned>(constant)));
         }
+    }
+}
+
+/// Each step divides by a constant, under a mark of its own.
+function divisions(std::uint32_t steps) {
+    function f(signature<i32(i32)>);
+    auto value = f.parameter(0);
+    for (std::uint32_t step = 1; step <= steps; ++step) {
+        f.mark(step);
+        value = f.make<op::rotl>(f.make<op::sdiv>(value, f.constant<i32>(step + 6)), value);
+    }
+    f.ret(value);
+    return f;
+}
+
+TEST_CASE("patching a builder's function gives the code and the marks of the whole pass") {
+    namespace legalizing = ctisel::detail::legalizing;
+    std::vector<std::byte> bytes(1 << 20);
+    for (const std::uint32_t steps : {1U, 3U, 100U}) {
+        function f = divisions(steps);
+        ctisel::arena memory(bytes);
+        ctisel::function_ir patched;
+        // A function that would more than double is left to the whole pass.
+        CHECK(legalizing::patcher::run(legalizing::plan_numbered<machine>(0), f.finish(),
+                                       f.signature(), memory, 0, patched) == (steps != 100));
+        const ctisel::legal_ir legal = ctisel::legalize<machine>(f.finish(), f.signature(), memory);
+        const auto whole = ctisel::compile<machine, ctisel::allocator::quick>(legal, f.signature());
+        const auto made = ctisel::compile<machine, ctisel::allocator::quick>(f);
+        REQUIRE((whole && made));
+        CHECK(std::ranges::equal(made.code, whole.code));
+        CHECK(std::ranges::equal(made.marks, whole.marks));
+        CHECK(made.marks.size() >= steps);
     }
 }
 

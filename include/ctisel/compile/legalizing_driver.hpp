@@ -6,7 +6,9 @@
 #include <ctisel/compile/driver.hpp>
 #include <ctisel/emit/object_format_of.hpp>
 #include <ctisel/legalize/legalize.hpp>
+#include <ctisel/legalize/patcher.hpp>
 #include <span>
+#include <type_traits>
 
 namespace ctisel::inline v1 {
 
@@ -61,8 +63,12 @@ private:
         legalize_options how{options.goal, options.features};
         if constexpr (!library_routines<Target>.empty())
             how.first_routine = first_library_routine<Target>;
-        legal_ir legal = legalize<Target>(ir, type, memory, how);
         compiled result;
+        if constexpr (std::is_same_v<Ir, function_ir>) {
+            if (patch_and_run(ir, type, memory, options, how, result)) return result;
+            result = {};
+        }
+        legal_ir legal = legalize<Target>(ir, type, memory, how);
         if (legal) {
             if constexpr (!requires { ir.slots(); }) legal.set_slots(options.slots);
             result =
@@ -77,6 +83,20 @@ private:
         }
         describe_node(ir, result.error);
         return result;
+    }
+
+    /// It leaves any mistake to the whole pass, whose nodes know where they came from.
+    static bool patch_and_run(const Ir& ir, function_type type, arena memory,
+                              const compile_options& options, const legalize_options& how,
+                              compiled& result) {
+        const std::size_t plan = legalizing::plan_number<Target>(how);
+        function_ir patched;
+        if (plan == not_found ||
+            !legalizing::patcher::run(legalizing::plan_numbered<Target>(plan), ir, type, memory,
+                                      how.first_routine, patched))
+            return false;
+        result = driver<Target, Parts, Ir>::run(patched, type, memory, options);
+        return static_cast<bool>(result) || result.error.needs_memory;
     }
 };
 

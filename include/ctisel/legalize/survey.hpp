@@ -43,20 +43,25 @@ constexpr bool has_constant_operand(const Ir& ir, typename Ir::node at) {
            (is_constant(operand_node(ir, at, 1)) || is_constant(operand_node(ir, at, 0)));
 }
 
-/// For most nodes, it tests one bit.
-template <ordered_ir Ir>
-[[gnu::noinline]] constexpr bool has_work(const active_plan& plan, const Ir& ir,
-                                          function_type type) {
-    const auto is_in = [](unsigned types, type_id wanted) {
-        return (types >> static_cast<unsigned>(wanted) % 32 & 1U) != 0;
-    };
+constexpr bool is_in(unsigned types, type_id wanted) {
+    return (types >> static_cast<unsigned>(wanted) % 32 & 1U) != 0;
+}
+
+constexpr bool has_unheld_type(const active_plan& plan, function_type type) {
     for (const type_id each : type.parameters)
         if (is_in(plan.tables.layout.unheld, each)) return true;
     for (const type_id each : type.results)
         if (is_in(plan.tables.layout.unheld, each)) return true;
+    return false;
+}
+
+/// The position of the next illegal node, or the end. For most nodes, it tests one bit.
+template <ordered_ir Ir>
+[[gnu::noinline]] constexpr std::size_t find_work(const active_plan& plan, const Ir& ir,
+                                                  std::size_t position) {
     const suspect_types* const suspects = plan.table.suspects;
 #pragma GCC unroll 4
-    for (std::size_t position = 0, count = ir.node_count(); position != count; ++position) {
+    for (const std::size_t count = ir.node_count(); position != count; ++position) {
         const typename Ir::node at = ir.node_at(position);
         // A user's own operation shares some other's entry, which can only raise a false alarm.
         const suspect_types& suspect =
@@ -65,9 +70,14 @@ template <ordered_ir Ir>
             continue;
         if ((is_in(suspect.always, ir.type(at)) || has_constant_operand(ir, at)) &&
             is_illegal(plan, ir, at))
-            return true;
+            break;
     }
-    return false;
+    return position;
+}
+
+template <ordered_ir Ir>
+constexpr bool has_work(const active_plan& plan, const Ir& ir, function_type type) {
+    return has_unheld_type(plan, type) || find_work(plan, ir, 0) != ir.node_count();
 }
 
 } // namespace ctisel::inline v1::detail::legalizing

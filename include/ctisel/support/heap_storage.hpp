@@ -39,7 +39,7 @@ struct heap_storage {
         constexpr ~array() {
             if (std::is_constant_evaluated()) {
                 delete[] first_;
-            } else if (first_ != nullptr) {
+            } else if (capacity_ != 0) {
                 ::operator delete(first_);
             }
         }
@@ -65,6 +65,11 @@ struct heap_storage {
             if (size_ + more >= capacity_) [[unlikely]]
                 grow(2 * (size_ + more) + 16);
             return first_ + size_;
+        }
+        /// Lets an array that has never grown stand for some elements. It can then only be read.
+        void borrow(std::span<const Element> elements) {
+            first_ = const_cast<Element*>(elements.data());
+            size_ = elements.size();
         }
         constexpr void keep(std::size_t written) { size_ += written; }
         constexpr void clear() { size_ = 0; }

@@ -24,6 +24,10 @@ struct mark_run {
 
 } // namespace detail::builder
 
+namespace detail::legalizing {
+class patcher;
+} // namespace detail::legalizing
+
 /// It is true if the function was built without a mistake.
 template <class Storage>
 class basic_function_ir {
@@ -91,6 +95,8 @@ public:
     }
 
 protected:
+    friend detail::legalizing::patcher;
+
     template <class Element, std::size_t PerItem = 1>
     using array = detail::builder::array_in<Storage, Element, PerItem>;
 

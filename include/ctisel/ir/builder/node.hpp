@@ -49,8 +49,20 @@ struct node {
     constexpr std::int64_t payload() const {
         return signed_of(std::uint64_t{words[2]} << 32U | words[1]);
     }
+    constexpr void set_payload(std::int64_t bits) {
+        words[1] = static_cast<std::uint32_t>(bits);
+        words[2] = static_cast<std::uint32_t>(raw(bits) >> 32U);
+    }
     constexpr std::uint32_t& target() { return words[1]; }
 };
+
+/// Makes a node the last result of the one that is `position` before it.
+constexpr void make_later_result(node* result, std::uint32_t position) {
+    result->add(node::is_later_result);
+    result->words[1] = position;
+    result[-1].add(node::has_more_results);
+    (result - position)[1].words[2] = position + 1;
+}
 
 /// One of a `Storage`'s arrays, with the members that algorithms want.
 template <class Storage, class Element, std::size_t PerItem = 1>

@@ -130,11 +130,8 @@ struct node_maker : draft<Storage> {
         if (!this->is_sound()) return;
         this->summary_.add(type);
         const std::uint32_t position = nodes().count() - owner;
-        constexpr auto flags = static_cast<node::flag>(node::is_later_result | node::is_unusual);
-        if (push({later_result, type, flags, false, 1, open_block, 0, {owner, position}}) == 0)
-            return;
-        nodes()[owner + position - 1].add(node::has_more_results);
-        nodes()[owner + 1].words[2] = position + 1;
+        if (push({later_result, type, node::is_unusual, false, 1, open_block, 0, {owner}}) != 0)
+            make_later_result(&nodes().last(), position);
     }
 
     /// Blames the handle if it is unknown, and otherwise its type.
