@@ -3,9 +3,9 @@
 #pragma once
 
 #include "harness/catch.hpp"
+#include "harness/effort.hpp"
 #include "legalize/interpreted.hpp"
 #include "targets/random_programs/generator.hpp"
-#include <cstdlib>
 #include <ctisel/ir/print_ir.hpp>
 #include <string>
 
@@ -15,12 +15,6 @@ inline std::string text_of_ir(const graph& ir) {
     std::string text;
     print_ir(ir, [&](std::string_view piece) { text += piece; });
     return text;
-}
-
-/// `CTISEL_EFFORT` multiplies the number of inputs and programs.
-inline unsigned effort() {
-    const char* const given = std::getenv("CTISEL_EFFORT");
-    return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : 1;
 }
 
 class campaign {
@@ -37,7 +31,7 @@ public:
         for (const random_programs::typed_operation& typed : offered_.legal) {
             if (!is_expandable(row_of(typed.operation))) continue;
             ++count;
-            for (unsigned round = 0; round != rounds * effort(); ++round) try_once(typed, round);
+            for (unsigned round = 0; round != with_effort(rounds); ++round) try_once(typed, round);
         }
         return count;
     }
@@ -61,7 +55,7 @@ public:
             ++count;
             const code selected =
                 target_.compile(graph(f.finish()), f.signature(), goal_for(i), features_);
-            for (unsigned round = 0; round != rounds * effort(); ++round)
+            for (unsigned round = 0; round != with_effort(rounds); ++round)
                 try_routine(i, selected, round, options.divides_halves);
         }
         return count;

@@ -1,10 +1,10 @@
 // The allocator against the independent checker, and the checker against corrupted allocations.
 #include "harness/catch.hpp"
+#include "harness/effort.hpp"
 #include "regalloc/checker/check_allocation.hpp"
 #include "regalloc/random_function.hpp"
 
 #include <array>
-#include <cstdlib>
 #include <random>
 #include <set>
 #include <string>
@@ -42,11 +42,7 @@ std::string complaint(const machine& on, const function& source, const code& out
     return checker::check_allocation(on.tables, on.convention, source.info(), source.body, output);
 }
 
-/// CTISEL_EFFORT=20 tries twenty times as many functions.
-unsigned effort() {
-    const char* const given = std::getenv("CTISEL_EFFORT");
-    return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : 1;
-}
+using harness::effort, harness::with_effort;
 
 template <class Allocator>
 constexpr bool is_quick = std::is_same_v<Allocator, allocator::quick>;
@@ -57,7 +53,7 @@ void check_random_functions(unsigned count, unsigned most_blocks, unsigned block
         // The quick allocator keeps an instruction's operands further apart than it has to.
         if (is_quick<Allocator> && size.integers < 5) continue;
         const machine on(size);
-        for (unsigned seed = 0; seed < count * effort(); ++seed) {
+        for (unsigned seed = 0; seed < with_effort(count); ++seed) {
             const function source =
                 function_generator(on, seed * 16 + size.integers, is_quick<Allocator>)
                     .generate(most_blocks - seed % most_blocks, block_length);
@@ -170,7 +166,7 @@ TEMPLATE_TEST_CASE("long random blocks are allocated correctly", "", allocator::
 TEST_CASE("allocation is still correct once liveness is only approximate") {
     namespace passes = detail::regalloc;
     std::vector<std::byte> bytes(1U << 22U);
-    for (unsigned seed = 0; seed < 150 * effort(); ++seed) {
+    for (unsigned seed = 0; seed < with_effort(150); ++seed) {
         const machine on(shapes[seed % shapes.size()]);
         const function source = function_generator(on, seed).generate(3 + seed % 10, 4);
         arena memory(bytes);
