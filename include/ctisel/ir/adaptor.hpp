@@ -61,8 +61,8 @@ concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t ind
 };
 
 /// The IR promises that each node has the operands and results that its operation declares, that
-/// only a phi uses a later node, and that constants are sign-extended, with an `i1` as 0 or 1. A
-/// selection with a cache then does not check these again.
+/// only a phi uses a later node, and that constants are sign-extended, with an `i1` as 0 or 1. The
+/// selector then does not check these again.
 template <class Ir>
 concept verified_ir = sequential_ir<Ir> && Ir::is_verified;
 

@@ -55,6 +55,7 @@ class use_analysis {
     using state = typename Workspace::state;
     static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
     static constexpr bool is_sequential = sequential_ir<typename Workspace::ir_type>;
+    static constexpr bool checks = !verified_ir<typename Workspace::ir_type>;
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
@@ -90,11 +91,12 @@ private:
         : work_(work), sink_extends_(sink_extends) {}
 
     [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
-        if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
+        if (checks && work_.ir.index(at) >= work_.size)
+            return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
         if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
         state& own = work_.state_of(at);
-        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        if (checks && own.has(pending)) return work_.fail(select_error::malformed_ir, at);
         own.operation = operation;
         own.set(pending);
         own.set_place(place);
@@ -131,7 +133,7 @@ private:
     }
 
     [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
-        if (!work_.is_a_result(at, position)) return false;
+        if (checks && !work_.is_a_result(at, position)) return false;
         state& used = work_.operand_state(at, position);
         // It has no type if it is a statement, or has not come yet.
         if (used.type == 0) return false;
@@ -147,7 +149,8 @@ private:
         const operation_traits& traits = tables::operations[own.operation];
         const std::size_t results = work.result_count(at);
         const std::size_t count = work.ir.operand_count(at);
-        if (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at))
+        if (checks &&
+            (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at)))
             return work.fail(select_error::malformed_ir, at);
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);
@@ -170,7 +173,7 @@ private:
             work.operand_state(at, i).cross(trap_effect);
         for (std::size_t i = 1; i < results; ++i) {
             state& result = work.state_of(at, i);
-            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (checks && result.has(pending)) return work.fail(select_error::malformed_ir, at);
             if (!add_type(work, at, i)) return false;
             result.operation = own.operation;
             result.marks = pending;

@@ -50,7 +50,7 @@ struct workspace {
         return false;
     }
 
-    constexpr node node_at(std::size_t place) const {
+    [[gnu::always_inline]] constexpr node node_at(std::size_t place) const {
         if constexpr (sequential_ir<Ir>) {
             return ir.node_with_index(place);
         } else if constexpr (ordered_ir<Ir>) {
@@ -104,7 +104,9 @@ struct workspace {
         return cells[operand_index(of, position)];
     }
 
-    constexpr std::size_t result_count(node of) const { return detail::result_count(ir, of); }
+    [[gnu::always_inline]] constexpr std::size_t result_count(node of) const {
+        return detail::result_count(ir, of);
+    }
     constexpr type_id result_type(node of, [[maybe_unused]] std::size_t result) const {
         if constexpr (multi_result_ir<Ir>) {
             return ir.result_type(of, result);

@@ -81,7 +81,9 @@ public:
     [[gnu::always_inline]] constexpr node node_at(std::size_t position) const {
         return nodes_.data() + order_[position];
     }
-    constexpr node node_with_index(std::size_t index) const { return node_at(index); }
+    [[gnu::always_inline]] constexpr node node_with_index(std::size_t index) const {
+        return node_at(index);
+    }
     static constexpr std::uint32_t block(node of) { return of->block; }
     static constexpr access_mode access(node of) {
         return of->has(record::is_volatile) ? access_mode::is_volatile
