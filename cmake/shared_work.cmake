@@ -28,9 +28,11 @@ function(add_lowered name header target flags)
   add_precompiled(lowered_${name} HEADERS ${wrapper} LIBRARIES ${flags})
 endfunction()
 
-# The targets that both a test and an example use.
 add_lowered(host ctisel/jit.hpp ctisel::host_machine unoptimised)
-add_lowered(aarch64 ctisel/targets/aarch64.hpp ctisel::aarch64::machine lightly_optimised)
+# These serve one test program and the examples. With only one user they would cost time.
+if(CTISEL_BUILD_TESTS AND CTISEL_BUILD_EXAMPLES)
+  add_lowered(aarch64 ctisel/targets/aarch64.hpp ctisel::aarch64::machine lightly_optimised)
+endif()
 
 # add_target_unit(NAME TARGET SOURCE) adds the library NAME, which builds a target. It starts from
 # lowered_TARGET, if there is one.

@@ -18,10 +18,10 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # The rest take far longer to optimise than to run, so only quickstart follows the build type.
-foreach(name hooks inspection minimal_target own_ast scheduling three_machines wrong_rule)
-  target_link_libraries(${name} PRIVATE unoptimised)
+# The host's header has parsed most of the library too.
+foreach(name hooks inspection jit_add minimal_target own_ast scheduling three_machines wrong_rule)
+  reuse_lowered_host(${name})
 endforeach()
-reuse_lowered_host(jit_add)
 
 add_test(NAME example.inspection.formats
   COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tests/inspect/formats.py $<TARGET_FILE:inspection>)
