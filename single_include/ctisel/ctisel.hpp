@@ -17933,8 +17933,8 @@ concept sequential_ir = ordered_ir<Ir> && requires(const Ir& ir, std::size_t ind
 };
 
 /// The IR promises that each node has the operands and results that its operation declares, that
-/// only a phi uses a later node, and that constants are sign-extended, with an `i1` as 0 or 1. A
-/// selection with a cache then does not check these again.
+/// only a phi uses a later node, and that constants are sign-extended, with an `i1` as 0 or 1. The
+/// selector then does not check these again.
 template <class Ir>
 concept verified_ir = sequential_ir<Ir> && Ir::is_verified;
 
@@ -20740,7 +20740,7 @@ struct workspace {
         return false;
     }
 
-    constexpr node node_at(std::size_t place) const {
+    [[gnu::always_inline]] constexpr node node_at(std::size_t place) const {
         if constexpr (sequential_ir<Ir>) {
             return ir.node_with_index(place);
         } else if constexpr (ordered_ir<Ir>) {
@@ -20794,7 +20794,9 @@ struct workspace {
         return cells[operand_index(of, position)];
     }
 
-    constexpr std::size_t result_count(node of) const { return detail::result_count(ir, of); }
+    [[gnu::always_inline]] constexpr std::size_t result_count(node of) const {
+        return detail::result_count(ir, of);
+    }
     constexpr type_id result_type(node of, [[maybe_unused]] std::size_t result) const {
         if constexpr (multi_result_ir<Ir>) {
             return ir.result_type(of, result);
@@ -22945,6 +22947,7 @@ class use_analysis {
     using state = typename Workspace::state;
     static constexpr bool is_ordered = ordered_ir<typename Workspace::ir_type>;
     static constexpr bool is_sequential = sequential_ir<typename Workspace::ir_type>;
+    static constexpr bool checks = !verified_ir<typename Workspace::ir_type>;
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
@@ -22980,11 +22983,12 @@ private:
         : work_(work), sink_extends_(sink_extends) {}
 
     [[gnu::always_inline]] constexpr bool visit(node at, std::uint32_t place) {
-        if (work_.ir.index(at) >= work_.size) return work_.fail(select_error::malformed_ir, at);
+        if (checks && work_.ir.index(at) >= work_.size)
+            return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
         if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
         state& own = work_.state_of(at);
-        if (own.has(pending)) return work_.fail(select_error::malformed_ir, at);
+        if (checks && own.has(pending)) return work_.fail(select_error::malformed_ir, at);
         own.operation = operation;
         own.set(pending);
         own.set_place(place);
@@ -23021,7 +23025,7 @@ private:
     }
 
     [[gnu::always_inline]] constexpr bool add_operand(node at, std::size_t position) {
-        if (!work_.is_a_result(at, position)) return false;
+        if (checks && !work_.is_a_result(at, position)) return false;
         state& used = work_.operand_state(at, position);
         // It has no type if it is a statement, or has not come yet.
         if (used.type == 0) return false;
@@ -23037,7 +23041,8 @@ private:
         const operation_traits& traits = tables::operations[own.operation];
         const std::size_t results = work.result_count(at);
         const std::size_t count = work.ir.operand_count(at);
-        if (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at))
+        if (checks &&
+            (!allows_counts(traits, count, results) || results > work.size - work.ir.index(at)))
             return work.fail(select_error::malformed_ir, at);
         if (!sink_extends && (count > traits.operand_count || results > traits.result_count))
             return work.fail(select_error::sink_cannot_extend, at);
@@ -23060,7 +23065,7 @@ private:
             work.operand_state(at, i).cross(trap_effect);
         for (std::size_t i = 1; i < results; ++i) {
             state& result = work.state_of(at, i);
-            if (result.has(pending)) return work.fail(select_error::malformed_ir, at);
+            if (checks && result.has(pending)) return work.fail(select_error::malformed_ir, at);
             if (!add_type(work, at, i)) return false;
             result.operation = own.operation;
             result.marks = pending;
@@ -26337,9 +26342,11 @@ struct frame_slot_shape {
 // ---- ctisel/regalloc/allocation.hpp
 // What the register allocator is told about a function, and what it reports.
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 namespace ctisel::inline v1 {
 
@@ -26354,6 +26361,33 @@ struct quick {};
 /// Is the fastest and smallest, but takes only one block that needs no call, copy or frame.
 struct leaf {};
 } // namespace allocator
+
+namespace detail {
+
+template <class... Allocators>
+struct allocator_list {
+    static constexpr std::size_t size = sizeof...(Allocators);
+    template <class Wanted>
+    static constexpr bool has = is_one_of<Wanted, Allocators...>;
+    /// It is `size` for any other type.
+    template <class Wanted>
+    static constexpr std::size_t position_of() {
+        std::size_t before = 0;
+        static_cast<void>(((!std::is_same_v<Wanted, Allocators> && ++before != 0) && ...));
+        return before;
+    }
+    [[gnu::always_inline]] static constexpr void for_each(auto visit) {
+        (visit(Allocators{}), ...);
+    }
+};
+
+/// The order in which they are tried. Each takes more functions than the one before.
+using allocators = allocator_list<allocator::leaf, allocator::quick, allocator::thorough>;
+
+template <class Part>
+concept allocator_part = allocators::has<Part> || std::is_same_v<Part, allocator::automatic>;
+
+} // namespace detail
 
 /// In `function_info::parameters`: an argument that comes in two registers of the class, low first.
 inline constexpr std::uint8_t as_pair = 0x80;
@@ -33870,10 +33904,6 @@ allocation allocate(const Machine& machine, const Code& code, const function_inf
 namespace ctisel::inline v1 {
 namespace detail::regalloc {
 
-template <class Allocator>
-concept is_allocator = is_one_of<Allocator, allocator::automatic, allocator::thorough,
-                                 allocator::quick, allocator::leaf>;
-
 /// By the quick allocator, or else the thorough one.
 template <class Allocator, class Machine, class Code, class Sink>
 allocation allocate_any(const Machine& machine, const Code& code, const function_info& info,
@@ -33930,7 +33960,7 @@ allocation allocate_for(const Machine& machine, const Code& code, const function
 /// Only `missing_recipe`, `unsafe_move` and `sink_overflow` can arise after something has been
 /// emitted. The arena is passed by value, so all of it is free again afterwards.
 template <class Allocator = allocator::automatic, class Code, class Sink>
-    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
+    requires detail::allocator_part<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const machine_tables& machine, const convention_tables& convention,
                     const Code& code, const function_info& function, Sink& out, arena memory) {
     namespace passes = detail::regalloc;
@@ -34050,7 +34080,7 @@ inline constexpr constexpr_machine<tables<Target>, convention_of<Target>> machin
 /// Allocates with the target's tables and convention: see the overload that takes them as values.
 /// This one is faster and smaller, since the compiler knows the machine.
 template <class Target, class Allocator = allocator::automatic, class Code, class Sink>
-    requires detail::regalloc::is_allocator<Allocator> && block_sink<Sink> && variadic_sink<Sink>
+    requires detail::allocator_part<Allocator> && block_sink<Sink> && variadic_sink<Sink>
 allocation allocate(const Code& code, const function_info& function, Sink& out, arena memory) {
     if constexpr (!detail::verdict<Target, detail::essential_stages>::diagnose()) {
         return detail::regalloc::allocate_for<Allocator>(detail::regalloc::machine_of<Target>, code,
@@ -35822,7 +35852,7 @@ struct heap_storage {
         constexpr ~array() {
             if (std::is_constant_evaluated()) {
                 delete[] first_;
-            } else if (first_ != nullptr) {
+            } else if (capacity_ != 0) {
                 ::operator delete(first_);
             }
         }
@@ -35848,6 +35878,11 @@ struct heap_storage {
             if (size_ + more >= capacity_) [[unlikely]]
                 grow(2 * (size_ + more) + 16);
             return first_ + size_;
+        }
+        /// Lets an array that has never grown stand for some elements. It can then only be read.
+        void borrow(std::span<const Element> elements) {
+            first_ = const_cast<Element*>(elements.data());
+            size_ = elements.size();
         }
         constexpr void keep(std::size_t written) { size_ += written; }
         constexpr void clear() { size_ = 0; }
@@ -36195,8 +36230,20 @@ struct node {
     constexpr std::int64_t payload() const {
         return signed_of(std::uint64_t{words[2]} << 32U | words[1]);
     }
+    constexpr void set_payload(std::int64_t bits) {
+        words[1] = static_cast<std::uint32_t>(bits);
+        words[2] = static_cast<std::uint32_t>(raw(bits) >> 32U);
+    }
     constexpr std::uint32_t& target() { return words[1]; }
 };
+
+/// Makes a node the last result of the one that is `position` before it.
+constexpr void make_later_result(node* result, std::uint32_t position) {
+    result->add(node::is_later_result);
+    result->words[1] = position;
+    result[-1].add(node::has_more_results);
+    (result - position)[1].words[2] = position + 1;
+}
 
 /// One of a `Storage`'s arrays, with the members that algorithms want.
 template <class Storage, class Element, std::size_t PerItem = 1>
@@ -36246,6 +36293,10 @@ struct mark_run {
 };
 
 } // namespace detail::builder
+
+namespace detail::legalizing {
+class patcher;
+} // namespace detail::legalizing
 
 /// It is true if the function was built without a mistake.
 template <class Storage>
@@ -36300,7 +36351,9 @@ public:
     [[gnu::always_inline]] constexpr node node_at(std::size_t position) const {
         return nodes_.data() + order_[position];
     }
-    constexpr node node_with_index(std::size_t index) const { return node_at(index); }
+    [[gnu::always_inline]] constexpr node node_with_index(std::size_t index) const {
+        return node_at(index);
+    }
     static constexpr std::uint32_t block(node of) { return of->block; }
     static constexpr access_mode access(node of) {
         return of->has(record::is_volatile) ? access_mode::is_volatile
@@ -36314,6 +36367,8 @@ public:
     }
 
 protected:
+    friend detail::legalizing::patcher;
+
     template <class Element, std::size_t PerItem = 1>
     using array = detail::builder::array_in<Storage, Element, PerItem>;
 
@@ -36401,10 +36456,6 @@ struct without_frame_events {};
 namespace detail {
 
 template <class Part>
-concept allocator_part =
-    is_one_of<Part, allocator::automatic, allocator::thorough, allocator::quick, allocator::leaf>;
-
-template <class Part>
 concept target_part =
     allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
                                       encoder::fast, with_printer, without_frame_events>;
@@ -36421,8 +36472,7 @@ struct compile_parts {
     /// With no allocator listed, it has all three.
     template <class Allocator>
     static constexpr bool has_allocator =
-        has<Allocator> || has<allocator::automatic> ||
-        !(has<allocator::leaf> || has<allocator::quick> || has<allocator::thorough>);
+        has<Allocator> || has<allocator::automatic> || !(allocators::has<Parts> || ...);
     using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
 };
 
@@ -36834,16 +36884,19 @@ class built_target {
         sizeof...(Parts) == 0
             ? detail::is_one_of<Part, matcher::compact, allocator::automatic, encoder::compact>
             : detail::is_one_of<Part, Parts...>;
-    using lesser_allocator =
-        std::conditional_t<has<allocator::quick>, allocator::quick, allocator::leaf>;
-    using usual_allocator = std::conditional_t<
-        has<allocator::automatic>, allocator::automatic,
-        std::conditional_t<has<allocator::thorough>, allocator::thorough, lesser_allocator>>;
+    /// `automatic` comes last.
     template <class Allocator>
-    static constexpr std::size_t number_of = std::is_same_v<Allocator, allocator::leaf>       ? 3
-                                             : std::is_same_v<Allocator, allocator::quick>    ? 2
-                                             : std::is_same_v<Allocator, allocator::thorough> ? 1
-                                                                                              : 0;
+    static constexpr std::size_t number_of = detail::allocators::position_of<Allocator>();
+
+    /// The last that it has.
+    static constexpr std::size_t usual_allocator() {
+        std::size_t number = number_of<allocator::automatic>;
+        if (!has<allocator::automatic>)
+            detail::allocators::for_each([&]<class Each>(Each) {
+                if (has<Each>) number = number_of<Each>;
+            });
+        return number;
+    }
 
 public:
     constexpr const machine_tables& tables() const { return *tables_; }
@@ -36870,7 +36923,13 @@ public:
         return select_cached_(ir, code, scratch, cache, options);
     }
 
-    template <detail::allocator_part Allocator = usual_allocator>
+    allocation allocate(const Code& code, const function_info& function, Code& out,
+                        arena memory) const
+        requires(has<allocator::automatic> || (detail::allocator_part<Parts> || ...))
+    {
+        return allocators_[usual_allocator()](code, function, out, memory);
+    }
+    template <detail::allocator_part Allocator>
         requires has<Allocator>
     allocation allocate(const Code& code, const function_info& function, Code& out,
                         arena memory) const {
@@ -36907,7 +36966,7 @@ private:
     selection (*select_)(const Ir&, Code&, arena, const select_options&) = nullptr;
     selection (*select_cached_)(const Ir&, Code&, arena, selection_cache&,
                                 const select_options&) = nullptr;
-    allocate_function* allocators_[4]{};
+    allocate_function* allocators_[detail::allocators::size + 1]{};
     encoded (*encode_)(const Code&, std::span<std::byte>, std::span<relocation>, arena,
                        std::span<std::uint32_t>) = nullptr;
     bool (*print_)(const Code&, void*, void (*)(void*, std::string_view)) = nullptr;
@@ -39114,11 +39173,8 @@ struct node_maker : draft<Storage> {
         if (!this->is_sound()) return;
         this->summary_.add(type);
         const std::uint32_t position = nodes().count() - owner;
-        constexpr auto flags = static_cast<node::flag>(node::is_later_result | node::is_unusual);
-        if (push({later_result, type, flags, false, 1, open_block, 0, {owner, position}}) == 0)
-            return;
-        nodes()[owner + position - 1].add(node::has_more_results);
-        nodes()[owner + 1].words[2] = position + 1;
+        if (push({later_result, type, node::is_unusual, false, 1, open_block, 0, {owner}}) != 0)
+            make_later_result(&nodes().last(), position);
     }
 
     /// Blames the handle if it is unknown, and otherwise its type.
@@ -43805,19 +43861,12 @@ private:
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
         allocation done{unsupported_code};
-        if constexpr (has<allocator::leaf>) {
-            if (options_.effort == allocation_effort::by_objective ||
-                !(has<allocator::quick> || has<allocator::thorough>))
-                done = allocate_with<allocator::leaf>(function, out, memory);
-        }
-        if constexpr (has<allocator::quick>) {
-            if (done.error == unsupported_code && (!has<allocator::thorough> || prefers_quick()))
-                done = allocate_with<allocator::quick>(function, out, memory);
-        }
-        if constexpr (has<allocator::thorough>) {
-            if (done.error == unsupported_code || done.error == impossible_constraints)
-                done = allocate_with<allocator::thorough>(function, out, memory);
-        }
+        allocators::for_each([&]<class Each>(Each which) {
+            if constexpr (has<Each>) {
+                if (is_turn_of(which, done.error))
+                    done = allocate_with<Each>(function, out, memory);
+            }
+        });
         result_.frame.bytes = done.frame_bytes;
         result_.frame.saved = done.saved;
         if (done) return true;
@@ -43827,10 +43876,23 @@ private:
                     done.error == unsupported_frame ? no_node : node_of(done.instruction));
     }
 
-    bool prefers_quick() const {
-        return options_.effort == allocation_effort::by_objective
-                   ? options_.goal == objective::speed
-                   : options_.effort == allocation_effort::quick;
+    // Each allocator has its turn if those before it declined, and the options ask for it or no
+    // later one is there.
+
+    bool is_turn_of(allocator::leaf, allocation_error /*before*/) const {
+        return options_.effort == allocation_effort::by_objective ||
+               !(has<allocator::quick> || has<allocator::thorough>);
+    }
+    bool is_turn_of(allocator::quick, allocation_error before) const {
+        const bool is_preferred = options_.effort == allocation_effort::by_objective
+                                      ? options_.goal == objective::speed
+                                      : options_.effort == allocation_effort::quick;
+        return before == allocation_error::unsupported_code &&
+               (is_preferred || !has<allocator::thorough>);
+    }
+    static bool is_turn_of(allocator::thorough, allocation_error before) {
+        return before == allocation_error::unsupported_code ||
+               before == allocation_error::impossible_constraints;
     }
 
     template <class Allocator>
@@ -44140,6 +44202,13 @@ struct usub_overflow_by_order : standard<usub_overflow<x, y>, sub<x, y>, ult<x, 
 struct sadd_overflow_by_signs : standard<sadd_overflow<x, y>, add<x, y>, has_sign_of_neither<add<x, y>, x, y>> {};
 struct ssub_overflow_by_signs : standard<ssub_overflow<x, y>, sub<x, y>, has_sign_of_neither<x, sub<x, y>, y>> {};
 
+/// Either addition in the upper half may carry.
+template <class Upper, class Carried = add<Upper, zext<ult<add<x_low, y_low>, x_low>>>>
+using carrying_twice = standard<uadd_overflow<x, y>, from_halves<add<x_low, y_low>, Carried>,
+    bit_or<ult<Upper, x_high>, ult<Carried, Upper>>>;
+
+struct uadd_overflow_by_halves : carrying_twice<add<x_high, y_high>> {};
+
 /// Without overflow, the result is below `x` just if it was meant to be.
 template <template <class...> class Checked, class Result, class ShouldShrink>
 using ordered_as_meant = standard<Checked<x, y>, Result, bit_xor<slt<Result, x>, ShouldShrink>>;
@@ -44155,7 +44224,7 @@ using arithmetic = group<
     and_of_truth_values, or_of_truth_values, xor_of_truth_values, not_of_truth_value,
     select_by_mask, select_by_widening, select_by_halves, select_of_truth_values,
     uadd_overflow_by_order, usub_overflow_by_order, sadd_overflow_by_signs, ssub_overflow_by_signs,
-    sadd_overflow_by_order, ssub_overflow_by_order>;
+    uadd_overflow_by_halves, sadd_overflow_by_order, ssub_overflow_by_order>;
 
 // clang-format on
 
@@ -44730,13 +44799,24 @@ struct umul_overflow_by_widening : standard<umul_overflow<x, y>, narrowed<unsign
 struct smul_overflow_by_widening : standard<smul_overflow<x, y>, narrowed<signed_product>,
     ne<signed_product, sign_widened<narrowed<signed_product>>>, types<i8, i16, i32>> {};
 
-// Long multiplication has the lower half of the product on the way.
-using digits       = long_product<digits_in_place>;
-using lower_digits = bit_or<digits::low<mul<digits::low<x>, digits::low<y>>>, shl<digits::second, lshr<width, one>>>;
+using digits = long_product<digits_in_place>;
+/// The lower half of the product, from the sum in its second column.
+template <class Second>
+using lower_digits = bit_or<digits::low<mul<digits::low<x>, digits::low<y>>>, shl<Second, lshr<width, one>>>;
 
-struct umul_overflow_by_digits : standard<umul_overflow<x, y>, lower_digits, ne<digits::upper, zero>> {};
-struct smul_overflow_by_digits : standard<smul_overflow<x, y>, lower_digits,
-    ne<sub<digits::upper, excess_of_signs>, sign_of<lower_digits>>> {};
+/// It overflows if both factors have an upper digit. Otherwise one of the two cross products is zero.
+using both_are_long = bit_and<ne<digits::high<x>, zero>, ne<digits::high<y>, zero>>;
+using second_column = add<digits::first, mul<digits::low<x>, digits::high<y>>>;
+
+struct umul_overflow_by_digits : standard<umul_overflow<x, y>, lower_digits<second_column>,
+    bit_or<both_are_long, ne<digits::high<second_column>, zero>>> {};
+
+/// It is zero if the signed upper half is 0 or -1, as the sign of the lower half demands.
+using lost_bits = bit_xor<add<digits::upper, lshr<lower_digits<digits::second>, top>>, excess_of_signs>;
+
+/// The upper half is tested first, since that leaves fewer values alive.
+struct smul_overflow_by_digits : standard<smul_overflow<x, y>, lower_digits<digits::second>,
+    ne<bit_or<upper_half<lost_bits>, lower_half<lost_bits>>, zero>> {};
 
 using products_by_constants = group<
     mul_by_shift, mul_by_negated_shift, mul_by_shift_and_add, mul_by_shift_and_sub,
@@ -48264,20 +48344,25 @@ constexpr bool has_constant_operand(const Ir& ir, typename Ir::node at) {
            (is_constant(operand_node(ir, at, 1)) || is_constant(operand_node(ir, at, 0)));
 }
 
-/// For most nodes, it tests one bit.
-template <ordered_ir Ir>
-[[gnu::noinline]] constexpr bool has_work(const active_plan& plan, const Ir& ir,
-                                          function_type type) {
-    const auto is_in = [](unsigned types, type_id wanted) {
-        return (types >> static_cast<unsigned>(wanted) % 32 & 1U) != 0;
-    };
+constexpr bool is_in(unsigned types, type_id wanted) {
+    return (types >> static_cast<unsigned>(wanted) % 32 & 1U) != 0;
+}
+
+constexpr bool has_unheld_type(const active_plan& plan, function_type type) {
     for (const type_id each : type.parameters)
         if (is_in(plan.tables.layout.unheld, each)) return true;
     for (const type_id each : type.results)
         if (is_in(plan.tables.layout.unheld, each)) return true;
+    return false;
+}
+
+/// The position of the next illegal node, or the end. For most nodes, it tests one bit.
+template <ordered_ir Ir>
+[[gnu::noinline]] constexpr std::size_t find_work(const active_plan& plan, const Ir& ir,
+                                                  std::size_t position) {
     const suspect_types* const suspects = plan.table.suspects;
 #pragma GCC unroll 4
-    for (std::size_t position = 0, count = ir.node_count(); position != count; ++position) {
+    for (const std::size_t count = ir.node_count(); position != count; ++position) {
         const typename Ir::node at = ir.node_at(position);
         // A user's own operation shares some other's entry, which can only raise a false alarm.
         const suspect_types& suspect =
@@ -48286,9 +48371,14 @@ template <ordered_ir Ir>
             continue;
         if ((is_in(suspect.always, ir.type(at)) || has_constant_operand(ir, at)) &&
             is_illegal(plan, ir, at))
-            return true;
+            break;
     }
-    return false;
+    return position;
+}
+
+template <ordered_ir Ir>
+constexpr bool has_work(const active_plan& plan, const Ir& ir, function_type type) {
+    return has_unheld_type(plan, type) || find_work(plan, ir, 0) != ir.node_count();
 }
 
 } // namespace ctisel::inline v1::detail::legalizing
@@ -48706,12 +48796,154 @@ legal_ir legalize(const Ir& ir, function_type type, arena& memory,
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/legalize/patcher.hpp
+// A short cut for a builder's function in which only single operations are illegal, such as a few
+// divisions by constants. The nodes are copied as bytes, each expansion is added after them, and a
+// new order puts it in its operation's place. The result is a `function_ir` again, so the passes
+// that follow are the ones that a legal function takes.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::legalizing {
+
+class patcher {
+    using node = builder::node;
+
+public:
+    /// `into` then refers to `memory` and to `ir`. Returns false if it takes the `rewriter`, as
+    /// for a type that no register holds or an expansion that ends a block.
+    static bool run(const active_plan& plan, const function_ir& ir, function_type type,
+                    arena& memory, std::uint32_t first_routine, function_ir& into) {
+        if (has_unheld_type(plan, type)) return false;
+        patcher work(plan, ir, memory, first_routine);
+        if (memory.exhausted() || !work.patch(memory)) return false;
+        work.describe(into);
+        return true;
+    }
+
+private:
+    patcher(const active_plan& plan, const function_ir& ir, arena& memory,
+            std::uint32_t first_routine)
+        : plan_(plan), ir_(ir), first_routine_(first_routine),
+          new_indices_(memory.take_uninitialised<std::uint32_t>(ir.size())) {
+        const std::size_t room = ir.size() / 2 + 64;
+        nodes_.items = memory.take_uninitialised<node>(ir.nodes_.size() + room);
+        order_.items = memory.take_uninitialised<std::uint32_t>(ir.size() + room);
+        if (ir.has_marks())
+            marks_.items = memory.take_uninitialised<builder::mark_run>(ir.marks_.size() + room);
+    }
+
+    bool patch(arena scratch) {
+        nodes_.size = ir_.nodes_.count();
+        __builtin_memcpy(nodes_.items.data(), ir_.nodes_.data(), ir_.nodes_.all().size_bytes());
+        for (const builder::mark_run& each : ir_.marks_.all()) marks_.push(each);
+        for (std::size_t position = 0;; ++position) {
+            for (const std::size_t end = find_work(plan_, ir_, position); position != end;
+                 ++position)
+                new_indices_[position] = order_.push(ir_.order_[position]);
+            if (position == ir_.size()) break;
+            if (!expand(ir_.node_at(position), scratch)) return false;
+        }
+        // Operands are found by these links. A dead node's is never read.
+        for (node& each : nodes_.items.first(ir_.nodes_.size()))
+            if (each.link < ir_.size()) each.link = new_indices_[each.link];
+        return !order_.overflowed;
+    }
+
+    void describe(function_ir& into) const {
+        into.nodes_.borrow(nodes_.all());
+        into.order_.borrow(order_.all());
+        into.marks_.borrow(marks_.all());
+        into.operands_.borrow(ir_.operands_.all());
+        into.slots_.borrow(ir_.slots());
+        into.cold_blocks_.borrow(ir_.cold_blocks());
+    }
+
+    bool can_expand_alone(const node* at) const {
+        if (!is_among(operation_sets::expandable, action_of(at->operation)) ||
+            ir_.result_count(at) != 1 || !plan_.tables.layout.is_held(at->type) ||
+            at->operand_count > max_node_operands || ir_.access(at) != access_mode::plain)
+            return false;
+        // An expansion may read a value twice, and an undefined one need not stay the same.
+        for (std::size_t i = 0; i != at->operand_count; ++i)
+            if (operand_node(ir_, at, i)->operation == operation_id::undefined) return false;
+        return true;
+    }
+
+    /// A record that stands for one of the function's nodes has that node's number as its mark.
+    bool expand(const node* at, arena scratch) {
+        if (!can_expand_alone(at)) return false;
+        node_list made(plan_.tables.layout, scratch);
+        value given[max_node_operands]{};
+        for (std::size_t i = 0; i != at->operand_count; ++i) {
+            const operand_facts known = facts_of_operand(ir_, at, i);
+            made.mark = at->words[i];
+            given[i] = known.is_constant ? made.constant(known.type, known.constant)
+                                         : made.make(operation_id::argument, known.type);
+        }
+        made.mark = 0;
+        made.push(expander(plan_, made, first_routine_)
+                      .lower(action_of(at->operation), at->type, {given[0], given[1], given[2]})
+                      .first);
+        if (made.has_failed()) return false;
+        rewritten expansion;
+        made.settle(scratch, expansion);
+        return add_expansion(at, expansion, scratch);
+    }
+
+    bool add_expansion(const node* at, const rewritten& expansion, arena scratch) {
+        const std::span<const record> records = expansion.records;
+        const record& result = records[expansion.roots[0]];
+        const auto numbers = scratch.take_uninitialised<std::uint32_t>(records.size());
+        if (scratch.exhausted() || result.mark != 0 || result.is_further_result() ||
+            records.size() > nodes_.items.size() - nodes_.size)
+            return false;
+        if (ir_.has_marks()) marks_.push({nodes_.size, ir_.mark(at)});
+        for (std::size_t i = 0; i != records.size(); ++i) {
+            const record& each = records[i];
+            if (each.operation == operation_id::label ||
+                each.operand_count > node::most_own_operands)
+                return false;
+            numbers[i] = each.mark != 0 ? each.mark : add_node(each, at->block);
+            for (std::size_t k = 0; each.mark == 0 && k != each.operand_count; ++k)
+                nodes_[numbers[i]].words[k] = numbers[expansion.operands[each.first_operand + k]];
+        }
+        new_indices_[at->link] = nodes_[numbers[expansion.roots[0]]].link;
+        return true;
+    }
+
+    /// It leaves the operands to the caller.
+    std::uint32_t add_node(const record& from, std::uint32_t block) {
+        const std::uint32_t number = nodes_.size;
+        node added{from.operation, from.type, {}, true, from.operand_count, block, 0, {}};
+        const std::uint32_t position = from.is_further_result() ? from.first_operand : 0;
+        added.link = order_.push(number - position);
+        added.set_payload(from.payload);
+        nodes_.push(added);
+        if (position != 0) builder::make_later_result(&nodes_[number], position);
+        return number;
+    }
+
+    const active_plan& plan_;
+    const function_ir& ir_;
+    std::uint32_t first_routine_;
+    std::span<std::uint32_t> new_indices_; ///< By the old.
+    bounded_list<node> nodes_{};
+    bounded_list<std::uint32_t> order_{};
+    bounded_list<builder::mark_run> marks_{};
+};
+
+} // namespace ctisel::inline v1::detail::legalizing
+
 // ---- ctisel/compile/legalizing_driver.hpp
 // Runs the legaliser in front of the other passes, for a target that has a plan.
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 namespace ctisel::inline v1 {
 
@@ -48766,8 +48998,12 @@ private:
         legalize_options how{options.goal, options.features};
         if constexpr (!library_routines<Target>.empty())
             how.first_routine = first_library_routine<Target>;
-        legal_ir legal = legalize<Target>(ir, type, memory, how);
         compiled result;
+        if constexpr (std::is_same_v<Ir, function_ir>) {
+            if (patch_and_run(ir, type, memory, options, how, result)) return result;
+            result = {};
+        }
+        legal_ir legal = legalize<Target>(ir, type, memory, how);
         if (legal) {
             if constexpr (!requires { ir.slots(); }) legal.set_slots(options.slots);
             result =
@@ -48782,6 +49018,20 @@ private:
         }
         describe_node(ir, result.error);
         return result;
+    }
+
+    /// It leaves any mistake to the whole pass, whose nodes know where they came from.
+    static bool patch_and_run(const Ir& ir, function_type type, arena memory,
+                              const compile_options& options, const legalize_options& how,
+                              compiled& result) {
+        const std::size_t plan = legalizing::plan_number<Target>(how);
+        function_ir patched;
+        if (plan == not_found ||
+            !legalizing::patcher::run(legalizing::plan_numbered<Target>(plan), ir, type, memory,
+                                      how.first_routine, patched))
+            return false;
+        result = driver<Target, Parts, Ir>::run(patched, type, memory, options);
+        return static_cast<bool>(result) || result.error.needs_memory;
     }
 };
 
@@ -51226,9 +51476,7 @@ private:
     template <class Code, class Built>
     static constexpr void add_back_end(Built& built) {
         add_allocator<allocator::automatic, Code>(built);
-        add_allocator<allocator::thorough, Code>(built);
-        add_allocator<allocator::quick, Code>(built);
-        add_allocator<allocator::leaf, Code>(built);
+        allocators::for_each([&]<class Each>(Each) { add_allocator<Each, Code>(built); });
         if constexpr (Built::template has<encoder::fast>) {
             built.encode_ = &encode<Target, encoder::fast, Code>;
         } else if constexpr (Built::template has<encoder::compact>) {
@@ -52169,6 +52417,7 @@ private:
         if (constant.slope == 0) return pool_.literal(constant.offset);
         if (constant.slope > 0 && constant.offset == 0) return constant_;
         const term* const operands[] = {&pool_.literal(constant.offset), &constant_};
+        if (constant.offset == 0) return pool_.applied(term_of<dsl::op::neg<>>, {operands + 1, 1});
         return pool_.applied(constant.slope > 0 ? term_of<dsl::op::add<>> : term_of<dsl::op::sub<>>,
                              {operands, 2});
     }

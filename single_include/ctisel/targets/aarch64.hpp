@@ -140,6 +140,7 @@ using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, G
 
 namespace ctisel::inline v1::aarch64 {
 
+namespace library = dsl::expansions;
 using shared::any_constant, shared::capitals, shared::integer_of, shared::is_negative,
     shared::modulo_width, shared::power_of_two, shared::result_of, shared::sum_overflows,
     shared::tested, shared::type_of, shared::widened;
@@ -839,7 +840,6 @@ struct SXTW                    : sign_extension<"sxtw", 31, w64, w32, op::sext<i
 struct clear_upper_half : rule<rn<w32>,                 emit<MOVrr<w32>, rn<w32>>> {};
 struct zext_for_free    : rule<op::zext<i64, zeroed32>, yield<GPR64, zeroed32>> {};
 struct trunc_for_free   : rule<op::trunc<i32, rn<w64>>, yield<GPR32, rn<w64>>> {};
-struct sext32_wide      : rule<op::sext32<rn<w64>>,     emit<SXTW, rn<w64>>> {};
 struct sext32_narrow    : rule<op::sext32<rn<w32>>,     yield<rn<w32>>> {};
 
 /// The mask has ones in its lowest bits, and no others.
@@ -896,9 +896,10 @@ using bit_fields_at =
           extract_field<W>, place_field<W>, shift_twice<lsr, UBFM, W>, shift_twice<asr, SBFM, W>,
           insert_low_field<W>, insert_field<W>>;
 
-using bit_fields = group<bit_fields_at<w32>, bit_fields_at<w64>, SXTW, clear_upper_half,
-                         zext_for_free, trunc_for_free, sext32_wide, sext32_narrow,
-                         extend_and_shift<op::zext, UBFM>, extend_and_shift<op::sext, SBFM>>;
+using bit_fields =
+    group<bit_fields_at<w32>, bit_fields_at<w64>, SXTW, clear_upper_half, zext_for_free,
+          trunc_for_free, sext32_narrow, adopts<types<i64>, library::sext32_by_trunc>,
+          extend_and_shift<op::zext, UBFM>, extend_and_shift<op::sext, SBFM>>;
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -948,16 +949,6 @@ template <class W> struct RBIT : one_source<"rbit", 0, W, meaning<set<rd<W>, rev
 template <class W> struct REV  : one_source<"rev",  2 + W::width / 64, W, computes<W, op::byte_swap<rn<W>>>> {};
 template <class W> struct CLZ  : one_source<"clz",  4, W, computes<W, op::clz<rn<W>>>> {};
 
-/// A shift that masks its count also serves for the plain one, which leaves large counts undefined.
-template <template <class...> class Plain, class Row, class W>
-struct plain_shift : rule<Plain<rn<W>, rm<W>>, emit<SHIFTrr<Row, W>, rn<W>, rm<W>>> {};
-
-template <class W>
-struct rotate_left : rule<op::rotl<rn<W>, rm<W>>,
-    emit<SHIFTrr<RORV, W>, rn<W>, emit<NEG<W>, emit<unshifted<W>, rm<W>>>>> {};
-template <class W>
-struct rotate_left_by_constant : rule<op::rotl<rn<W>, shift_amount<W>>, emit<RORri<W>, rn<W>, to_amount<W>>> {};
-
 template <class W, class Up = shift_amount<W, "up">>
 struct funnel_shift : rule<op::bit_or<lsl<rn<W>, Up>, lsr<rm<W>, shift_amount<W>>>, where<op::eq<Up, to_amount<W>>>,
     emit<EXTR<W>, rn<W>, rm<W>, shift_amount<W>>> {};
@@ -968,9 +959,10 @@ template <class W> struct count_trailing : rule<op::ctz<rn<W>>, emit<CLZ<W>, emi
 template <class W>
 using bits_at =
     group<SHIFTrr<LSLV, W>, SHIFTrr<LSRV, W>, SHIFTrr<ASRV, W>, SHIFTrr<RORV, W>, EXTR<W>, RORri<W>,
-          RBIT<W>, REV<W>, CLZ<W>, plain_shift<op::shl, LSLV, W>, plain_shift<op::lshr, LSRV, W>,
-          plain_shift<op::ashr, ASRV, W>, rotate_left<W>, rotate_left_by_constant<W>,
-          funnel_shift<W>, count_trailing<W>>;
+          RBIT<W>, REV<W>, CLZ<W>, funnel_shift<W>, count_trailing<W>,
+          adopts<types<type_of<W>>, range<1, W::top>, library::rotl_by_rotr>,
+          adopts<types<type_of<W>>, library::rotl_by_rotr, library::shl_by_masked,
+                 library::lshr_by_masked, library::ashr_by_masked>>;
 
 using bit_manipulation = group<bits_at<w32>, bits_at<w64>, shared::byte_swaps<rn<w32>, REV<w32>>>;
 
@@ -1042,9 +1034,8 @@ template <template <class...> class High, class Multiply>
 struct narrow_high_product : rule<High<rn<w32>, rm<w32>>,
     yield<GPR32Z, emit<LSRri<w64>, emit<Multiply, rn<w32>, rm<w32>>, lit<32>>>> {};
 
-template <template <class...> class Operation, class Divide, class W, class... Results>
-struct divide : rule<Operation<rn<W>, rm<W>>, emit<Divide, into<"q">, rn<W>, rm<W>>,
-    emit<MSUB<W>, into<"r">, rn<W>, temp<"q">, rm<W>>, yield<Results...>> {};
+template <template <class...> class Operation, class Divide, class W>
+struct checked_remainder : rule<Operation<rn<W>, rm<W>>, emit<MSUB<W>, rn<W>, emit<Divide, rn<W>, rm<W>>, rm<W>>> {};
 
 template <template <class...> class Operation, class Shift, class W>
 struct by_power_of_two : rule<Operation<rn<W>, power_of_two<W>>, emit<Shift, rn<W>, op::ctz<power_of_two<W>>>> {};
@@ -1054,15 +1045,14 @@ struct multiply_by_adding : rule<op::mul<rn<W>, K>,
     emit<ADDSUBrs<ADD, W>, rn<W>, emit<by_lsl<W>, rn<W>, op::ctz<op::sub<K, lit<1>>>>>> {};
 // clang-format on
 
-template <class W, class Q = temp<"q">, class R = temp<"r">>
+template <class W>
 using multiplication_at =
     group<MADD<W>, MSUB<W>, MUL<W>, DIV<UDIV, W>, DIV<SDIV, W>, UDIV_CHECKED<W>, SDIV_CHECKED<W>,
           by_power_of_two<op::mul, LSLri<W>, W>, by_power_of_two<op::udiv, LSRri<W>, W>,
-          multiply_by_adding<W>, divide<op::urem, DIV<UDIV, W>, W, R>,
-          divide<op::srem, DIV<SDIV, W>, W, R>, divide<op::udivrem, DIV<UDIV, W>, W, Q, R>,
-          divide<op::sdivrem, DIV<SDIV, W>, W, Q, R>,
-          divide<op::trapping_urem, UDIV_CHECKED<W>, W, R>,
-          divide<op::trapping_srem, SDIV_CHECKED<W>, W, R>>;
+          multiply_by_adding<W>, checked_remainder<op::trapping_urem, UDIV_CHECKED<W>, W>,
+          checked_remainder<op::trapping_srem, SDIV_CHECKED<W>, W>,
+          adopts<types<type_of<W>>, library::urem_by_quotient, library::srem_by_quotient,
+                 library::udivrem_by_quotient, library::sdivrem_by_quotient>>;
 
 using multiplication = group<multiplication_at<w32>, multiplication_at<w64>, SMADDL, SMULL, SMULH,
                              UMADDL, UMULL, UMULH, narrow_high_product<op::smul_high, SMULL>,
@@ -1384,9 +1374,6 @@ template <class W>
 struct STRpost : instruction<name<"STR", W::suffix, "post">, assembly<"str $rt, [$base], #", decimal<W::width / 8>>,
     pattern<set<advanced, op::store_post_increment<pointer, rt<W>>>>, post_indexed<W, "00", rt<W>>> {};
 
-struct wide_zload8   : rule<op::zload8<i64, mem<0>>,  widened<w64, emit<LDRB, mem<0>>>> {};
-struct wide_zload16  : rule<op::zload16<i64, mem<1>>, widened<w64, emit<LDRH, mem<1>>>> {};
-struct wide_zload32  : rule<op::zload32<i64, mem<2>>, widened<w64, emit<LDR<w32>, mem<2>>>> {};
 struct narrow_load32 : rule<either<op::sload32<i32, mem<2>>, op::zload32<i32, mem<2>>>, emit<LDR<w32>, mem<2>>> {};
 struct sext_loaded   : rule<op::sext<i64, op::load<i32, mem<2>>>, emit<LDRSW, mem<2>>> {};
 
@@ -1394,6 +1381,7 @@ template <class W> struct sext_byte_load : rule<op::sext8<op::zload8<type_of<W>,
 template <class W>
 struct sext_halfword_load : rule<op::sext16<op::zload16<type_of<W>, mem<1>>>, emit<LDRSH<W>, mem<1>>> {};
 
+// Unlike the library's expansions, these can store the zero register.
 struct wide_store8  : rule<op::store8<mem<0>, rt<w64>>,  emit<STRB, mem<0>, rt<w64>>> {};
 struct wide_store16 : rule<op::store16<mem<1>, rt<w64>>, emit<STRH, mem<1>, rt<w64>>> {};
 template <class W> struct store_word : rule<op::store32<mem<2>, rt<W>>, emit<STR<w32>, mem<2>, rt<W>>> {};
@@ -1406,9 +1394,11 @@ template <class W>
 using integer_transfers = group<transfers<W>, LDRSB<W>, LDRSH<W>, sext_byte_load<W>,
                                 sext_halfword_load<W>, store_word<W>>;
 
-using memory = group<integer_transfers<w32>, integer_transfers<w64>, transfers<fp32>,
-                     transfers<fp64>, LDRB, LDRH, LDRSW, STRB, STRH, wide_zload8, wide_zload16,
-                     wide_zload32, narrow_load32, sext_loaded, wide_store8, wide_store16>;
+using memory =
+    group<integer_transfers<w32>, integer_transfers<w64>, transfers<fp32>, transfers<fp64>, LDRB,
+          LDRH, LDRSW, STRB, STRH, narrow_load32, sext_loaded, wide_store8, wide_store16,
+          adopts<types<i64>, library::zload8_by_half, library::zload16_by_half,
+                 library::zload32_by_load>>;
 
 } // namespace ctisel::inline v1::aarch64
 

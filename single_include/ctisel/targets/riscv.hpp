@@ -146,6 +146,7 @@ struct condition : nonterminal<holds<i1>> {};
 // A configuration stands for its whole registers, so `ADD<X>` is add and `ADD<narrow<X>>` is addw.
 
 #include <cstdint>
+#include <utility>
 
 namespace ctisel::inline v1::riscv {
 
@@ -156,6 +157,8 @@ template <class X, class Type, unsigned Bits, class Read, class Written = Read>
 struct value_kind : shared::operand_size<Bits, Type, Read, Written> {
     using base = X;
     static constexpr bool is_in_fpr = std::is_same_v<Read, FPR32> || std::is_same_v<Read, FPR64>;
+    static constexpr auto argument_prefix =
+        std::get<is_in_fpr>(std::pair{fixed_string("a"), fixed_string("fa")});
     static constexpr bool is_pair = Bits > X::xlen && !is_in_fpr;
 };
 
@@ -225,7 +228,6 @@ template <class W> using top_bit = lit<bits_of<W> - 1>;
 
 template <class X> using mem     = in<"m", address<X>>;
 template <class X> using truth   = shared::truth<BOOL<X>>;
-template <class X> using verdict = out<"rd", BOOL<X>>;
 
 template <class W, class Value> using computes = pattern<set<rd<W>, Value>>;
 
@@ -240,12 +242,14 @@ using cc = in<"cc", condition>;
 /// The result is in this register, or in these two.
 template <class W, class... Registers>
 using as = yield<class_of<W>, Registers...>;
-template <class X, class Register>
-using as_truth = yield<BOOL<X>, Register>;
 
 /// A rule that is one row of a table, and so needs no name of its own.
 template <class Source, class... Result>
 struct lowered : rule<Source, Result...> {};
+
+/// An instruction on whole registers also computes `Operation` on another kind of value.
+template <class W, template <class...> class Operation, class Instruction, class... Operands>
+using shares = lowered<Operation<Operands...>, as<W, emit<Instruction, Operands...>>>;
 
 // The plain shifts agree with the masked ones wherever they are defined.
 // clang-format off
@@ -542,46 +546,34 @@ template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_a
 
 // Rules use these shorthands, most of which the assembler has too.
 template <class W, class Value> using negated  = emit<SUB<W>, zero, Value>;
-template <class X, class Value> using seqz     = emit<SLTIU<X>, Value, lit<1>>;
 template <class X, class Value> using snez     = emit<SLTU<X>, zero, Value>;
 template <class X, class Value> using sign_of  = emit<SRAI<X>, Value, top_bit<X>>;
 
-template <class W> using negatable = constant<W, range<-2047, 2048>>;
-
-/// It turns an operation with a constant into an instruction with another constant.
-template <class W, template <class...> class Operation, class K, class Instruction, template <class...> class Transform>
-using with_constant = rule<Operation<rs1<W>, K>, emit<Instruction, rs1<W>, Transform<K>>>;
-
-template <class W> struct subtract_constant : with_constant<W, op::sub,  negatable<W>,    ADDI<W>, op::neg> {};
-template <class W> struct multiply_by_shift : with_constant<W, op::mul,  power_of_two<W>, SLLI<W>, op::ctz> {};
-template <class W> struct divide_by_shift   : with_constant<W, op::udiv, power_of_two<W>, SRLI<W>, op::ctz> {};
+template <class W, class K = power_of_two<W>>
+using by_shifting = rules<lowered<op::mul<rs1<W>, K>,  emit<SLLI<W>, rs1<W>, op::ctz<K>>>,
+                          lowered<op::udiv<rs1<W>, K>, emit<SRLI<W>, rs1<W>, op::ctz<K>>>>;
 // clang-format on
 
 /// There are no bitwise W instructions, since the full-width ones keep a value sign-extended.
-template <class X, template <class...> class Operation, template <class> class Instruction,
-          class Second>
-struct narrow_bitwise : rule<Operation<full1<narrow<X>>, Second>,
-                             as<narrow<X>, emit<Instruction<X>, full1<narrow<X>>, Second>>> {};
-
 template <class X, template <class...> class Operation, template <class> class OnRegisters,
-          template <class> class OnImmediate>
+          template <class> class OnImmediate, class N = narrow<X>>
 using bitwise = group<OnRegisters<X>, OnImmediate<X>,
-                      on_rv64<X, narrow_bitwise<X, Operation, OnRegisters, full2<narrow<X>>>,
-                              narrow_bitwise<X, Operation, OnImmediate, imm12<narrow<X>>>>>;
+                      on_rv64<X, shares<N, Operation, OnRegisters<X>, full1<N>, full2<N>>,
+                              shares<N, Operation, OnImmediate<X>, full1<N>, imm12<N>>>>;
 
 /// Applies a family to whole registers and, on RV64, to narrow values.
 template <class X, template <class> class... Members>
 using at_each_width = group<Members<X>..., on_rv64<X, Members<narrow<X>>...>>;
 
 template <class X>
-using arithmetic = group<
-    at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, subtract_constant,
-                  multiply_by_shift, divide_by_shift>,
-    bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
-    bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>,
-    adopts<library::neg_by_sub, library::uadd_overflow_by_order, library::usub_overflow_by_order>,
-    adopts<types<i32, word<X>>, library::not_by_xor, library::sadd_overflow_by_order,
-           library::ssub_overflow_by_order>>;
+using arithmetic =
+    group<at_each_width<X, ADD, SUB, SLL, SRL, SRA, ADDI, SLLI, SRLI, SRAI, by_shifting>,
+          bitwise<X, op::bit_xor, XOR, XORI>, bitwise<X, op::bit_or, OR, ORI>,
+          bitwise<X, op::bit_and, AND, ANDI>, SLT<X>, SLTU<X>, SLTI<X>, SLTIU<X>,
+          adopts<library::neg_by_sub, library::usub_overflow_by_order>,
+          adopts<types<i32, word<X>>, range<-2047, 2048>, library::sub_by_neg>,
+          adopts<types<i32, word<X>>, library::not_by_xor, library::uadd_overflow_by_order,
+                 library::sadd_overflow_by_order, library::ssub_overflow_by_order>>;
 
 } // namespace ctisel::inline v1::riscv
 
@@ -619,7 +611,7 @@ template <class X, class Value> using flipped    = emit<XORI<X>, Value, lit<1>>;
 
 /// A rule that leaves a truth value in a register.
 template <class X, class Source, class Value>
-struct decided : rule<Source, as_truth<X, Value>> {};
+struct decided : rule<Source, yield<BOOL<X>, Value>> {};
 
 /// A strict ordering and its opposite.
 template <class X, class Less, class NotLess, class IfLess, class IfNotLess, class Set>
@@ -628,7 +620,7 @@ using ordering = rules<tested<Less, IfLess>, tested<NotLess, IfNotLess>, decided
 
 /// `Difference` is zero just when the operands are equal.
 template <class X, class A, class B, class Difference>
-using equality = rules<decided<X, op::eq<A, B>, seqz<X, Difference>>,
+using equality = rules<decided<X, op::eq<A, B>, emit<SLTIU<X>, Difference, lit<1>>>,
                        decided<X, op::ne<A, B>, snez<X, Difference>>>;
 
 /// Sign extension keeps both orders, so narrow values are compared as whole registers.
@@ -658,7 +650,6 @@ namespace ctisel::inline v1::riscv {
 
 // clang-format off
 using imm20 = imm<"k", i32, unsigned_bits<20>>;
-template <class X> using imm32      = constant<X, signed_bits<32>>;
 template <class X> using global     = symbol<"symbol", word<X>>;
 template <class X> using frame_slot = slot<"slot", word<X>>;
 
@@ -677,21 +668,24 @@ struct LUI : instruction<meaning<set<rd<X>, std::conditional_t<X::xlen == 32, Sh
 
 /// It loads any 32-bit constant, with the sequence that the assembler makes. Since it counts as one
 /// instruction, the allocator can repeat it instead of spilling its result.
-template <class X, class K = imm32<X>>
+template <class X, class K = constant<X, signed_bits<32>>>
 struct LI : instruction<pseudo, spelled<"$rd, $k", "li">, meaning<set<rd<X>, K>>, encoding<first_fit<
     li_bytes<X, rd<X>, K>,
     lui_bytes<X, rd<X>, hi20<checked<K, multiple_of<4096>>>>,
     group<li_bytes<X, rd<X>, checked<op::ashr<K, op::ctz<K>>, signed_bits<6>>>, slli_bytes<X, rd<X>, op::ctz<K>>>,
     group<lui_bytes<X, rd<X>, hi20<K>>, add32_bytes<X, rd<X>, lo12<K>>>>>> {};
 
+/// An auipc and an I-type instruction, which together reach `Place`.
+template <class X, class Place, class Rd = rd<X>, unsigned Opcode = major::op_imm, class Through = Rd>
+using far_access = group<bytes<8>, cycles<2>, encoding<pc_relative<X, op::sub<Place, here>, Through, Rd, Opcode>>>;
+
 template <class X>
-struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, bytes<8>, cycles<2>, computes<X, global<X>>,
-    encoding<pc_relative<X, op::sub<global<X>, here>, rd<X>, rd<X>, major::op_imm>>> {};
+struct LLA : instruction<pseudo, spelled<"$rd, $symbol", "lla">, computes<X, global<X>>, far_access<X, global<X>>> {};
 
 /// A larger offset could take the sum out of reach, where the symbol itself is not.
 template <class X, class Sum = op::add<global<X>, constant<X, signed_bits<21>>>>
-struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $symbol+$k">, bytes<8>, cycles<2>,
-    computes<X, Sum>, encoding<pc_relative<X, op::sub<Sum, here>, rd<X>, rd<X>, major::op_imm>>> {};
+struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $symbol+$k">, computes<X, Sum>,
+    far_access<X, Sum>> {};
 
 template <class X>
 struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, computes<X, frame_slot<X>>,
@@ -704,50 +698,34 @@ template <class Value> using upper_word  = op::ashr<Value, lit<32>>;
 /// The lower word is added as a signed number, so the upper word is adjusted for its sign.
 template <class X, class K>
 using li64 = emit<ADD<X>, emit<SLLI<X>, li<X, upper_word<op::sub<K, lower_word<K>>>>, lit<32>>, li<X, lower_word<K>>>;
-// clang-format on
 
-template <class W, class K, class... Costs>
-using by_li = rule<K, as<W, li<W, K>>, Costs...>;
+template <class W, class K, class... Costs> using by_li = lowered<K, as<W, li<W, K>>, Costs...>;
 
-template <class Value>
-using fits_32_bits = where<op::eq<Value, op::sext32<Value>>>;
-template <class Value>
-using without_trailing_zeros = op::ashr<Value, op::ctz<Value>>;
-/// The value is shifted to the top, with ones shifted in, which often makes it a small negative
-/// one.
-template <class Value>
-using without_leading_zeros = op::bit_not<op::shl<op::bit_not<Value>, op::clz<Value>>>;
+template <class K> using without_trailing_zeros = op::ashr<K, op::ctz<K>>;
+/// The value is shifted to the top, with ones shifted in, which often makes it a small negative one.
+template <class K> using without_leading_zeros  = op::bit_not<op::shl<op::bit_not<K>, op::clz<K>>>;
 
-template <class W, template <class> class Shift, template <class> class Core,
-          template <class...> class Count, class... Attributes>
-struct shifted_constant : rule<constant<W, fits_32_bits<Core<self>>>,
-                               as<W, emit<Shift<isa_of<W>>, li<W, lower_word<Core<constant<W>>>>,
-                                          op::bit_and<Count<constant<W>>, lit<63>>>>,
-                               cycles<3>, Attributes...> {};
+template <class W, class Shift, template <class> class Core, template <class...> class Count, unsigned Bytes>
+using shifted_constant = lowered<constant<W, where<op::eq<Core<self>, lower_word<Core<self>>>>>, bytes<Bytes>,
+    as<W, emit<Shift, li<W, lower_word<Core<constant<W>>>>, op::bit_and<Count<constant<W>>, lit<63>>>>, cycles<3>>;
 
-// clang-format off
-template <class W> using low_constant = li<W, lower_word<constant<W>>>;
-template <class W> using lui_constant = constant<W, signed_bits<32>, multiple_of<4096>>;
+template <class W, class X = isa_of<W>>
+using register_constants = rules<lowered<lit<0, type_of<W>>, as<W, zero>>,
+    with<X, C, by_li<W, constant<W, signed_bits<6>>, bytes<2>>>,
+    by_li<W, constant<W, signed_bits<12>>, bytes<4>>,
+    by_li<W, constant<W, signed_bits<32>, multiple_of<4096>>, bytes<4>, priority<-1>>,
+    by_li<W, constant<W, signed_bits<32>>, bytes<8>, cycles<2>>,
+    provided<bits_of<W> == 64, lowered<constant<W>, as<W, li64<X, constant<W>>>, bytes<20>, cycles<6>>,
+             shifted_constant<W, SLLI<X>, without_trailing_zeros, op::ctz, 9>,
+             shifted_constant<W, SRLI<X>, without_leading_zeros,  op::clz, 10>>>;
 
-template <class W> struct zero_constant  : rule<lit<0, type_of<W>>, as<W, zero>> {};
-template <class W> struct tiny_constant  : by_li<W, constant<W, signed_bits<6>>,  bytes<2>> {};
-template <class W> struct small_constant : by_li<W, constant<W, signed_bits<12>>, bytes<4>> {};
-template <class W> struct upper_constant : by_li<W, lui_constant<W>,              bytes<4>, priority<-1>> {};
-template <class W> struct word_constant  : by_li<W, constant<W, signed_bits<32>>, bytes<8>, cycles<2>> {};
-template <class W>
-struct long_constant : rule<constant<W>, as<W, li64<isa_of<W>, constant<W>>>, bytes<20>, cycles<6>> {};
-
-template <class W> struct zero_pair  : rule<lit<0, type_of<W>>, as<W, zero, zero>> {};
-template <class W> struct lower_pair : rule<constant<W, unsigned_bits<32>>, as<W, low_constant<W>, zero>> {};
-template <class W> struct any_pair   : rule<constant<W>, as<W, low_constant<W>, li<W, upper_word<constant<W>>>>> {};
+template <class W, class K = constant<W>, class Low = li<W, lower_word<K>>>
+using pair_constants = rules<lowered<lit<0, type_of<W>>,             as<W, zero, zero>>,
+                             lowered<constant<W, unsigned_bits<32>>, as<W, Low, zero>>,
+                             lowered<K,                              as<W, Low, li<W, upper_word<K>>>>>;
 
 /// These serve for any kind of value that lives in integer registers.
-template <class W>
-using constants_of = std::conditional_t<is_pair<W>, rules<zero_pair<W>, lower_pair<W>, any_pair<W>>,
-    rules<zero_constant<W>, with<isa_of<W>, C, tiny_constant<W>>, small_constant<W>, upper_constant<W>,
-          word_constant<W>, provided<bits_of<W> == 64, long_constant<W>,
-              shifted_constant<W, SLLI, without_trailing_zeros, op::ctz, bytes<9>>,
-              shifted_constant<W, SRLI, without_leading_zeros, op::clz, bytes<10>>>>>;
+template <class W> using constants_of = std::conditional_t<is_pair<W>, pair_constants<W>, register_constants<W>>;
 // clang-format on
 
 template <class X>
@@ -776,17 +754,15 @@ template <class Offset, class Code = code_field> using long_branch  = b_type<Off
 template <class Offset, class Code = code_field> using short_branch = c_branch<Offset, rs2_field, rs1_field, Code>;
 
 template <class X, unsigned Start> using far_jump = pc_relative<X, distance<Start>, x31, x0, major::jalr>;
-template <class X, class Short, class... Longer>
-using reaching = std::conditional_t<has<X, C>, relaxed<Short, Longer...>, relaxed<Longer...>>;
 
 /// An assembler relaxes a branch only as far as a jal reaches, which here starts at this byte.
 template <unsigned Start, fixed_string... Text>
 using beyond_jal = far_assembly<(1U << 20U) - Start, (1U << 20U) - 6, Text...>;
 
-template <class X>
+template <class X, class Jal = j_type<distance<>, x0>, class Far = far_jump<X, 0>>
 struct J : instruction<spelled<"$to", "j">, bytes<least_size<X>>, pattern<op::jump<destination>>,
     beyond_jal<0, "jump $to, t6">,
-    encoding<reaching<X, c_j<distance<>>, j_type<distance<>, x0>, far_jump<X, 0>>>> {};
+    encoding<std::conditional_t<has<X, C>, relaxed<c_j<distance<>>, Jal, Far>, relaxed<Jal, Far>>>> {};
 
 using branch_over_jump   = group<long_branch<lit<8>, opposite_code>, j_type<distance<4>, x0>>;
 using c_branch_over_jump = group<short_branch<lit<6>, opposite_code>, j_type<distance<2>, x0>>;
@@ -833,66 +809,53 @@ struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>
 
 template <class X, class Callee> using call_bytes = pc_relative<X, op::sub<Callee, here>, x1, x1, major::jalr>;
 
-/// The convention says which registers a call changes.
-template <class Callee, class... Attributes>
-using call_through = instruction<operands<Callee, variable_operands>, pattern<op::call<Callee>>, Attributes...>;
-
-template <class X>
-struct CALL : call_through<global<X>, pseudo, spelled<"$symbol", "call">, bytes<8>, cycles<2>, lacks<near_calls>,
-    encoding<call_bytes<X, global<X>>>> {};
-
-/// The distance is not known when the size is chosen, so this is never c.jal.
-template <class X>
-struct JAL : call_through<global<X>, spelled<"$symbol", "jal">, needs<near_calls>,
-    encoding<j_type<op::sub<global<X>, here>, x1>>> {};
-
-template <class X>
-struct JALR : call_through<rs1<X>, spelled<"$rs1", "jalr">, cycles<2>,
-    encoded_as<X, i_type<lit<0>, rs1<X>, 0, x1, major::jalr>, c_jalr<1, rs1<X>>>> {};
-
-template <fixed_string Name, class Callee, class... Attributes>
-struct variadic_call_through : instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
-    operands<Callee, shared::named_count, variable_operands>,
-    pattern<op::variadic_call<Callee, shared::named_count>>, Attributes...> {};
-
 template <class X, unsigned Links>
 using through_register = encoded_as<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>;
 
+// The three ways to call. The distance is not known when the size is chosen, so none is c.jal.
 template <class X>
-using variadic_calls = group<
-    variadic_call_through<"JALR", rs1<X>, assembly<"jalr $rs1">, cycles<2>, through_register<X, 1>>,
-    without<X, near_calls, variadic_call_through<"CALL", global<X>, assembly<"call $symbol">, bytes<8>, cycles<2>,
-                                                 lacks<near_calls>, encoding<call_bytes<X, global<X>>>>>,
-    with<X, near_calls, variadic_call_through<"JAL", global<X>, assembly<"jal $symbol">, needs<near_calls>,
-                                              encoding<j_type<op::sub<global<X>, here>, x1>>>>>;
+using by_call = group<assembly<"call $symbol">, lacks<near_calls>, far_access<X, global<X>, x1, major::jalr>>;
+template <class X>
+using by_jal  = group<assembly<"jal $symbol">, needs<near_calls>, encoding<j_type<op::sub<global<X>, here>, x1>>>;
+template <class X>
+using by_jalr = group<assembly<"jalr $rs1">, cycles<2>, through_register<X, 1>>;
+
+/// The convention says which registers a call changes.
+template <template <class...> class Call, class... Operands>
+using calling = group<operands<Operands..., variable_operands>, pattern<Call<Operands...>>>;
+
+template <class X> struct CALL : instruction<name<"CALL">, calling<op::call, global<X>>, by_call<X>, pseudo> {};
+template <class X> struct JAL  : instruction<name<"JAL">,  calling<op::call, global<X>>, by_jal<X>> {};
+template <class X> struct JALR : instruction<name<"JALR">, calling<op::call, rs1<X>>,    by_jalr<X>> {};
+
+template <fixed_string Name, class Callee, class Way>
+struct variadic : instruction<shared::addition<"VARIADIC", Name>, waive<"operand-not-encoded">,
+    calling<op::variadic_call, Callee, shared::named_count>, Way> {};
 
 /// The assembler's `tail` would overwrite t1, to which a convention may give a role.
 template <class X>
-struct tail_jump : instruction<shared::addition<"TAIL", "JUMP">, assembly<"jump $symbol, t6">, bytes<8>, cycles<2>,
-    operands<global<X>, variable_operands>, pattern<op::tail_call<global<X>>>, clobbers<scratch>,
-    encoding<pc_relative<X, op::sub<global<X>, here>, x31, x0, major::jalr>>> {};
+struct tail_jump : instruction<shared::addition<"TAIL", "JUMP">, assembly<"jump $symbol, t6">, clobbers<scratch>,
+    calling<op::tail_call, global<X>>, far_access<X, global<X>, x0, major::jalr, x31>> {};
 
 template <class X, fixed_string Family, template <class...> class Operation>
 struct jump_to_register : instruction<shared::addition<Family, "JR">, assembly<"jr $rs1$($)">, cycles<2>,
-    operands<rs1<X>, variable_operands>, pattern<Operation<rs1<X>>>, through_register<X, 0>> {};
+    calling<Operation, rs1<X>>, through_register<X, 0>> {};
 
 template <class X>
-struct lla_label : instruction<shared::addition<"LABEL", "LLA">, assembly<"lla $rd, $to">, bytes<8>, cycles<2>,
-    computes<X, op::label_address<destination>>, encoding<pc_relative<X, distance<>, rd<X>, rd<X>, major::op_imm>>> {};
-
-/// An instruction without operands, which always has its shortest encoding.
-template <class X, fixed_string Text, class Bytes, class... More>
-using bare = instruction<name<capitals<Text>>, assembly<Text>, bytes<least_size<X>>, encoding<Bytes>, More...>;
+struct lla_label : instruction<shared::addition<"LABEL", "LLA">, assembly<"lla $rd, $to">,
+    computes<X, op::label_address<destination>>, far_access<X, destination>> {};
 
 template <class X>
-struct RET : bare<X, "ret", std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>,
-    operands<variable_operands>, pattern<op::ret<>>> {};
+struct RET : instruction<name<"RET">, assembly<"ret">, calling<op::ret>, bytes<least_size<X>>,
+    encoding<std::conditional_t<has<X, C>, c_jalr<0, x1>, i_type<lit<0>, x1, 0, x0, major::jalr>>>> {};
 
 /// Without C it is a write to the read-only cycle counter.
 template <class X>
 using unimp_bytes = std::conditional_t<has<X, C>, c_unimp, i_type<lit<-0x400>, x0, 0b001, x0, major::system>>;
 
-template <class X> struct UNIMP : bare<X, "unimp", unimp_bytes<X>, pattern<op::trap<>>> {};
+template <class X>
+struct UNIMP : instruction<name<"UNIMP">, assembly<"unimp">, pattern<op::trap<>>, bytes<least_size<X>>,
+    encoding<unimp_bytes<X>>> {};
 
 /// It traps where a division by the register would.
 template <class X>
@@ -901,36 +864,26 @@ struct TRAP_IF_ZERO : instruction<pseudo, name<"TRAP_IF_ZERO">, assembly<"bnez $
     encoding<shortest<X, b_type<lit<4 + least_size<X>>, x0, rs1<X>, lit<1>>, c_branch<lit<4>, x0, rs1<X>, lit<1>>>,
              unimp_bytes<X>>> {};
 
-template <class W> using chosen = out<"rd", class_of<W>, tied_to<"rs1">>;
-
 /// It keeps `rs1` if the condition holds. Otherwise `Move`, which has `Size` bytes, copies `rs2`.
-template <class W, fixed_string Name, fixed_string Mnemonic, unsigned Size, class Move>
+template <class W, fixed_string Name, fixed_string Mnemonic, unsigned Size, class Move,
+          class Rd = out<"rd", class_of<W>, tied_to<"rs1">>>
 using select_instruction = instruction<pseudo, name<Name>, assembly<"b$cc, 1f\n", Mnemonic, " $rd, $rs2\n1:">,
-    bytes<4 + Size>, cycles<2>, pattern<set<chosen<W>, op::select<cc, rs1<W>, rs2<W>>>>,
+    bytes<4 + Size>, cycles<2>, pattern<set<Rd, op::select<cc, rs1<W>, rs2<W>>>>,
     encoding<shortest<isa_of<W>, long_branch<lit<4 + Size>>, short_branch<lit<2 + Size>>>, Move>>;
 
 template <class X, class Rd = rd<X>, class Rs = rs2<X>>
-using mv_bytes = std::conditional_t<has<X, C>, first_fit<c_li<Rd, Rs, lit<0>>, c_mv<Rd, x0, Rs>>,
-                                               i_type<lit<0>, Rs, 0, Rd, major::op_imm>>;
+struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, std::conditional_t<has<X, C>,
+    first_fit<c_li<Rd, Rs, lit<0>>, c_mv<Rd, x0, Rs>>, i_type<lit<0>, Rs, 0, Rd, major::op_imm>>> {};
 
-template <class X> struct SELECT : select_instruction<X, "SELECT", "mv", least_size<X>, mv_bytes<X>> {};
-
-template <class W, class A = full1<W>, class B = full2<W>>
-struct select_between : rule<op::select<cc, A, B>, as<W, emit<SELECT<isa_of<W>>, cc, A, B>>> {};
-
-template <class X, class Value> using zero_extended_word = emit<SRLI<X>, emit<SLLI<X>, Value, lit<32>>, lit<32>>;
-
-template <class X, class Index = rs1<other_int<X>>>
-struct narrow_jump_table : rule<op::jump_table<Index>, emit<JUMP_TABLE<X>, zero_extended_word<X, Index>>> {};
-// clang-format on
+template <class W> using select_between = shares<W, op::select, SELECT<isa_of<W>>, cc, full1<W>, full2<W>>;
 
 template <class X>
-using control_flow =
-    group<J<X>, BRANCH<X>, JUMP_TABLE<X>, without<X, near_calls, CALL<X>>,
-          with<X, near_calls, JAL<X>>, JALR<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
-          on_rv64<X, select_between<narrow<X>>, narrow_jump_table<X>>, variadic_calls<X>,
-          tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
-          jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>>;
+using control_flow = group<J<X>, BRANCH<X>, JUMP_TABLE<X>, RET<X>, UNIMP<X>, TRAP_IF_ZERO<X>, SELECT<X>,
+    without<X, near_calls, CALL<X>, variadic<"CALL", global<X>, by_call<X>>>,
+    with<X, near_calls,    JAL<X>,  variadic<"JAL",  global<X>, by_jal<X>>>,
+    JALR<X>, variadic<"JALR", rs1<X>, by_jalr<X>>, tail_jump<X>, jump_to_register<X, "TAIL", op::tail_call>,
+    jump_to_register<X, "INDIRECT", op::indirect_jump>, lla_label<X>, on_rv64<X, select_between<narrow<X>>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -942,7 +895,6 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 template <class X> using base       = in<"base", GPR<X>>;
 template <class X> using offset     = imm<"offset", word<X>, signed_bits<12>>;
-template <class X> using far_offset = imm<"offset", word<X>, range<INT32_MIN, 0x7FFFF7FF>>;
 
 template <class X>
 struct at_offset : form<address<X>, name<"at_offset">, assembly<"$offset($base)">, pattern<op::add<base<X>, offset<X>>>,
@@ -950,9 +902,7 @@ struct at_offset : form<address<X>, name<"at_offset">, assembly<"$offset($base)"
 
 template <class X, class Base, class Offset = lit<0>> using at = emit<at_offset<X>, Base, Offset>;
 
-template <class X> struct at_base : rule<base<X>, at<X, base<X>>> {};
-
-template <class X, class K = far_offset<X>>
+template <class X, class K = imm<"offset", word<X>, range<INT32_MIN, 0x7FFFF7FF>>>
 struct at_far_offset : rule<op::add<base<X>, K>, at<X, emit<ADD<X>, emit<LUI<X>, hi20<K>>, base<X>>, lo12<K>>> {};
 
 template <class X> using base_field   = piece_of<mem<X>, "base">;
@@ -994,36 +944,28 @@ template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bit
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
 
 /// For a kind of value that lies in one integer register, but is not a `word`.
-template <class W, template <class...> class Load, template <class> class Instruction, class X = isa_of<W>>
-struct load_as : rule<Load<type_of<W>, mem<X>>, as<W, emit<Instruction<X>, mem<X>>>> {};
-template <class W, template <class...> class Store, template <class> class Instruction, class X = isa_of<W>>
-struct store_as : rule<Store<mem<X>, rs2<W>>, emit<Instruction<X>, mem<X>, rs2<W>>> {};
+template <class W, template <class...> class Load, class Instruction, class M = mem<isa_of<W>>>
+struct load_as : rule<Load<type_of<W>, M>, as<W, emit<Instruction, M>>> {};
+template <class W, template <class...> class Store, class Instruction, class M = mem<isa_of<W>>>
+struct store_as : rule<Store<M, rs2<W>>, emit<Instruction, M, rs2<W>>> {};
 
-// A pair takes two accesses, and the second offset must fit too.
-template <class X> using pair_offset = imm<"offset", word<X>, range<-2048, 2043>>;
-template <class X, class K> using next_word = at<X, base<X>, op::add<K, lit<4>>>;
+template <class W, class Address, class K, class X = isa_of<W>, class Low = at<X, base<X>, K>,
+          class High = at<X, base<X>, op::add<K, lit<4>>>>
+using pair_accesses = rules<lowered<op::load<type_of<W>, Address>, as<W, emit<LW<X>, Low>, emit<LW<X>, High>>>,
+    lowered<op::store<Address, rs2<W>>, emit<SW<X>, Low, low<rs2<W>>>, emit<SW<X>, High, high<rs2<W>>>>>;
 
-template <class W, class Address, class K, class X = isa_of<W>>
-struct pair_load : rule<op::load<type_of<W>, Address>,
-    as<W, emit<LW<X>, at<X, base<X>, K>>, emit<LW<X>, next_word<X, K>>>> {};
-
-template <class W, class Address, class K, class X = isa_of<W>>
-struct pair_store : rule<op::store<Address, rs2<W>>,
-    emit<SW<X>, at<X, base<X>, K>, low<rs2<W>>>, emit<SW<X>, next_word<X, K>, high<rs2<W>>>> {};
-
-template <class W, class X = isa_of<W>, class K = pair_offset<X>>
+/// A pair takes two accesses, and the second offset must fit too.
+template <class W, class X = isa_of<W>, class K = imm<"offset", word<X>, range<-2048, 2043>>>
 using accesses_of = std::conditional_t<is_pair<W>,
-    rules<pair_load<W, base<X>, lit<0>>,  pair_load<W, op::add<base<X>, K>, K>,
-          pair_store<W, base<X>, lit<0>>, pair_store<W, op::add<base<X>, K>, K>>,
-    std::conditional_t<bits_of<W> == 32, rules<load_as<W, op::load, LW>, store_as<W, op::store, SW>>,
-                                         rules<load_as<W, op::load, LD>, store_as<W, op::store, SD>>>>;
+    rules<pair_accesses<W, base<X>, lit<0>>, pair_accesses<W, op::add<base<X>, K>, K>>,
+    rules<load_as<W, op::load, load_for<W>>, store_as<W, op::store, store_for<W>>>>;
 
 template <class X, class N = narrow<X>>
-using memory = group<at_offset<X>, at_base<X>, at_far_offset<X>, accesses_of<other_int<X>>,
+using memory = group<at_offset<X>, lowered<base<X>, at<X, base<X>>>, at_far_offset<X>, accesses_of<other_int<X>>,
     LB<X>, LH<X>, LW<X>, LBU<X>, LHU<X>, SB<X>, SH<X>, SW<X>, on_rv64<X, LD<X>, LWU<X>, SD<X>>,
     adopts<types<i32, i64, f32, f64>, library::load_then_add, library::store_then_add>,
-    on_rv64<X, load_as<N, op::sload8, LB>, load_as<N, op::sload16, LH>, store_as<N, op::store8, SB>,
-            load_as<N, op::zload8, LBU>, load_as<N, op::zload16, LHU>, store_as<N, op::store16, SH>>>;
+    on_rv64<X, load_as<N, op::sload8, LB<X>>,  load_as<N, op::sload16, LH<X>>,  store_as<N, op::store8, SB<X>>,
+               load_as<N, op::zload8, LBU<X>>, load_as<N, op::zload16, LHU<X>>, store_as<N, op::store16, SH<X>>>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv
@@ -1051,7 +993,7 @@ using float_binary = instruction<spelled<"$rd, $rs1, $rs2", Mnemonic, kind<T>::s
                                  encoding<float_type<T, Funct5, rs2<T>, rs1<T>, Funct3, Rd>>>;
 
 template <class T, fixed_string Mnemonic, unsigned Funct3, template <class...> class Predicate,
-          class Rd = verdict<isa_of<T>>>
+          class Rd = out<"rd", BOOL<isa_of<T>>>>
 using float_comparison =
     float_binary<T, Mnemonic, 0x14, Funct3, 4, pattern<set<Rd, Predicate<rs1<T>, rs2<T>>>>, Rd>;
 
@@ -1064,16 +1006,14 @@ using float_unary =
                 encoding<float_type<T, Funct5, lit<Variant>, rs1<From>, Funct3, rd<To>>>>;
 
 // clang-format off
-template <class T, class Value> using is_negative = op::slt<op::bitcast<type_of<integer_of<T>>, Value>, lit<0>>;
-
 /// Unlike the standard operations, fmin and fmax give the other operand if only one is a NaN.
 template <class T, template <class...> class Extreme, class A = rs1<T>, class B = rs2<T>>
 using prefers_numbers = meaning<set<rd<T>,
     op::select<op::eq<op::feq<A, A>, op::feq<B, B>>, Extreme<A, B>, op::select<op::feq<A, A>, A, B>>>>;
 
 template <class T> using opposite_sign = computes<T, op::fcopysign<rs1<T>, op::fneg<rs2<T>>>>;
-template <class T>
-using sign_product = meaning<set<rd<T>, op::select<is_negative<T, rs2<T>>, op::fneg<rs1<T>>, rs1<T>>>>;
+template <class T, class Bits = op::bitcast<type_of<integer_of<T>>, rs2<T>>>
+using sign_product = meaning<set<rd<T>, op::select<shared::is_negative<Bits>, op::fneg<rs1<T>>, rs1<T>>>>;
 
 template <class T, fixed_string Mnemonic, unsigned Funct5, template <class...> class Operation, unsigned Cycles = 5>
 using float_arithmetic = float_binary<T, Mnemonic, Funct5, rounding::dynamic, Cycles, on_registers<T, Operation>>;
@@ -1107,24 +1047,18 @@ template <class W> inline constexpr fixed_string<3> int_letter = bits_of<W> == 3
 template <class T> inline constexpr fixed_string<3> bits_letter = bits_of<T> == 32 ? ".w" : ".d";
 
 template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using to_integer = float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18,
-    2 * format_of<W> + Sign.size(), rounding::to_zero, 4, Operation, "$rd, $rs1, rtz">;
+struct FCVT_TO_X : float_unary<T, W, T, joined<"fcvt", int_letter<W>, Sign, kind<T>::suffix>, 0x18,
+    2 * format_of<W> + Sign.size(), rounding::to_zero, 4, Operation, "$rd, $rs1, rtz"> {};
 
 /// The assembler gives an exact conversion no dynamic rounding.
-template <class T, class W, fixed_string Sign, template <class...> class Operation>
-using from_integer = float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A,
-    2 * format_of<W> + Sign.size(), (bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic), 2, Operation>;
+template <class T, class W, fixed_string Sign = "", template <class...> class Convert = op::sint_to_float>
+struct FCVT_FROM_X : float_unary<T, T, W, joined<"fcvt", kind<T>::suffix, int_letter<W>, Sign>, 0x1A,
+    2 * format_of<W> + Sign.size(), bits_of<W> < bits_of<T> ? rounding::to_nearest : rounding::dynamic, 2, Convert> {};
 
-template <class T, class W> struct FCVT_TO_SIGNED     : to_integer<T, W, "",    op::float_to_sint> {};
-template <class T, class W> struct FCVT_TO_UNSIGNED   : to_integer<T, W, "u",   op::float_to_uint> {};
-template <class T, class W> struct FCVT_FROM_SIGNED   : from_integer<T, W, "",  op::sint_to_float> {};
-template <class T, class W> struct FCVT_FROM_UNSIGNED : from_integer<T, W, "u", op::uint_to_float> {};
-
-template <class T, class To, class From, unsigned Funct5, unsigned Cycles, fixed_string... Tail>
-using move_bits = float_unary<T, To, From, joined<"fmv", Tail...>, Funct5, 0, 0b000, Cycles, op::bitcast>;
-
-template <class T> struct FMV_TO_X   : move_bits<T, integer_of<T>, T, 0x1C, 1, ".x", bits_letter<T>> {};
-template <class T> struct FMV_FROM_X : move_bits<T, T, integer_of<T>, 0x1E, 2, bits_letter<T>, ".x"> {};
+template <class T>
+struct FMV_TO_X   : float_unary<T, integer_of<T>, T, joined<"fmv.x", bits_letter<T>>, 0x1C, 0, 0, 1, op::bitcast> {};
+template <class T, class W = integer_of<T>>
+struct FMV_FROM_X : float_unary<T, T, W, joined<"fmv", bits_letter<T>, ".x">, 0x1E, 0, 0, 2, op::bitcast> {};
 
 // RV64 gives the compressed opcodes of flw and fsw to ld and sd.
 template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32 ? 0b011 : 0> {};
@@ -1164,8 +1098,9 @@ struct SPLIT_DOUBLE : through_stack<X, "SPLIT_DOUBLE", "fsd $rs1, 0(sp)\nlw $low
 // clang-format on
 
 template <class T, class W>
-using integer_conversions = group<FCVT_TO_SIGNED<T, W>, FCVT_TO_UNSIGNED<T, W>,
-                                  FCVT_FROM_SIGNED<T, W>, FCVT_FROM_UNSIGNED<T, W>>;
+using integer_conversions =
+    group<FCVT_TO_X<T, W, "", op::float_to_sint>, FCVT_TO_X<T, W, "u", op::float_to_uint>,
+          FCVT_FROM_X<T, W>, FCVT_FROM_X<T, W, "u", op::uint_to_float>>;
 
 template <class T, class X = isa_of<T>>
 using float_instructions =
@@ -1409,13 +1344,7 @@ using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
 template <class W, unsigned Position = 0, bool = is_pair<W>>
 struct passed {
     static constexpr unsigned next = Position + 1;
-    static constexpr auto place = [] {
-        if constexpr (kind<W>::is_in_fpr) {
-            return joined<"fa", decimal<Position>>;
-        } else {
-            return joined<"a", decimal<Position>>;
-        }
-    }();
+    static constexpr auto place = joined<kind<W>::argument_prefix, decimal<Position>>;
     using value = in<place, class_of<W>, fixed<place>>;
     using inputs = list_of<value>;
 
@@ -1457,13 +1386,13 @@ using routine_call =
                 no_effects, bytes<8>, cycles<40>, encoding<call_bytes<X, global<X>>>>;
 
 // clang-format off
-template <class X, class Routine, class From, class To, class A = passed<From>, class B = passed<From, A::next>>
-using call_of = routine_call<X, Routine::name,
+template <class X, class Routine, class From = kind_holding<X, typename Routine::operand>,
+          class To = passed<kind_holding<X, typename Routine::result>>, class A = passed<From>,
+          class B = passed<From, A::next>>
+struct ROUTINE : routine_call<X, Routine::name,
     spread<operands, typename To::outputs, list_of<global<X>>, typename A::inputs,
            std::conditional_t<Routine::is_binary, typename B::inputs, list_of<>>>,
-    typename To::template returns<typename Routine::template meaning<typename A::value, typename B::value>>>;
-template <class X, class R>
-struct ROUTINE : call_of<X, R, kind_holding<X, typename R::operand>, passed<kind_holding<X, typename R::result>>> {};
+    typename To::template returns<typename Routine::template meaning<typename A::value, typename B::value>>> {};
 
 template <class X, class Routine, class... Registers>
 using call = emit<ROUTINE<X, Routine>, lit<routine_symbol<Routine::name>>, Registers...>;
@@ -1647,30 +1576,22 @@ template <class W> struct CTZ    : zbb_unary<W, "ctz",    0x601, 0b001, op::ctz,
 template <class W>
 using rotate_left_by_constant = adopts<needs<Zbb>, types<type_of<W>>, range<1, bits_of<W> - 1>, library::rotl_by_rotr>;
 
+/// These have no W variant, since they keep a narrow value sign-extended, or make it so.
 template <class X, template <class...> class Operation, template <class> class Instruction, class... Attributes>
-struct narrow_binary : rule<Operation<full1<narrow<X>>, full2<narrow<X>>>, needs<Zbb>, Attributes...,
-                            as<narrow<X>, emit<Instruction<X>, full1<narrow<X>>, full2<narrow<X>>>>> {};
-
+using either_binary = group<Instruction<X>, on_rv64<X, lowered<Operation<full1<narrow<X>>, full2<narrow<X>>>,
+    needs<Zbb>, Attributes..., as<narrow<X>, emit<Instruction<X>, full1<narrow<X>>, full2<narrow<X>>>>>>>;
 template <class X, template <class...> class Operation, template <class> class Instruction, class A = rs1<narrow<X>>>
-struct narrow_unary : rule<Operation<A>, needs<Zbb>, as<narrow<X>, emit<Instruction<X>, A>>> {};
+using either_unary = group<Instruction<X>,
+    on_rv64<X, lowered<Operation<A>, needs<Zbb>, as<narrow<X>, emit<Instruction<X>, A>>>>>;
 
-template <class X, class A = rs1<narrow<X>>>
-struct narrow_byte_swap : rule<op::byte_swap<A>, needs<Zbb>,
-    as<narrow<X>, emit<SRAI<X>, emit<REV8<X>, A>, lit<32>>>> {};
-
-template <class X>
-using narrow_zbb_rules = rules<narrow_byte_swap<X>,
-    narrow_binary<X, and_not, ANDN>,      narrow_binary<X, or_not, ORN>,       narrow_binary<X, xor_not, XNOR>,
-    narrow_binary<X, signed_min, MIN>,    narrow_binary<X, signed_max, MAX, unless_min>,
-    narrow_binary<X, unsigned_min, MINU>, narrow_binary<X, unsigned_max, MAXU, unless_min>,
-    narrow_unary<X, op::sext8, SEXT_B>,   narrow_unary<X, op::sext16, SEXT_H>, narrow_unary<X, low16, ZEXT_H>>;
+template <class X, class N = narrow<X>>
+using zbb = group<REV8<X>, at_each_width<X, ROL, ROR, RORI, CLZ, CTZ, CPOP, rotate_left_by_constant>,
+    either_binary<X, and_not, ANDN>,      either_binary<X, or_not, ORN>,       either_binary<X, xor_not, XNOR>,
+    either_binary<X, signed_min, MIN>,    either_binary<X, signed_max, MAX, unless_min>,
+    either_binary<X, unsigned_min, MINU>, either_binary<X, unsigned_max, MAXU, unless_min>,
+    either_unary<X, op::sext8, SEXT_B>,   either_unary<X, op::sext16, SEXT_H>, either_unary<X, low16, ZEXT_H>,
+    on_rv64<X, lowered<op::byte_swap<rs1<N>>, needs<Zbb>, as<N, emit<SRAI<X>, emit<REV8<X>, rs1<N>>, lit<32>>>>>>;
 // clang-format on
-
-template <class X>
-using zbb = group<ANDN<X>, ORN<X>, XNOR<X>, MIN<X>, MINU<X>, MAX<X>, MAXU<X>, SEXT_B<X>, SEXT_H<X>,
-                  ZEXT_H<X>, REV8<X>,
-                  at_each_width<X, ROL, ROR, RORI, CLZ, CTZ, CPOP, rotate_left_by_constant>,
-                  on_rv64<X, narrow_zbb_rules<X>>>;
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1692,7 +1613,9 @@ using without_zbb = group<
     adopts<lacks<Zbb>, types<type_of<W>>, library::rotl_by_shifts, library::rotr_by_shifts, library::byte_swap_by_masks,
            library::popcount_by_masks, library::clz_by_popcount, library::ctz_by_popcount,
            lowered<each_byte<W, 0x33, type_of<W>>, as<W, Pairs>, cycles<1>>,
-           lowered<each_byte<W, 0x55, type_of<W>>, as<W, narrower_stripes<X, Pairs, 1>>, cycles<1>>>>;
+           lowered<each_byte<W, 0x55, type_of<W>>, as<W, narrower_stripes<X, Pairs, 1>>, cycles<1>>,
+           provided<is_narrow<W>, lowered<op::bit_or<op::shl<rs1<W>, lit<8>>, rs2<W>>, // Only slli compresses.
+                                          yield<GPR32<X>, emit<OR<X>, emit<SLLI<X>, rs1<W>, lit<8>>, rs2<W>>>>>>>;
 
 template <class Applies>
 using pair_bits = adopts<types<i64>, Applies, library::popcount_by_halves, library::clz_by_halves,
@@ -1719,8 +1642,6 @@ using truth_conversions = rules<lowered<op::zext<type_of<W>, P>, as<W, P>>,
     decided<X, op::trunc<i1, rs1<W>>, lowest_bit<X, rs1<W>>>>;
 
 /// In memory, a truth value is the lowest bit of a byte.
-template <class X> struct store_truth : rule<op::store<mem<X>, truth<X>>, emit<SB<X>, mem<X>, truth<X>>> {};
-
 template <class X, class P = truth<X>, class Q = shared::other_truth<BOOL<X>>>
 using booleans = rules<
     tested<P,                        is_nonzero<X, P>>,
@@ -1732,7 +1653,8 @@ using booleans = rules<
     decided<X, op::bit_xor<P, Q>,    emit<XOR<X>, P, Q>>,
     decided<X, op::select<cc, P, Q>, emit<SELECT<X>, cc, P, Q>>,
     decided<X, op::load<i1, mem<X>>, lowest_bit<X, emit<LBU<X>, mem<X>>>>,
-    store_truth<X>, truth_conversions<X>, on_rv64<X, truth_conversions<narrow<X>>>,
+    lowered<op::store<mem<X>, P>,    emit<SB<X>, mem<X>, P>>,
+    truth_conversions<X>, on_rv64<X, truth_conversions<narrow<X>>>,
     adopts<types<i1>, library::ne_by_xor, library::eq_by_opposite>,
     adopts<types<i32, word<X>>, library::sext_of_truth_value>>;
 // clang-format on
@@ -1796,10 +1718,6 @@ using library_multiplication = group<library_call<X, X, lacks<M>, library::mul_b
                     yield<GPR32<X>, call<X, routine_of<library::mul_by_call, i64>, rs1<N>, rs2<N>>>>>>;
 // clang-format on
 
-template <class X>
-using multiplication =
-    group<with<X, M, m_multiplication<X>>, without<X, M, library_multiplication<X>>>;
-
 } // namespace ctisel::inline v1::riscv
 
 // ---- ctisel/targets/riscv/division.hpp
@@ -1825,10 +1743,6 @@ template <class W> using m_division = group<DIV<W>, DIVU<W>, REM<W>, REMU<W>, fu
 template <class W, class Applies = std::conditional_t<is_pair<W>, group<>, lacks<M>>>
 using library_division = group<further_divisions<W, Applies>, library_calls<W, W, Applies,
     library::sdiv_by_call, library::udiv_by_call, library::srem_by_call, library::urem_by_call>>;
-
-template <class X>
-using division = group<with<X, M, at_each_width<X, m_division>>, on_rv32<X, library_division<wide<X>>>,
-                       without<X, M, library_division<X>, on_rv64<X, library_division<narrow<X>>>>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv
@@ -1843,34 +1757,35 @@ template <class W>
 using long_mask = constant<W, range<4095, INT64_MAX>,
                            where<op::eq<op::bit_and<self, op::add<self, lit<1>>>, lit<0>>>>;
 
-template <class W, class X = isa_of<W>,
-          class Count = op::bit_and<op::clz<long_mask<W>>, top_bit<X>>>
-struct mask_by_shifts : rule<op::bit_and<rs1<W>, long_mask<W>>,
-                             as<W, emit<SRLI<X>, emit<SLLI<X>, rs1<W>, Count>, Count>>> {};
-
 // clang-format off
-/// Unlike the W shifts, these can be compressed.
-template <class X, template <class...> class Extend, unsigned Bits, class A = rs1<narrow<X>>, class K = lit<64 - Bits>>
-using narrow_extension = lowered<Extend<A>, as<narrow<X>, emit<SRAI<X>, emit<SLLI<X>, A, K>, K>>>;
+/// It shifts up and down again, which extends the value's low bits in the way of `Down`.
+template <class X, template <class> class Down, class Value, class Count>
+using extended = emit<Down<X>, emit<SLLI<X>, Value, Count>, Count>;
 
+template <class W, class X = isa_of<W>>
+struct mask_by_shifts : rule<op::bit_and<rs1<W>, long_mask<W>>,
+    as<W, extended<X, SRLI, rs1<W>, op::bit_and<op::clz<long_mask<W>>, top_bit<X>>>>> {};
+
+/// Unlike the W shifts, those of whole registers can be compressed.
 template <class X, class N = narrow<X>>
-using rv64_conversions = rules<narrow_extension<X, op::sext8, 8>, narrow_extension<X, op::sext16, 16>,
+using rv64_conversions = rules<
+    lowered<op::sext8<rs1<N>>,                    as<N, extended<X, SRAI, rs1<N>, lit<56>>>>,
+    lowered<op::sext16<rs1<N>>,                   as<N, extended<X, SRAI, rs1<N>, lit<48>>>>,
     lowered<rs1<N>,                               emit<ADDI<N>, rs1<N>, lit<0>>>,
     lowered<op::trunc<i32, rs1<X>>,               yield<GPR32<X>, rs1<X>>>,
     lowered<op::trunc<i32, any_lshr<rs1<X>, lit<32>>>, as<N, emit<SRAI<X>, rs1<X>, lit<32>>>>,
     lowered<op::sext<i64, full1<N>>,              as<X, full1<N>>>,
-    lowered<op::zext<i64, rs1<N>>,                zero_extended_word<X, rs1<N>>>,
+    lowered<op::zext<i64, rs1<N>>,                extended<X, SRLI, rs1<N>, lit<32>>>,
     lowered<op::zext<i64, op::load<i32, mem<X>>>, emit<LWU<X>, mem<X>>>,
-    lowered<op::sext32<rs1<X>>,                   as<X, emit<ADDI<N>, rs1<X>, lit<0>>>>>;
-// clang-format on
+    lowered<op::jump_table<rs1<N>>,               emit<JUMP_TABLE<X>, extended<X, SRLI, rs1<N>, lit<32>>>>>;
 
 template <class X, class W = int32<X>>
-using extensions =
-    rules<adopts<types<word<X>>, library::sext8_by_shifts, library::sext16_by_shifts>,
-          lowered<op::sext8<op::zload8<i32, mem<X>>>, as<W, emit<LB<X>, mem<X>>>>,
-          lowered<op::sext16<op::zload16<i32, mem<X>>>, as<W, emit<LH<X>, mem<X>>>>,
-          adopts<types<i32>, library::sext32_by_shifts>, at_each_width<X, mask_by_shifts>,
-          on_rv64<X, rv64_conversions<X>>>;
+using extensions = rules<at_each_width<X, mask_by_shifts>, on_rv64<X, rv64_conversions<X>>,
+    lowered<op::sext8<op::zload8<i32, mem<X>>>,   as<W, emit<LB<X>, mem<X>>>>,
+    lowered<op::sext16<op::zload16<i32, mem<X>>>, as<W, emit<LH<X>, mem<X>>>>,
+    adopts<types<word<X>>, library::sext8_by_shifts, library::sext16_by_shifts>,
+    adopts<types<i32>, library::sext32_by_shifts>, adopts<types<i64>, library::sext32_by_trunc>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -1888,11 +1803,11 @@ using shifts_by = adopts<types<i64>, Range, shl_by_constant_halves, lshr_by_cons
 
 using adopted = group<shifts_by<range<1, 31>>, shifts_by<range<32, 32>>, shifts_by<range<33, 63>>,
     adopts<types<i64>, add_by_halves, sub_by_halves, and_by_halves, or_by_halves, xor_by_halves, not_by_halves,
-           select_by_halves, sadd_overflow_by_signs, ssub_overflow_by_signs,
+           select_by_halves, uadd_overflow_by_halves, sadd_overflow_by_signs, ssub_overflow_by_signs,
            eq_by_halves, ne_by_halves, slt_by_halves, ult_by_halves, sge_by_opposite, uge_by_opposite,
            shl_by_masked, lshr_by_masked, ashr_by_masked, rotl_by_halves, rotr_by_halves,
            masked_shl_by_halves, masked_lshr_by_halves, masked_ashr_by_halves,
-           zext_by_halves, truth_by_halves, sext8_by_half, sext16_by_half, sext32_by_trunc,
+           zext_by_halves, truth_by_halves, sext8_by_half, sext16_by_half,
            sload8_by_half, zload8_by_half, sload16_by_half, zload16_by_half, sload32_by_load, zload32_by_load,
            store8_by_half, store16_by_half, store32_by_store>,
     adopts<types<i64>, takes<i32>, sext_by_halves>, adopts<takes<i64>, trunc_by_halves>,
@@ -1909,12 +1824,11 @@ using adopted = group<shifts_by<range<1, 31>>, shifts_by<range<32, 32>>, shifts_
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-template <class T, class A, class B> using ordered = emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>;
-
 /// The instruction ignores a NaN, so the sum stands in for it if either operand is one.
 template <class T, template <class...> class Extreme, template <class> class Step, class A = rs1<T>, class B = rs2<T>>
-struct extreme_or_nan : rule<Extreme<A, B>,
-    emit<FSELECT<T>, is_nonzero<isa_of<T>, ordered<T, A, B>>, emit<Step<T>, A, B>, emit<FADD<T>, A, B>>> {};
+struct extreme_or_nan : rule<Extreme<A, B>, emit<FSELECT<T>,
+    is_nonzero<isa_of<T>, emit<AND<isa_of<T>>, emit<FEQ<T>, A, A>, emit<FEQ<T>, B, B>>>,
+    emit<Step<T>, A, B>, emit<FADD<T>, A, B>>> {};
 
 template <class X, class T = float32<X>, class K = constant<T>>
 using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
@@ -1923,7 +1837,7 @@ using single_constants = rules<lowered<lit<0, f32>, emit<FMV_FROM_X<T>, zero>>,
 /// Most doubles that people write have a lower word of zeros.
 template <class X, class T = float64<X>, class K = constant<T>,
           class Round = constant<T, where<op::eq<lower_word<self>, lit<0>>>>>
-using double_constants = rules<lowered<lit<0, f64>, emit<FCVT_FROM_SIGNED<T, int32<X>>, zero>>,
+using double_constants = rules<lowered<lit<0, f64>, emit<FCVT_FROM_X<T, int32<X>>, zero>>,
     on_rv64<X, lowered<Round, emit<FMV_FROM_X<T>, emit<SLLI<X>, li<X, upper_word<K>>, lit<32>>>>,
                lowered<K,     emit<FMV_FROM_X<T>, li64<X, K>>>>,
     on_rv32<X, lowered<Round, emit<JOIN_DOUBLE<X>, zero, li<X, upper_word<K>>>>,
@@ -2010,40 +1924,28 @@ template <class X, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, unsi
 using indexing = instruction<spelled<"$rd, $rs1, $rs2", Mnemonic>, needs<Zba>, operands<rd<X>, Rs1, rs2<X>>,
     computes<X, op::add<Index, rs2<X>>>, encoding<r_type<Funct7, rs2<X>, Rs1, Funct3, rd<X>, Opcode>>>;
 
-template <class X, unsigned N, fixed_string Tail, unsigned Opcode, class Index, class Rs1>
-using shift_and_add = indexing<X, joined<"sh", decimal<N>, Tail>, 0x10, 2 * N, Opcode, any_shl<Index, lit<N>>, Rs1>;
-
-template <class X, unsigned N> struct SH_ADD : shift_and_add<X, N, "add", major::op, rs1<X>, rs1<X>> {};
-template <class X, unsigned N>
-struct SH_ADD_UW : shift_and_add<X, N, "add.uw", major::op_32, unsigned_word<X>, rs1<narrow<X>>> {};
+template <class X, unsigned N, fixed_string Tail = "add", unsigned Opcode = major::op, class Index = rs1<X>,
+          class Rs1 = Index>
+struct SH_ADD : indexing<X, joined<"sh", decimal<N>, Tail>, 0x10, 2 * N, Opcode, any_shl<Index, lit<N>>, Rs1> {};
 template <class X>
-struct ADD_UW    : indexing<X, "add.uw", 0x04, 0b000, major::op_32, unsigned_word<X>, rs1<narrow<X>>> {};
+struct ADD_UW : indexing<X, "add.uw", 0x04, 0b000, major::op_32, unsigned_word<X>, rs1<narrow<X>>> {};
 
 template <class X>
 struct SLLI_UW : instruction<spelled<"$rd, $rs1, $k", "slli.uw">, needs<Zba>,
     computes<X, any_shl<unsigned_word<X>, shamt<X>>>,
     encoding<shift_type<0x02, shamt<X>, rs1<narrow<X>>, 0b001, rd<X>, major::op_imm_32>>> {};
 
-template <class X>
-struct zext_by_adding : rule<unsigned_word<X>, needs<Zba>, emit<ADD_UW<X>, rs1<narrow<X>>, zero>> {};
-
-/// The sum's upper half is not extended, which `GPR32` allows.
-template <class X, unsigned N, class A = rs1<narrow<X>>, class B = rs2<narrow<X>>>
-struct narrow_shift_add : rule<op::add<any_shl<A, lit<N>>, B>, needs<Zba>,
-    yield<GPR32<X>, emit<SH_ADD<X, N>, A, B>>> {};
-
-template <class X, unsigned N>
-struct multiply_by_shift_add : rule<op::mul<rs1<X>, lit<(1 << N) + 1>>, needs<Zba>,
-    emit<SH_ADD<X, N>, rs1<X>, rs1<X>>> {};
-// clang-format on
-
-template <class X, unsigned N>
-using shift_adds = group<SH_ADD<X, N>, multiply_by_shift_add<X, N>,
-                         on_rv64<X, SH_ADD_UW<X, N>, narrow_shift_add<X, N>>>;
+/// A narrow sum's upper half is not extended, which `GPR32` allows.
+template <class X, unsigned N, class A = rs1<narrow<X>>, class B = rs2<narrow<X>>, int Factor = (1 << N) + 1>
+using shift_adds = group<SH_ADD<X, N>,
+    adopts<needs<Zba>, types<word<X>>, range<Factor, Factor>, library::mul_by_shift_and_add>,
+    on_rv64<X, SH_ADD<X, N, "add.uw", major::op_32, unsigned_word<X>, A>,
+            lowered<op::add<any_shl<A, lit<N>>, B>, needs<Zba>, yield<GPR32<X>, emit<SH_ADD<X, N>, A, B>>>>>;
 
 template <class X>
 using zba = group<shift_adds<X, 1>, shift_adds<X, 2>, shift_adds<X, 3>,
-                  on_rv64<X, ADD_UW<X>, SLLI_UW<X>, zext_by_adding<X>>>;
+    on_rv64<X, ADD_UW<X>, SLLI_UW<X>, lowered<unsigned_word<X>, needs<Zba>, emit<ADD_UW<X>, rs1<narrow<X>>, zero>>>>;
+// clang-format on
 
 } // namespace ctisel::inline v1::riscv
 
@@ -2059,22 +1961,20 @@ using integer_operations = shared::integer_coverage<word<X>>;
 template <class X, class Float>
 using float_operations = shared::float_coverage<word<X>, Float>;
 
-template <class X>
-using legal_operations =
-    group<integer_operations<X>, shared::virtual_machine_coverage<word<X>, word<X>>,
-          provided<has<X, F> || has<X, soft_float>, float_operations<X, f32>>,
-          provided<has<X, D> || has<X, soft_float>, float_operations<X, f64>,
-                   shared::precision_coverage>>;
-
 /// The target without a calling convention.
 template <class X>
 struct instruction_set
     : target<edition<2>, GPR<X>, hardwired<"zero", 0>, features<X>, arithmetic<X>, constants<X>,
              memory<X>, conditions<X>, control_flow<X>, booleans<X>, extensions<X>,
-             multiplication<X>, division<X>, bit_sequences<X>, on_rv32<X, pairs::adopted>,
-             with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, with<X, F, f_extension<X>>,
-             with<X, D, d_extension<X>>, with<X, soft_float, soft_floats<X>>, atomic_accesses<X>,
-             legal_operations<X>, legalized_by_compile> {};
+             with<X, M, m_multiplication<X>, at_each_width<X, m_division>>,
+             without<X, M, library_multiplication<X>, at_each_width<X, library_division>>,
+             bit_sequences<X>, on_rv32<X, pairs::adopted, library_division<wide<X>>>,
+             with<X, Zba, zba<X>>, with<X, Zbb, zbb<X>>, atomic_accesses<X>, integer_operations<X>,
+             with<X, F, f_extension<X>, float_operations<X, f32>>,
+             with<X, D, d_extension<X>, float_operations<X, f64>, shared::precision_coverage>,
+             with<X, soft_float, soft_floats<X>, shared::float_coverage<word<X>, f32, f64>,
+                  shared::precision_coverage>,
+             shared::virtual_machine_coverage<word<X>, word<X>>, legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv
 
@@ -2095,14 +1995,9 @@ struct machine : target<edition<2>, extends<instruction_set<X>>, standard_calls<
 
 /// What `function_info::parameters` needs for an argument of this type.
 template <class X, class Type, class Target = machine<X>>
-inline constexpr std::uint8_t parameter_class = [] {
-    using W = kind_holding<X, Type>;
-    if constexpr (is_pair<W>) {
-        return as_pair | class_id_of<Target, GPR<X>>;
-    } else {
-        return class_id_of<Target, class_of<W>>;
-    }
-}();
+inline constexpr std::uint8_t parameter_class =
+    is_pair<kind_holding<X, Type>> ? as_pair | class_id_of<Target, GPR<X>>
+                                   : class_id_of<Target, class_of<kind_holding<X, Type>>>;
 
 } // namespace ctisel::inline v1::riscv
 
