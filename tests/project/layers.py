@@ -6,7 +6,7 @@ import unittest
 from project import HEADERS, HOSTED, INCLUDE, PUBLIC, RELEASED, RELEASED_TARGETS, ROOT, UMBRELLAS
 
 LAYERS = ["support", "dsl", "model", "check", "ir", "code", "semantics", "select", "legalize",
-          "sched", "regalloc", "emit", "compile", "object", "jit", "inspect", "targets"]
+          "sched", "regalloc", "emit", "post_ra", "compile", "object", "jit", "inspect", "targets"]
 HOSTED_FOLDERS = ("ctisel/inspect/", "ctisel/semantics/interpret/", "ctisel/semantics/prove/",
                   "ctisel/object/", "ctisel/jit/")
 FORWARDERS = [name for name in RELEASED + RELEASED_TARGETS

@@ -19,6 +19,7 @@
 #include <ctisel/check/ineffective/target.hpp>
 #include <ctisel/check/memory_use.hpp>
 #include <ctisel/check/nonterminals.hpp>
+#include <ctisel/check/post_ra.hpp>
 #include <ctisel/check/references.hpp>
 #include <ctisel/check/restriction.hpp>
 #include <ctisel/check/syntax.hpp>
@@ -65,6 +66,7 @@ enum class stage {
     nesting,
     names, // Before the flags, as in TableGen.
     flag_inference,
+    post_ra,
     declarations,
     encoding_shapes,
     flag_verification,
@@ -106,6 +108,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::memory:
     case stage::clobbers:
     case stage::features:
+    case stage::post_ra:
     case stage::encoding_shapes:
     case stage::fields:
     case stage::collisions:
@@ -150,6 +153,9 @@ constexpr finding_list run_stage() {
             found = check_nonterminal_nesting(model_of<Target>);
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
+    } else if constexpr (Stage == stage::post_ra) {
+        if constexpr (members_of<Target>.has_attribute(word::post_ra))
+            found = check_post_ra<Target>();
     } else if constexpr (Stage == stage::flag_verification) {
         if constexpr (has_any<Target>(memory_flags | has_hooks) ||
                       form_effects_of<Target>.of_any_class != 0)

@@ -13,6 +13,7 @@
 #include <ctisel/compile/output_sink.hpp>
 #include <ctisel/compile/target_traits.hpp>
 #include <ctisel/emit/encoding_sink.hpp>
+#include <ctisel/post_ra/finalize.hpp>
 #include <ctisel/ir/function_type.hpp>
 #include <ctisel/regalloc/allocate.hpp>
 #include <ctisel/select/cache/cached_select.hpp>
@@ -42,6 +43,8 @@ public:
 private:
     /// Without branches, the allocator and the encoder leave out all that they have for blocks.
     static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
+    static constexpr bool has_labels = has_blocks || post_ra::has_pool<Target>;
+    static constexpr bool may_finalize = post_ra::has_peepholes<Target> || post_ra::has_pool<Target>;
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
     /// A hook can emit anything, so the allocator must check what it gives.
@@ -50,9 +53,9 @@ private:
     template <class Allocator>
     static constexpr bool has = Parts::template has_allocator<Allocator>;
     using form = typename Parts::encoder_form;
-    using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
+    using encoder = std::conditional_t<has_labels, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
-    using sink = output_sink<encoder, Parts, marked_ir<Ir>>;
+    using sink = output_sink<encoder, Parts, marked_ir<Ir>, may_finalize>;
 
     driver(const Ir& ir, const compile_options& options, arena& memory, code_list& selected,
            compiled& result)
@@ -107,6 +110,7 @@ private:
         selected_ = code_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
+        if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features; !pooling.empty()) how.features |= pooling;
         if (options_.processor != nullptr) how.cycles = options_.processor->rule_cycles;
 
         const selection chosen = select_with(cells, how);
@@ -183,7 +187,7 @@ private:
             share<code_mark>(memory, whole, node_marks_.empty() ? 0 : 1);
         const arena after_results = memory;
         sink out(selected_, code, relocations,
-                 arena(share<std::byte>(memory, whole, has_blocks ? 8 : 1)));
+                 arena(share<std::byte>(memory, whole, has_labels ? 8 : 1)));
         out.events.items = events;
         out.marks.items = marks;
         out.node_marks = node_marks_;
@@ -191,7 +195,11 @@ private:
         if (lists) out.listing = &result_.instructions;
         if (is_blaming || !node_marks_.empty()) out.start_tracing();
 
-        if (!allocate_into(out, memory)) return false;
+        if constexpr (may_finalize) {
+            if (!allocate_and_finalize(out, memory)) return false;
+        } else if (!allocate_into(out, memory)) {
+            return false;
+        }
         const encoded done = out.encoder.finish();
         if (!done || out.events.overflowed || out.marks.overflowed) {
             blamed_ = done.instruction;
@@ -217,6 +225,28 @@ private:
         result_.error.encoding = error;
         fail(compile_stage::encoding, needs_memory, node);
         return needs_memory || is_cut_off || error == code_too_large;
+    }
+
+    bool needs_finalizing() const {
+        if (post_ra::has_peepholes_for<Target>(options_.goal)) return true;
+        return post_ra::may_use_pool<Target>(selected_);
+    }
+
+    /// Most functions of most targets go straight from the allocator to the encoder.
+    bool allocate_and_finalize(sink& out, arena memory) {
+        allocated_list allocated;
+        if (needs_finalizing()) {
+            const std::size_t whole = memory.bytes_left();
+            allocated = {arena_list(arena(share<std::byte>(memory, whole, 12)), true),
+                         list_in(share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0))};
+            out.diverted = &allocated;
+        }
+        const bool is_allocated = allocate_into(out, memory);
+        if (std::exchange(out.diverted, nullptr) == nullptr || !is_allocated) return is_allocated;
+        return (!allocated.overflowed() && !allocated.events.overflowed &&
+                post_ra::run<Target>(allocated, out, memory,
+                                     {options_.goal, options_.reserved, options_.callees})) ||
+               fail(compile_stage::allocation, true, no_node);
     }
 
     bool allocate_into(sink& out, arena memory) {

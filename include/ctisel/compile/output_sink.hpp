@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/code/arena_list.hpp>
+#include <ctisel/compile/allocated_list.hpp>
 #include <ctisel/compile/compiled.hpp>
 #include <ctisel/support/containers.hpp>
 #include <span>
@@ -12,7 +13,7 @@
 namespace ctisel::inline v1::detail {
 
 /// `Encoder` is an `encoding_sink`, and `Parts` is a `compile_parts`.
-template <class Encoder, class Parts, bool MayMark>
+template <class Encoder, class Parts, bool MayMark, bool MayDivert>
 class output_sink {
 public:
     Encoder encoder;
@@ -20,6 +21,7 @@ public:
     bounded_list<code_mark> marks{};
     std::span<const std::uint32_t> node_marks{}; ///< If these are given, `marks` is filled.
     arena_list* listing = nullptr;               ///< If this is given, it gets the code too.
+    allocated_list* diverted = nullptr; ///< While this is given, it alone gets everything.
     /// The input that gave the output's instruction at position `blamed`, or the first that failed.
     std::uint32_t blamed = 0;
     std::uint32_t culprit = 0;
@@ -29,23 +31,28 @@ public:
         : encoder(bytes, relocations, memory), input_(input) {}
 
     void emit(opcode code, std::span<const operand> operands) {
+        if (is_diverted()) return diverted->emit(code, operands);
         if (is_listing()) list(code, operands);
         encoder.emit(code, operands);
     }
     void extend(const operand& extra) {
+        if (is_diverted()) return diverted->extend(extra);
         if (is_listing()) listing->extend(extra);
         encoder.extend(extra);
     }
     void begin_block(std::uint32_t label) {
+        if (is_diverted()) return diverted->begin_block(label);
         if (is_listing()) listing->begin_block(label);
         encoder.begin_block(label);
     }
     [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
         operand* const room = encoder.begin_instruction(most_operands);
-        if (Parts::has_printer) room_ = room;
+        if (Parts::has_printer || MayDivert) room_ = room;
         return room;
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
+        if (is_diverted()) [[unlikely]]
+            return divert(code, operand_count);
         if (is_listing()) list(code, {room_, operand_count});
         encoder.end_instruction(code, operand_count);
     }
@@ -53,6 +60,7 @@ public:
     [[gnu::noinline]] void frame_changed(frame_event event)
         requires Parts::has_frame_events
     {
+        if (is_diverted()) return diverted->frame_changed(event);
         event.offset = encoder.first_offset();
         events.push(event);
     }
@@ -72,11 +80,19 @@ public:
 
 private:
     bool is_listing() const { return Parts::has_printer && listing != nullptr; }
+    bool is_diverted() const { return MayDivert && diverted != nullptr; }
+
+    /// The operands are in the encoder's room, which it will lend again.
+    [[gnu::noinline]] void divert(opcode code, std::size_t operand_count) {
+        diverted->emit(code, {room_, operand_count});
+    }
+
     [[gnu::noinline, gnu::cold]] void list(opcode code, std::span<const operand> operands) {
         listing->emit(code, operands);
     }
 
     [[gnu::noinline]] void trace(std::uint32_t position) {
+        if (is_diverted()) return diverted->comes_from(position);
         const std::uint32_t offset = encoder.first_offset();
         if (encoder.is_sound() && encoder.instruction_count() <= blamed) culprit = position;
         if (!MayMark || node_marks.empty()) return;

@@ -45,6 +45,10 @@ using stack_word = detail::convention_part<detail::convention_word::stack_word, 
 template <unsigned Bytes>
 using pair_alignment = detail::convention_part<detail::convention_word::pair_alignment, Bytes>;
 
+/// Every frame slot starts at a multiple of this, whatever it asks for. Default: 1.
+template <unsigned Bytes>
+using slot_alignment = detail::convention_part<detail::convention_word::slot_alignment, Bytes>;
+
 /// What a call instruction pushes. Default: 0.
 template <unsigned Bytes>
 using return_address_bytes =
@@ -78,6 +82,11 @@ using overflows_into =
 /// another, and go straight to the carrier's.
 using unnamed_arguments_overflow =
     detail::convention_part<detail::convention_word::unnamed_arguments_overflow, 1>;
+
+/// All the arguments of a variadic call do so, named ones too, and those of other calls never
+/// overflow.
+using only_variadic_calls_overflow =
+    detail::convention_part<detail::convention_word::only_variadic_calls_overflow, 1>;
 
 /// An unnamed argument that needs two registers starts at an even position of their list. A
 /// register that it skips stays unused.

@@ -49,6 +49,8 @@ enum class convention_word : std::uint8_t {
     unnamed_pairs_start_even,
     pairs_start_even,
     stack_closes_registers,
+    only_variadic_calls_overflow,
+    slot_alignment,
     only_for,
     recipe, ///< Its value is a `recipe_kind`.
 };

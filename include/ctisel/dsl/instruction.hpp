@@ -26,8 +26,9 @@ template <fixed_string... Parts>
 using assembly = detail::syntax<detail::word::assembly, detail::letters<Parts...>>;
 
 /// The text to print where more than `Behind` or `Ahead` bytes may lie between the instruction and
-/// one of its labels. It is for a branch that the encoder relaxes and an assembler does not.
-template <unsigned Behind, unsigned Ahead, fixed_string... Parts>
+/// one of its labels. It is for a branch that the encoder relaxes and an assembler does not. An
+/// instruction may have several, from near to far. `Behind` is -1 for one that only goes forwards.
+template <int Behind, unsigned Ahead, fixed_string... Parts>
 using far_assembly = detail::syntax<detail::word::far_assembly, detail::letters<Parts...>,
                                     detail::number_word<detail::word::lit, Behind>,
                                     detail::number_word<detail::word::lit, Ahead>>;

@@ -22,6 +22,9 @@ enum class linking_word : std::uint8_t {
     routines,
     jump_stub,
     far_data,
+    implicit_addends,
+    function_address_bits,
+    extra_section,
 };
 
 template <linking_word Which, std::int64_t Value, class... Children>
@@ -93,6 +96,20 @@ using dwarf_numbers =
 template <std::uint8_t Number>
 using return_address_column =
     detail::linking_part<detail::linking_word::return_address_column, Number>;
+
+/// Relocations have no addends of their own (REL). Each addend is in the place that is patched.
+using implicit_addends = detail::linking_part<detail::linking_word::implicit_addends, 0>;
+
+/// A function's address has these low bits set, as one of Thumb code has bit 0.
+template <std::uint8_t Bits>
+using function_address_bits =
+    detail::linking_part<detail::linking_word::function_address_bits, Bits>;
+
+/// Every object has this section, which is not loaded, such as one of attributes for the linker.
+template <fixed_string Name, std::uint32_t Type, fixed_string Contents>
+using extra_section =
+    detail::linking_part<detail::linking_word::extra_section, Type,
+                         detail::strings_word<detail::word::group, Name, Contents>>;
 
 /// Functions start at a multiple of this. Default: 1.
 template <std::uint32_t Bytes>

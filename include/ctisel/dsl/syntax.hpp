@@ -39,6 +39,7 @@ enum class word : std::uint8_t {
     scheduling, // Which one is a `sched_word`.
     convention, // Which one is a `convention_word`.
     hardwired,
+    post_ra, // Which one is a `post_ra_word`.
     linking,
     linking_part, // Which one is a `linking_word`.
 

@@ -49,9 +49,11 @@ public:
             operands_ = code[i].operands;
             const std::size_t number =
                 static_cast<std::size_t>(code[i].code) - generic_opcode_count;
-            const std::span<const other_template> longer = find(tables_.far_instructions, number);
-            if (!longer.empty() && has_distances && distances.may_exceed(i, longer[0].reach)) {
-                print_instruction(longer[0].shape);
+            const assembly_template* longer = nullptr;
+            for (const other_template& each : find(tables_.far_instructions, number))
+                if (has_distances && distances.may_exceed(i, each.reach)) longer = &each.shape;
+            if (longer != nullptr) {
+                print_instruction(*longer);
             } else if (number < tables_.instructions.size()) {
                 print_instruction(tables_.instructions[number]);
             } else {
@@ -63,12 +65,14 @@ public:
     }
 
 private:
-    /// Gives the template of that instruction or form, or none.
+    /// Gives the templates of that instruction or form.
     static constexpr std::span<const other_template> find(std::span<const other_template> among,
                                                           std::size_t number) {
-        for (std::size_t i = 0; i < among.size(); ++i)
-            if (among[i].number == number) return among.subspan(i, 1);
-        return {};
+        std::size_t first = 0;
+        while (first < among.size() && among[first].number != number) ++first;
+        std::size_t end = first;
+        while (end < among.size() && among[end].number == number) ++end;
+        return among.subspan(first, end - first);
     }
 
     constexpr void put(std::string_view text) { write_(text); }

@@ -142,12 +142,10 @@ struct assembly_template {
     bool is_valid = false;
 };
 
-template <class Target, const instruction_model* Owner, bool IsOther = false>
+template <class Target, const instruction_model* Owner, const term* Source = Owner->assembly>
 struct assembly_data {
     static constexpr parsed_assembly parsed =
-        assembly_parser(catalog_of<Target>, *Owner,
-                        IsOther ? *Owner->other_assembly : *Owner->assembly)
-            .run();
+        assembly_parser(catalog_of<Target>, *Owner, *Source).run();
     static constexpr auto text = trim<parsed.text.size>(parsed.text.items);
 
     static constexpr assembly_template view() {
@@ -182,13 +180,28 @@ struct other_template {
     label_reach reach;
 };
 
+struct other_assembly {
+    std::size_t owner;
+    const term* source;
+};
+
+constexpr void for_each_other_assembly(list<const instruction_model*> owners, auto visit) {
+    for (std::size_t i = 0; i < owners.size; ++i)
+        if (const word kind = owners[i]->other_assembly->kind; kind != word::foreign)
+            for_each_attribute(*owners[i]->syntax, kind,
+                               [&](const term& source) { visit(other_assembly{i, &source}); });
+}
+
 template <const auto& Owners>
 inline constexpr auto with_other_assembly = [] {
-    bounded_list<std::uint16_t, Owners.size + 1> numbers{};
-    for (std::size_t i = 0; i < Owners.size; ++i)
-        if (Owners[i]->other_assembly->kind != word::foreign)
-            numbers.push(static_cast<std::uint16_t>(i));
-    return numbers;
+    constexpr std::size_t count = [] {
+        std::size_t found = 0;
+        for_each_other_assembly({Owners.items, Owners.size}, [&](other_assembly) { ++found; });
+        return found;
+    }();
+    bounded_list<other_assembly, count + 1> all{};
+    for_each_other_assembly({Owners.items, Owners.size}, [&](other_assembly each) { all.push(each); });
+    return all;
 }();
 
 constexpr label_reach reach_of(const term& assembly) {
@@ -199,10 +212,10 @@ constexpr label_reach reach_of(const term& assembly) {
 template <class Target, const auto& Owners, std::size_t... Each>
 constexpr std::array<other_template, sizeof...(Each)>
 list_other_templates(std::index_sequence<Each...> /*owners*/) {
-    [[maybe_unused]] constexpr const auto& numbers = with_other_assembly<Owners>;
-    return {other_template{numbers[Each],
-                           assembly_data<Target, Owners[numbers[Each]], true>::view(),
-                           reach_of(*Owners[numbers[Each]]->other_assembly)}...};
+    [[maybe_unused]] constexpr const auto& all = with_other_assembly<Owners>;
+    return {other_template{all[Each].owner,
+                           assembly_data<Target, Owners[all[Each].owner], all[Each].source>::view(),
+                           reach_of(*all[Each].source)}...};
 }
 
 template <class Target, const auto& Owners>

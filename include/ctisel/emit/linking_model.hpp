@@ -91,6 +91,15 @@ private:
             format_.first_routine = number;
             model_.routines = part.children[0]->children;
             break;
+        case linking_word::implicit_addends: format_.has_implicit_addends = true; break;
+        case linking_word::function_address_bits:
+            format_.function_address_bits = static_cast<std::uint8_t>(number);
+            break;
+        case linking_word::extra_section: {
+            const list<const term*> texts = part.children[0]->children;
+            format_.extra_section = {texts[0]->name.view(), number, texts[1]->name.view()};
+            break;
+        }
         case linking_word::jump_stub: return read_stub(part);
         case linking_word::far_data: return read_far_data(*part.children[0]);
         }

@@ -23,6 +23,12 @@ struct unwind_facts {
     std::uint32_t return_address_bytes = 0;
 };
 
+struct extra_section {
+    std::string_view name{};
+    std::uint32_t type = 0;
+    std::string_view contents{};
+};
+
 /// A feature that is chosen at run time, with those that it implies.
 struct named_feature {
     std::string_view name{};
@@ -41,7 +47,11 @@ struct object_format {
     /// Code that is compiled with these features can be linked with data at any distance.
     feature_set far_data{};
 
+    std::uint8_t function_address_bits = 0; ///< They are set in the address of every function.
+
     // These may change in any release.
+    bool has_implicit_addends = false;
+    detail::extra_section extra_section{};
     std::uint32_t pointer_relocation = 0;
     std::uint32_t offset_relocation = 0;
     std::span<const detail::relocation_kind> relocation_kinds{};

@@ -121,8 +121,10 @@ public:
             if (const auto& each = model_.recipes.items[i]; must_keep_flags(each.kind))
                 find_losses(*model_.recipe_terms.items[i], each.kind, each.first);
         limit_ranges();
+        prefer_short_forms();
         if (target_.registers.is_crowded()) check_fixed_operands();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
+        require_power_of_two(model_.settings.slot_alignment, text_of<"slot_alignment">);
         require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
         require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
         if (model_.sequences.overflowed || model_.units.overflowed || model_.overflows.overflowed ||
@@ -141,6 +143,31 @@ private:
         if (is_replacement(part)) return target_.has_dropped(*part.children[0]);
         return is_convention_word(part, convention_word::recipe) &&
                is_for_unused_class(part, target_.catalog, target_.members);
+    }
+
+    /// Steers the allocator to the registers and the ties that the narrow instructions need.
+    constexpr void prefer_short_forms() {
+        for (const term* row : target_.members.attributes) {
+            if (!is_post_ra_word(*row, post_ra_word::short_form) ||
+                row->children[0]->kind != word::instruction ||
+                row->children[1]->kind != word::instruction ||
+                target_.number_of(*row->children[0]->instruction) == not_found ||
+                target_.number_of(*row->children[1]->instruction) == not_found)
+                continue;
+            const instruction_model& wide = *row->children[0]->instruction;
+            for (const operand_model* narrow : row->children[1]->instruction->operands) {
+                const std::size_t position = wide.find_operand(narrow->name);
+                if (position == not_found || !narrow->is_register()) continue;
+                const operand_model& general = *wide.operands[position];
+                model_.settings.prefers_in_place |= !narrow->tied_to.empty() && general.tied_to.empty();
+                if (general.is_register() && !units_of(*narrow).includes(units_of(general)))
+                    model_.settings.preferred |= units_of(*narrow);
+            }
+        }
+    }
+
+    constexpr register_set units_of(const operand_model& operand) const {
+        return target_.registers.classes[target_.catalog.number_of(*operand.value_class)].units;
     }
 
     /// Keeps the recipes to the offsets and sizes for which they are checked.
@@ -225,6 +252,7 @@ private:
         case frame_limit: model_.frame_limit = bytes; break;
         case link_register: settings.link_register = unit(*given[1]); break;
         case stack_alignment: settings.stack_alignment = bytes; break;
+        case slot_alignment: settings.slot_alignment = static_cast<std::uint16_t>(bytes); break;
         case stack_word: settings.stack_word = bytes; break;
         case pair_alignment: settings.pair_alignment = bytes; break;
         case return_address_bytes: settings.return_address_bytes = bytes; break;
@@ -232,6 +260,7 @@ private:
         case prefers_in_place: settings.prefers_in_place = true; break;
         case unnamed_arguments_overflow: settings.unnamed_arguments_overflow = true; break;
         case unnamed_pairs_start_even: settings.unnamed_pairs_start_even = true; break;
+        case only_variadic_calls_overflow: settings.only_variadic_calls_overflow = true; break;
         case pairs_start_even: settings.pairs_start_even = true; break;
         case stack_closes_registers: settings.stack_closes_registers = true; break;
         case frame_pointer:

@@ -191,6 +191,8 @@ struct convention_tables {
     std::uint8_t frame_pointer_class = absent;
     bool pairs_start_even = false;
     bool stack_closes_registers = false;
+    bool only_variadic_calls_overflow = false;
+    std::uint16_t slot_alignment = 1;
 };
 
 namespace detail {

@@ -120,6 +120,8 @@ enum class tag : std::uint8_t {
     invalid_expansion,
     no_expansion,
     cannot_adopt,
+    invalid_peephole,
+    invalid_pool,
 };
 
 namespace detail {
@@ -395,6 +397,12 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case invalid_expansion:
         static_assert(is_not<Raised, invalid_expansion>, "ctisel[invalid-expansion]: see docs/legalizing.md");
         return {"invalid-expansion", "{0}[ {1}]; see docs/legalizing.md"};
+    case invalid_peephole:
+        static_assert(is_not<Raised, invalid_peephole>, "ctisel[invalid-peephole]: see docs/finalizing.md");
+        return {"invalid-peephole", "it {0}[ {1}]; see docs/finalizing.md"};
+    case invalid_pool:
+        static_assert(is_not<Raised, invalid_pool>, "ctisel[invalid-pool]: see docs/finalizing.md");
+        return {"invalid-pool", "it {0}[ {1}]; see docs/finalizing.md"};
 
     case wrong_value:
         static_assert(is_not<Raised, wrong_value>, "ctisel[wrong-value]: correct the rule or a meaning");

@@ -32,7 +32,7 @@ inline constexpr word_set expression_words =
 inline constexpr word_set single_words = words(
     {word::name,    word::bytes,    word::cycles,    word::priority,     word::results,
      word::takes,   word::holds,    word::registers, word::numbered,     word::tied_to,
-     word::fixed,   word::operands, word::assembly,  word::far_assembly, word::opposite_assembly,
+     word::fixed,   word::operands, word::assembly, word::opposite_assembly,
      word::pattern, word::encoding, word::into,      word::yield,        word::emit_hook,
      word::edition});
 
@@ -51,7 +51,8 @@ inline constexpr word_set machine =
 inline constexpr word_set argument = expression_words | words({emit, half});
 inline constexpr word_set a_type = words({value_type});
 inline constexpr word_set a_class = words({register_class});
-inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature, expansion});
+inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature, expansion,
+                                          post_ra});
 
 } // namespace grammar_sets
 
@@ -92,6 +93,7 @@ constexpr production production_of(word kind) {
     case scheduling: return {"a word of namespace sched", anything};
     case convention: return {"a part of a convention", anything};
     case hardwired: return {"hardwired", words({reg})};
+    case post_ra: return {"a word of namespace post_ra", anything};
     case linking: return {"linking::facts"};
     case linking_part: return {"a word of namespace linking", anything};
     case standard: return {"standard"};
@@ -241,7 +243,8 @@ constexpr std::uint32_t own_summary(word kind) {
 inline constexpr word_set grouping_words =
     class_words | words({word::operation, word::instruction, word::form, word::rule, word::target,
                          word::removes, word::restricted_to, word::group, word::scheduling,
-                         word::convention, word::encoding, word::encoding_part, word::adopts});
+                         word::convention, word::encoding, word::encoding_part, word::adopts,
+ word::post_ra});
 
 /// The words that have a `term::structure`: those that the encoder reads in encodings and operands.
 inline constexpr word_set structured_words =

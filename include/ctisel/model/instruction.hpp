@@ -38,7 +38,7 @@ struct instruction_model : declaration_model {
     bounded_list<const operand_model*, max_instruction_operands> operands; ///< Outputs first.
     std::size_t output_count;
     const term* assembly;       ///< These four are `no_term` if absent.
-    const term* other_assembly; ///< An instruction's `far_assembly`, or a form's opposite.
+    const term* other_assembly; ///< An instruction's last `far_assembly`, or a form's opposite.
     const term* pattern;
     const term* encoding;
     declared_properties declared;

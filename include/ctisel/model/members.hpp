@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <ctisel/dsl/post_ra_kinds.hpp>
 #include <ctisel/model/instruction.hpp>
 #include <ctisel/model/restriction.hpp>
 #include <ctisel/model/rule.hpp>
@@ -13,17 +14,22 @@ namespace ctisel::inline v1::detail {
 inline constexpr std::size_t max_instructions = 10240;
 inline constexpr std::size_t max_forms = 256;
 inline constexpr std::size_t max_rules = 10240;
+inline constexpr std::size_t max_attributes = 1024;
 inline constexpr std::int64_t newest_edition = 2;
 
 /// Register classes, by their numbers in the catalog.
 using class_set = bit_set<unsigned, 128>;
+
+constexpr bool is_post_ra_word(const term& at, post_ra_word which) {
+    return at.kind == word::post_ra && at.which == static_cast<std::uint16_t>(which);
+}
 
 /// Everything is in declaration order, with what is inherited first.
 struct target_members : declaration_model {
     bounded_list<const instruction_model*, max_instructions> instructions;
     keyed_list<const instruction_model*, max_forms> forms;
     bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
-    bounded_list<const term*, 1024> attributes;       ///< These are all the other members.
+    bounded_list<const term*, max_attributes> attributes;       ///< These are all the other members.
     std::int64_t edition; ///< The target's own, and never an inherited one.
     detail::restriction restriction;
     keyed_list<bool, max_instructions> dropped; ///< The restriction drops these instructions.
@@ -33,6 +39,13 @@ struct target_members : declaration_model {
         for (const term* attribute : attributes)
             if (attribute->kind == kind) return true;
         return false;
+    }
+
+    /// A target's own pool replaces one that it inherits. It is `no_term` if there is none.
+    constexpr const term& constant_pool() const {
+        for (std::size_t i = attributes.size; i-- > 0;)
+            if (is_post_ra_word(*attributes[i], post_ra_word::constant_pool)) return *attributes[i];
+        return no_term;
     }
 
     /// Whether the checks and a restriction depend on the legaliser's plan.
@@ -56,6 +69,15 @@ struct removals {
                 found |= removed.name == member.name && removed.where.line == member.where.line;
             });
         });
+        return found;
+    }
+
+    /// Whether a word of `post_ra` goes, with an instruction or a form that it names.
+    constexpr bool has_part_of(const term& user) const {
+        if (user.kind == word::instruction || user.kind == word::form) return has(user);
+        bool found = false;
+        if (user.kind == word::post_ra || user.kind == word::emit || user.kind == word::group)
+            for (const term* child : user.children) found = found || has_part_of(*child);
         return found;
     }
 };
@@ -90,7 +112,9 @@ constexpr void add_members(target_members& members, const term& owner, const rem
         const term& member = *owner.children.items[i];
         if (member.kind == word::group) {
             add_members(members, member, removed);
-        } else if (removed.is_empty || !removed.has(member)) {
+        } else if (removed.is_empty ||
+                   !(removed.has(member) ||
+                     (member.kind == word::post_ra && removed.has_part_of(member)))) {
             if (member.kind == word::instruction) {
                 members.instructions.push(member.instruction);
             } else if (member.kind != word::rule) {
@@ -126,11 +150,22 @@ constexpr void gather_members(target_members& members, const term& target,
     });
 }
 
+/// A row of `short_encodings` has a copy of its instruction, with those in its encoding.
+constexpr void use_short_encodings(target_members& members) {
+    for (const term* row : members.attributes) {
+        if (!is_post_ra_word(*row, post_ra_word::short_encoding)) continue;
+        for (std::size_t i = 0; i < members.instructions.size; ++i)
+            if (members.instructions.items[i]->name.hash == row->instruction->name.hash)
+                members.instructions.items[i] = row->instruction;
+    }
+}
+
 constexpr target_members gather_members(const term& target) {
     target_members members{};
     members.name = target.name;
     members.where = target.where;
     gather_members(members, target, no_removals);
+    use_short_encodings(members);
     const term& edition = find_attribute(target, word::edition);
     members.edition = edition.kind == word::edition ? edition.value : 1;
     if (members.edition < 1 || members.edition > newest_edition) members.fail(tag::unknown_edition);

@@ -41,6 +41,7 @@ public:
         });
         find_unused_classes();
         keep_recipes(convention);
+        keep_post_ra();
 
         // A processor's predicates are hooks, which may ask about any form.
         const bool keeps_every_form = has_emit_hook_ || declared_.has_attribute(word::scheduling);
@@ -204,6 +205,24 @@ private:
                     keep_all_within(part);
             });
         }
+    }
+
+    /// A short form follows its wide instruction, and a pool the constants that it serves. No
+    /// instruction stays for the sake of a peephole.
+    constexpr void keep_post_ra() {
+        for (const term* each : declared_.attributes)
+            if (is_post_ra_word(*each, post_ra_word::short_form) && names_kept(*each->children[0]))
+                keep_all_within(*each);
+        bool is_pool_used = false;
+        for_each_attribute(declared_.constant_pool(), [&](const term& part) {
+            if (!is_post_ra_word(part, post_ra_word::pooled) || !names_kept(*part.children[0]))
+                return;
+            is_pool_used = true;
+            keep_all_within(part);
+        });
+        for_each_attribute(declared_.constant_pool(), [&](const term& part) {
+            if (is_pool_used && !is_post_ra_word(part, post_ra_word::pooled)) keep_all_within(part);
+        });
     }
 
     const target_members& declared_;

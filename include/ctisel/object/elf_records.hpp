@@ -9,7 +9,7 @@
 namespace ctisel::inline v1::detail::elf {
 
 enum class file_type : std::uint8_t { relocatable = 1, executable = 2 };
-enum class section_type : std::uint8_t { null, progbits, symtab, strtab, rela, nobits = 8 };
+enum class section_type : std::uint32_t { null, progbits, symtab, strtab, rela, nobits = 8, rel };
 enum section_flag : std::uint8_t { writable = 1, allocated = 2, executable = 4, info_link = 0x40 };
 enum class symbol_type : std::uint8_t { none, object, function, section };
 enum class binding : std::uint8_t { local, global, weak };
@@ -49,7 +49,9 @@ struct relocation_entry {
 constexpr std::uint32_t header_bytes(std::uint32_t word) { return 40 + 3 * word; }
 constexpr std::uint32_t section_header_bytes(std::uint32_t word) { return 16 + 6 * word; }
 constexpr std::uint32_t symbol_bytes(std::uint32_t word) { return 8 + 2 * word; }
-constexpr std::uint32_t relocation_bytes(std::uint32_t word) { return 3 * word; }
+constexpr std::uint32_t relocation_bytes(std::uint32_t word, bool has_addend) {
+    return (has_addend ? 3 : 2) * word;
+}
 
 /// The last section must be the one with the sections' names.
 constexpr void put_header(byte_cursor& out, const object_format& format, file_type type,
@@ -93,10 +95,10 @@ constexpr void put(byte_cursor& out, const symbol_entry& it, std::uint32_t word)
     if (word == 4) out.put(kind, 4);
 }
 
-constexpr void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word) {
+constexpr void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word, bool has_addend) {
     out.put(it.offset, word);
     out.put(std::uint64_t{it.symbol} << (word == 8 ? 32U : 8U) | it.type, word);
-    out.put(static_cast<std::uint64_t>(it.addend), word);
+    if (has_addend) out.put(static_cast<std::uint64_t>(it.addend), word);
 }
 
 } // namespace ctisel::inline v1::detail::elf

@@ -64,6 +64,12 @@ public:
             section_numbers_.push_back(static_cast<std::uint16_t>(headers_.size()));
             if (each.is_used) add_contents(each);
         }
+        if (const extra_section& extra = format_.extra_section; !extra.name.empty()) {
+            const auto bytes = std::as_bytes(std::span(extra.contents));
+            add_contents({.name = extra.name,
+                          .type = section_type{extra.type},
+                          .bytes = {bytes.begin(), bytes.end()}});
+        }
         const auto symbol_table = static_cast<std::uint32_t>(headers_.size());
         add_symbols();
         for (std::size_t i = 0; i < sections_.size(); ++i)
@@ -142,18 +148,19 @@ private:
     }
 
     void add_relocations(const section& owner, std::uint32_t number, std::uint32_t symbol_table) {
-        add_section({.name = add_string(std::string(".rela").append(owner.name)),
-                     .type = section_type::rela,
+        const bool has_addends = !format_.has_implicit_addends;
+        add_section({.name = add_string(std::string(has_addends ? ".rela" : ".rel").append(owner.name)),
+                     .type = has_addends ? section_type::rela : section_type::rel,
                      .flags = info_link,
                      .link = symbol_table,
                      .info = number,
                      .alignment = word_,
-                     .entry_bytes = relocation_bytes(word_)},
+                     .entry_bytes = relocation_bytes(word_, has_addends)},
                     [&] {
                         append(file_, [&](byte_cursor& out) {
                             for (relocation_entry each : owner.relocations) {
                                 each.symbol = symbol_numbers_[each.symbol];
-                                put(out, each, word_);
+                                put(out, each, word_, has_addends);
                             }
                         });
                     });

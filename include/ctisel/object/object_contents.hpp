@@ -63,12 +63,18 @@ public:
                 if (!use(each.symbol)) return error_;
         for (object_contents::code_reference& each : it_.references) {
             if (!use(each.reference.symbol)) return error_;
-            add_relocation(each);
+            if (!add_relocation(each))
+                return link_failure(link_error::out_of_reach, each.reference.symbol);
         }
         if (it_.sections[eh_frame].is_used) {
             const std::uint32_t start = add_local({}, text, 0, elf::symbol_type::section);
             for (elf::relocation_entry& each : it_.sections[eh_frame].relocations)
                 each.symbol = start;
+        }
+        if (format_.has_implicit_addends) {
+            write_addends(it_.sections[relro], format_.pointer_bytes);
+            write_addends(it_.sections[data], format_.pointer_bytes);
+            write_addends(it_.sections[eh_frame], 4);
         }
         return {};
     }
@@ -98,6 +104,12 @@ private:
             {.type = type, .section = static_cast<std::uint16_t>(section + 1), .value = offset});
     }
 
+    static void write_addends(elf::section& holder, std::size_t bytes) {
+        for (const elf::relocation_entry& each : holder.relocations)
+            byte_cursor{holder.bytes}.put_at(static_cast<std::size_t>(each.offset), raw(each.addend),
+                                             bytes);
+    }
+
     bool may_be_elsewhere(std::uint32_t symbol) const {
         const elf::symbol_entry& entry = it_.symbols[symbol].entry;
         return entry.binding != elf::binding::local && entry.visibility != elf::visibility::hidden;
@@ -116,7 +128,8 @@ private:
         return known->second;
     }
 
-    void add_relocation(const object_contents::code_reference& placed) {
+    /// False if an implicit addend does not fit.
+    bool add_relocation(const object_contents::code_reference& placed) {
         elf::section& code = it_.sections[object_contents::text];
         relocation reference = placed.reference;
         const relocation_kind* kind = placed.kind;
@@ -127,7 +140,7 @@ private:
                 *kind, reference,
                 std::span(code.bytes).subspan(static_cast<std::size_t>(placed.function)));
         }
-        if (kind->type == 0) return;
+        if (kind->type == 0) return true;
         // The linker counts from the unit itself.
         std::uint64_t addend = raw(reference.addend);
         switch (kind->origin) {
@@ -145,6 +158,11 @@ private:
         }
         code.relocations.push_back(
             {placed.function + reference.offset, reference.symbol, kind->type, signed_of(addend)});
+        // The addend is what the unit holds if both it and the symbol lie at address 0.
+        return !format_.has_implicit_addends ||
+               apply_relocation(
+                   reference, std::span(code.bytes).subspan(static_cast<std::size_t>(placed.function)),
+                   0 - std::uint64_t{reference.offset}, 0);
     }
 
     object_contents& it_;

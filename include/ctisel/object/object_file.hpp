@@ -92,6 +92,7 @@ public:
         const std::uint64_t start = code.begin_item(format.code_alignment, format.padding);
         code.bytes.insert(code.bytes.end(), function.code.begin(), function.code.end());
         place(symbol, detail::elf::symbol_type::function, section_id::text, start);
+        contents_.symbols[symbol].entry.value |= format.function_address_bits;
         for (const relocation& each : function.relocations) {
             const auto* kind = detail::find_kind(format.relocation_kinds, each, function.code);
             if (kind == nullptr) return first_.fail(link_error::unknown_relocation, symbol);

@@ -105,7 +105,7 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
         if (alignment == 0 || (alignment & (alignment - 1)) != 0 ||
             alignment > convention.stack_alignment)
             return f.fail(allocation_error::unsupported_frame);
-        frame.slot_offsets[id] = f.reserve(size, alignment);
+        frame.slot_offsets[id] = f.reserve(size, larger(alignment, convention.slot_alignment));
     }
     const std::uint32_t record_bytes = f.keeps_frame_pointer() ? lay_out_record(f, saved) : 0;
     const std::uint32_t record_size = saved.size;

@@ -6,6 +6,7 @@
 #include <ctisel/check/verify.hpp>
 #include <ctisel/semantics/convention/condition.hpp>
 #include <ctisel/semantics/report.hpp>
+#include <ctisel/semantics/peephole_condition.hpp>
 #include <ctisel/semantics/trials.hpp>
 #include <string_view>
 #include <utility>
@@ -26,7 +27,7 @@ constexpr bool is_refused(const target_facts& facts, const rule_model& rule) {
                                 can_apply(facts.target, rule));
 }
 
-/// For a claim of a convention or of an expansion.
+/// For a peephole, or a claim of a convention or of an expansion.
 constexpr bool is_refused(const target_facts& facts, const auto& claim) {
     const rule_test outcome = test_rule(facts, claim);
     return outcome.failed() || (refuses_obstacle(facts, *claim.syntax, outcome.obstacle) &&
@@ -37,11 +38,11 @@ constexpr bool is_refused(const target_facts& facts, const auto& claim) {
 template <class Target, bool IncludesLibrary>
 struct expansion_claims;
 
-/// The subjects of the checks are the target's rules, then the claims of its convention, and then
-/// those of its expansions.
+/// The subjects of the checks are the target's rules, the claims of its convention, its peepholes,
+/// and last the claims of its expansions.
 template <class Target>
 inline constexpr std::size_t subject_count = [] {
-    std::size_t count = members_of<Target>.rules.size + claim_count<Target>;
+    std::size_t count = members_of<Target>.rules.size + claim_count<Target> + peepholes_of<Target>.size;
     if constexpr (has_expansions<Target>) count += expansion_claims<Target, false>::all.size;
     return count;
 }();
@@ -53,8 +54,11 @@ constexpr const auto& subject_at() {
         return *members_of<Target>.rules.items[Position];
     } else if constexpr (Position - rule_count < claim_count<Target>) {
         return claims_of<Target>[Position - rule_count];
+    } else if constexpr (constexpr std::size_t rest = Position - rule_count - claim_count<Target>;
+                         rest < peepholes_of<Target>.size) {
+        return *peepholes_of<Target>[rest];
     } else {
-        return *expansion_claims<Target, false>::all[Position - rule_count - claim_count<Target>];
+        return *expansion_claims<Target, false>::all[rest - peepholes_of<Target>.size];
     }
 }
 
@@ -68,6 +72,7 @@ constexpr void for_each_subject(std::string_view filter, const Visit& visit) {
     for (const rule_model* rule : members_of<Target>.rules) offer(*rule);
     if constexpr (claim_count<Target> != 0)
         for (const convention_claim& claim : claims_of<Target>) offer(claim);
+    for (const peephole_model* peephole : peepholes_of<Target>) offer(*peephole);
     if constexpr (has_expansions<Target>)
         for (const auto* claim : expansion_claims<Target, true>::all) offer(*claim);
 }
@@ -113,7 +118,7 @@ inline constexpr finding wrong_rule = first_wrong_rule<Target>();
 
 /// Meanings can be read once the target's structure is valid, even if other checks fail.
 template <class Target>
-using structure_verdict = verdict<Target, essential_stages>;
+using structure_verdict = verdict<Target, stage::post_ra>;
 
 } // namespace detail::semantics
 
@@ -133,7 +138,7 @@ struct test_options {
 };
 
 /// The same test at run time. Calls `visit(const rule_test&)` for each rule and each alternative of
-/// its pattern, and then for each claim of the convention. Returns how many of those failed.
+/// its pattern, and then for each claim of the convention and each peephole. Returns how many of those failed.
 template <class Target, class Visit>
 constexpr std::size_t test_rules(const test_options& options, Visit visit) {
     using namespace detail::semantics;

@@ -88,6 +88,8 @@ constexpr bool can_waive(const term& owner, tag kind) {
     case convention_alignment:
     case recipe_operands:
     case invalid_expansion:
+    case invalid_peephole:
+    case invalid_pool:
     case recipe_flags: return false;
     case unknown_register: return is_target || owner.kind == word::convention;
     case register_conflict: return is_target || is_machine || owner.kind == word::convention;

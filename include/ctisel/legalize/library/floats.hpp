@@ -28,6 +28,14 @@ struct fle_by_either     : standard<fle<x, y>, bit_or<flt<x, y>, feq<x, y>>> {};
 struct fne_by_opposite   : standard<fne<x, y>, bit_not<feq<x, y>>> {};
 struct funordered_by_feq : standard<funordered<x, y>, bit_not<bit_and<feq<x, x>, feq<y, y>>>> {};
 
+/// Equal operands may be zeros of either sign, and a sum passes on a NaN.
+template <template <class...> class Extreme, class IsFirst, template <class...> class Signs>
+using by_order = standard<Extreme<x, y>, select<funordered<x, y>, fadd<x, y>,
+    select<feq<x, y>, as_float<Signs<bits_of<x>, bits_of<y>>>, select<IsFirst, x, y>>>>;
+
+struct fmin_by_order : by_order<fmin, flt<x, y>, bit_or> {};
+struct fmax_by_order : by_order<fmax, flt<y, x>, bit_and> {};
+
 /// From here on every float is whole. Adding it to a smaller one rounds the fraction away.
 using whole_from   = as_float<if_wider<32, lit<(1023LL + 52) << 52, bits_type>, lit<(127 + 23) << 23, bits_type>>>;
 /// A NaN takes the first arm, which makes it quiet.
@@ -71,7 +79,7 @@ using roundings = group<fnearest_by_adding, ftrunc_by_adding, ffloor_by_adding, 
 using float_arithmetic = group<
     fneg_by_bits, fabs_by_bits, fcopysign_by_bits, select_by_bits, load_by_bits, store_by_bits,
     fsub_by_fneg, fgt_by_mirror, flt_by_mirror, fge_by_mirror, fle_by_mirror, fle_by_either,
-    fne_by_opposite, funordered_by_feq, roundings,
+    fne_by_opposite, funordered_by_feq, fmin_by_order, fmax_by_order, roundings,
     fadd_by_call, fsub_by_call, fmul_by_call, fdiv_by_call, fpromote_by_call, fdemote_by_call,
     fsqrt_by_call, ffloor_by_call, fceil_by_call, ftrunc_by_call, fnearest_by_call, fmin_by_call, fmax_by_call,
     feq_by_call, fne_by_call, flt_by_call, fle_by_call, funordered_by_call>;

@@ -4,13 +4,13 @@
 #pragma once
 
 #include <cstddef>
-#include <ctisel/semantics/convention/two_runs.hpp>
+#include <ctisel/semantics/convention/claimed_runs.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
 
-class opposites_condition : two_runs {
+class opposites_condition : claimed_runs {
 public:
-    using two_runs::two_runs;
+    using claimed_runs::claimed_runs;
 
     constexpr void write() {
         const instruction_model& one = *claim_.one;

@@ -9,14 +9,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/convention/operand_fit.hpp>
-#include <ctisel/semantics/convention/two_runs.hpp>
+#include <ctisel/semantics/convention/claimed_runs.hpp>
 #include <initializer_list>
 
 namespace ctisel::inline v1::detail::semantics {
 
-class recipe_condition : two_runs {
+class recipe_condition : claimed_runs {
 public:
-    using two_runs::two_runs;
+    using claimed_runs::claimed_runs;
 
     constexpr void write() {
         const conventions::misfit misfit =

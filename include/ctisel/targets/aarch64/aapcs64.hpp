@@ -34,8 +34,7 @@ using adjusted_with = group<Recipe<range<0, 4095>, emit<Low, arg<0>>>,
                             Recipe<far_offsets, emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>,
                             Recipe<range<0x1000000, 0x1000000>, emit<High, lit<0x800000>>, emit<High, lit<0x800000>>>>;
 
-using opposite_branches = group<opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>,
-    opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
+using opposite_branches = group<nzcv::opposite_codes,
     opposites<CBZ<w32>, CBNZ<w32>>, opposites<CBZ<w64>, CBNZ<w64>>, opposites<TBZ, TBNZ>>;
 
 template <class Base, class Offset> using add_to_result = emit<ADDSUBri<ADD, w64>, arg<0>, Base, Offset>;

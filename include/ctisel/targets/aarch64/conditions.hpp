@@ -6,40 +6,16 @@
 
 namespace ctisel::inline v1::aarch64 {
 
-template <fixed_string Suffix, fixed_string Opposite, int Code, class Holds>
-using condition_code = form<condition, assembly<Suffix>, opposite_assembly<Opposite>,
-                            meaning<Holds>, encoding<piece<"code", lit<Code>>>>;
+using nzcv::condition_code, nzcv::difference_flags, nzcv::flags_of, nzcv::float_flags, nzcv::sum_flags;
+using nzcv::EQ, nzcv::NE, nzcv::HS, nzcv::LO, nzcv::MI, nzcv::PL, nzcv::VS, nzcv::VC, nzcv::HI, nzcv::LS, nzcv::GE, nzcv::LT, nzcv::GT, nzcv::LE;
 
 using cond = bits<4, piece_of<cc, "code">>;
 using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
 
-template <class Result, class Carry, class Overflow>
-using flags_of = meaning<set<NF, is_negative<Result>>, set<ZF, op::eq<Result, lit<0>>>,
-                         set<CF, Carry>, set<VF, Overflow>>;
-
-template <class A, class B, class Sum = op::add<A, B>>
-using sum_flags = flags_of<Sum, op::ult<Sum, A>, sum_overflows<A, B, Sum>>;
-template <class A, class B, class Difference = op::sub<A, B>>
-using difference_flags = flags_of<Difference, op::uge<A, B>, sum_overflows<Difference, B, A>>;
 template <class A, class B>
 using logic_flags = flags_of<op::bit_and<A, B>, lit<0, i1>, lit<0, i1>>;
 
 // clang-format off
-struct EQ : condition_code<"eq", "ne", 0b0000, ZF> {};
-struct NE : condition_code<"ne", "eq", 0b0001, op::bit_not<ZF>> {};
-struct HS : condition_code<"hs", "lo", 0b0010, CF> {};
-struct LO : condition_code<"lo", "hs", 0b0011, op::bit_not<CF>> {};
-struct MI : condition_code<"mi", "pl", 0b0100, NF> {};
-struct PL : condition_code<"pl", "mi", 0b0101, op::bit_not<NF>> {};
-struct VS : condition_code<"vs", "vc", 0b0110, VF> {};
-struct VC : condition_code<"vc", "vs", 0b0111, op::bit_not<VF>> {};
-struct HI : condition_code<"hi", "ls", 0b1000, op::bit_and<CF, op::bit_not<ZF>>> {};
-struct LS : condition_code<"ls", "hi", 0b1001, op::bit_or<op::bit_not<CF>, ZF>> {};
-struct GE : condition_code<"ge", "lt", 0b1010, op::eq<NF, VF>> {};
-struct LT : condition_code<"lt", "ge", 0b1011, op::ne<NF, VF>> {};
-struct GT : condition_code<"gt", "le", 0b1100, op::bit_and<op::bit_not<ZF>, op::eq<NF, VF>>> {};
-struct LE : condition_code<"le", "gt", 0b1101, op::bit_or<ZF, op::ne<NF, VF>>> {};
-
 template <class Row, class W, fixed_string Kind, fixed_string Text, class Second, class Flags, class Layout>
 using comparison = instruction<name<Row::title, W::suffix, Kind>, assembly<Row::mnemonic, " $rn, ", Text>,
     operands<rn<W>, Second>, Flags, encoding<Layout>>;
@@ -98,7 +74,7 @@ using conditions_at =
           comparisons<op::sge, GE, W>, comparisons<op::ult, LO, W>, comparisons<op::ule, LS, W>,
           comparisons<op::ugt, HI, W>, comparisons<op::uge, HS, W>>;
 
-using conditions = group<EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, CSET,
+using conditions = group<nzcv::condition_codes, CSET,
                          conditions_at<w32>, conditions_at<w64>>;
 
 } // namespace ctisel::inline v1::aarch64

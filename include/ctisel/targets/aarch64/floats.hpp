@@ -59,9 +59,6 @@ struct TO_FLOAT   : conversion<Row, F, W, zero_or<"rn", W>, rd<F>> {};
 template <class Row, class F, class W = integer_of<F>>
 struct TO_INTEGER : conversion<Row, F, W, rn<F>, rd<W>> {};
 
-template <class A, class B, class Less = op::flt<A, B>, class Unordered = op::funordered<A, B>>
-using float_flags = meaning<set<NF, Less>, set<ZF, op::feq<A, B>>, set<CF, op::bit_not<Less>>, set<VF, Unordered>>;
-
 template <class F, fixed_string Tail, fixed_string Text, class B, class Rm, fixed_string Opcode2>
 using float_compare = instruction<name<"FCMP", F::suffix, Tail>, assembly<"fcmp $rn, ", Text>, float_flags<rn<F>, B>,
     encoded_as<float_group<F>, Rm, binary<"001000">, rn<F>, binary<Opcode2>>>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctisel/dsl.hpp>
+#include <ctisel/targets/shared/nzcv.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::aarch64 {
@@ -48,15 +49,8 @@ struct VPR64 : register_class<holds<i64>, parts_of<FPR64>, bank<"v", "v31">> {};
 struct FPR8  : register_class<holds<zero_extended<i8>, f64>, parts_of<FPR64>, bank<"b", "b31">> {};
 // clang-format on
 
-struct NF : flag<> {};
-struct ZF : flag<> {};
-struct CF : flag<> {};
-struct VF : flag<> {};
-
-using clobbers_flags = clobbers<NF, ZF, CF, VF>;
-
-/// A truth value in the flags; see conditions.hpp.
-struct condition : nonterminal<holds<i1>> {};
+namespace nzcv = shared::nzcv;
+using nzcv::CF, nzcv::clobbers_flags, nzcv::condition, nzcv::NF, nzcv::VF, nzcv::ZF;
 
 using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, GPR32_ZR, FPR64,
                                FPR32, FPR8, VPR64, LOW_BIT, hardwired<"xzr", 0>>;

@@ -38,6 +38,10 @@ template <class Class>                  using truth        = in<"p", Class>;
 template <class Class>                  using other_truth  = in<"q", Class>;
 // clang-format on
 
+/// Members that are left out are never instantiated, and so cost no build time.
+template <bool Condition, class... Members>
+using provided = std::conditional_t<Condition, group<Members...>, group<>>;
+
 /// The sign bit is left out, since a constant that has it set reads as negative.
 template <class W, int Least = 2>
 using power_of_two = any_constant<W, range<Least, (std::int64_t{1} << (W::bits - 2))>,

@@ -1,11 +1,9 @@
-// Two symbolic runs from one state: what a convention says should happen, and what its instructions
-// do.
+// Two symbolic runs from one state: what should happen, and what some instructions do.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/semantics/compare_effects.hpp>
-#include <ctisel/semantics/convention/claims.hpp>
 #include <ctisel/semantics/execute.hpp>
 
 namespace ctisel::inline v1::detail::semantics {
@@ -17,10 +15,8 @@ struct symbolic_run {
 
 class two_runs {
 public:
-    constexpr two_runs(formula& terms, obligation_list& obligations, const target_facts& facts,
-                       const convention_claim& claim)
-        : terms_(terms), obligations_(obligations), facts_(facts), claim_(claim),
-          demands_{facts.target, *claim.convention},
+    constexpr two_runs(formula& terms, obligation_list& obligations, const target_facts& facts)
+        : terms_(terms), obligations_(obligations), facts_(facts),
           expected_{{terms, facts}, {terms, memory_, true}},
           actual_{{terms, facts}, {terms, memory_, false}} {}
 
@@ -81,14 +77,6 @@ protected:
                                        actual_.state.read(actual, whole_bits), about);
     }
 
-    /// A name under which a meaning reads all of a register.
-    constexpr const text& whole_name(register_unit unit) const {
-        return facts_.target.registers.named(demands_.register_name(unit)).name;
-    }
-    constexpr unsigned whole_bits(register_unit unit) const {
-        return demands_.traits(demands_.widest_class_with(unit)).bits;
-    }
-
     constexpr void compare_register(const text& name, unsigned bits) {
         obligations_.require_equal(text_of<"register">, terms_.inverse(expected_.effects.trapped),
                                    expected_.state.read(expected_.state.read_register(name), bits),
@@ -96,15 +84,9 @@ protected:
                                    name);
     }
 
-    constexpr void compare_registers(register_set units) {
-        for (const register_unit unit : units) compare_register(whole_name(unit), whole_bits(unit));
-    }
-
     formula& terms_;
     obligation_list& obligations_;
     const target_facts& facts_;
-    const convention_claim& claim_;
-    convention_demands demands_;
     initial_memory memory_;
     symbolic_run expected_;
     symbolic_run actual_;
