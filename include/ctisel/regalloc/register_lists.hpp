@@ -54,7 +54,8 @@ const recipe* find_returning_pop(const machine_function<Machine, Base>& f, std::
              .contains(link))
         return nullptr;
     for (const recipe& each : convention.recipes)
-        if (each.kind == recipe_kind::pop_and_return && each.replaced == exit) return &each;
+        if (each.kind == recipe_kind::pop_and_return && each.replaced == exit &&
+ each.serves(list_for(f, convention.recipes[push]))) return &each;
     return nullptr;
 }
 

@@ -29,6 +29,13 @@ struct architecture {
     /// The assembler may choose other bytes, so the two are compared as it disassembles them.
     bool has_several_encodings = false;
     std::string_view assembly_preamble{};
+    unsigned float_bank_size = bank_size;
+    unsigned float_bits = 64;
+    unsigned code_address_bits = 0; ///< They are set in the address that a call goes to.
+    /// For a system without Linux: what tells `arm-none-eabi-gcc` and Clang the processor and ABI.
+    std::string_view bare_options{};
+
+    constexpr bool is_bare() const { return !bare_options.empty(); }
 };
 
 inline constexpr architecture x86_64{
@@ -68,5 +75,24 @@ inline constexpr architecture riscv64{.triple = "riscv64",
                                       .link_register = "ra",
                                       .boxes_floats = true,
                                       .extends_arguments = true};
+
+/// The emulator gives no signals to a Cortex-M, so Thumb code runs on a larger processor. The
+/// assembler vouches that it has only the instructions of its own architecture.
+constexpr architecture thumb(std::string_view triple, std::string_view options) {
+    return {.triple = triple,
+            .emulator = "qemu-arm -cpu max",
+            .register_bits = 32,
+            .first_general = "r0",
+            .first_float = "s0",
+            .bank_size = 15,
+            .stack_pointer = "sp",
+            .link_register = "lr",
+            .flags = {{{"NF", 31}, {"ZF", 30}, {"CF", 29}, {"VF", 28}}},
+            .extends_arguments = true,
+            .float_bank_size = 32,
+            .float_bits = 32,
+            .code_address_bits = 1,
+            .bare_options = options};
+}
 
 } // namespace harness

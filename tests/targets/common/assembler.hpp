@@ -7,6 +7,7 @@
 #include <cstring>
 #include <map>
 #include <set>
+#include <ctisel/emit/encoding_values.hpp>
 
 namespace harness {
 
@@ -20,6 +21,7 @@ public:
             tested, random_,
             {.label_count = 2, .symbol_count = std::size(symbols), .tries_misfits = true});
         for (std::size_t number = 0; number < tested.facts.target.instructions.size; ++number) {
+            if (is_padding(*tested.facts.target.instructions[number])) continue;
             const std::string name(tested.facts.target.instructions[number]->name.view());
             for (std::size_t found = 0, tries = 0; found < count_for_each; ++tries) {
                 if (tries == 1000 * count_for_each)
@@ -70,6 +72,11 @@ private:
     static constexpr std::uint64_t code_address = 0x20000000;
     static constexpr std::uint64_t symbols[] = {0x1FFF5678, 0x2009ABCC, 0x1A5A5A5C, 0x75A5A5A4};
     static constexpr char padding = '\xcc';
+
+    /// It has no bytes where a sample starts. The samples of pooled constants include it.
+    static bool is_padding(const instruction_model& instruction) {
+        return instruction.operands.size == 0 && has_padding(*instruction.encoding);
+    }
 
     /// A branch has a random number of other instructions between it and its label.
     bool add_sample(const std::string& name, opcode instruction, std::vector<operand> operands) {
@@ -123,7 +130,7 @@ private:
         alone.emit(instruction, operands);
         const std::string text = tested_.print(alone, ".L");
         if (text.find("sym") != std::string::npos) return {};
-        const std::size_t start = text.rfind(' ') + 1;
+        const std::size_t start = text.rfind(' ', text.find("__")) + 1;
         return text.substr(start, text.find('\n', start) - start);
     }
 

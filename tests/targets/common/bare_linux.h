@@ -27,6 +27,25 @@ void return_from_signal(void);
 #define RESTORER 0x04000000, (word)return_from_signal
 static void flush_code(word start, word size) {}
 
+#elif defined(__arm__)
+
+enum { call_read = 3, call_write = 4, call_mmap = 192, call_sigaction = 174, call_sigaltstack = 186,
+       call_setitimer = 104, call_clone = 120, call_exit = 248, bank_size = 32 };
+static const word flag_bits = 0xf0000000;
+static word no_register;
+#define GENERAL(n) (*((n) < 15 ? AT(32) + (n) : &no_register))
+#define FLOAT(n) AT(240)[n]
+#define STACK_POINTER GENERAL(13)
+#define NEXT_INSTRUCTION AT(92)[0]
+#define FLAGS AT(96)[0]
+#define RESTORER 0, 0
+// The number goes in r7, which a compiler may keep as its frame pointer.
+__attribute__((naked, noinline)) static word system_call(word n, word a, word b, word c, word d) {
+    __asm__(".syntax unified; push {r4, r5, r7, lr}; movs r7, r0; movs r0, r1; movs r1, r2; movs r2, r3;"
+            "ldr r3, [sp, #16]; movs r5, #0; mvns r4, r5; svc 0; pop {r4, r5, r7, pc}");
+}
+static void flush_code(word start, word size) { system_call(0xf0002, start, start + size, 0, 0); }
+
 #else
 
 enum { call_read = 63, call_write = 64, call_mmap = 222, call_sigaction = 134,
@@ -66,6 +85,7 @@ static void flush_code(word start, word size) { __asm__ volatile("fence.i" : : :
 #endif
 #endif
 
+#ifdef SYSTEM_CALL
 #define BIND(N, RESULT, A, B, C, D, E, F)                                                          \
     register word in_n __asm__(N) = n, in_a __asm__(A) = a, in_b __asm__(B) = b,                   \
                        in_c __asm__(C) = c, in_d __asm__(D) = d, in_e __asm__(E) = (word)-1,       \
@@ -79,6 +99,7 @@ static word system_call(word n, word a, word b, word c, word d) {
                      : CLOBBERED);
     return result;
 }
+#endif
 
 static void require(int condition, word status) {
     if (!condition) system_call(call_exit, status, 0, 0, 0);

@@ -1,4 +1,4 @@
-// Calls between our code and Clang's, in both directions, with random signatures.
+// Calls between our code and a C compiler's, in both directions, with random signatures.
 //
 // C calls our relay, which calls C twice and returns the second result. Clang seldom leaves junk
 // above a narrow value. So where the ABI allows that, the C side is declared with a whole register
@@ -139,8 +139,9 @@ private:
             checks.insert(0, "__builtin_va_list rest; __builtin_va_start(rest, p" +
                                  std::to_string(named - 1) + ");\n");
         }
-        const bool keeps_frame_pointer = random_.one_in(2);
-        if (keeps_frame_pointer) checks += walk_frames(kind == call_kind::tail ? 1 : 2);
+        const bool keeps_frame_pointer = random_.one_in(2) && program_.tested.calls.frame_pointer != absent;
+        // GCC cannot walk Thumb's frames.
+        if (keeps_frame_pointer && !program_.tested.isa.is_bare()) checks += walk_frames(kind == call_kind::tail ? 1 : 2);
 
         const c_value& first = values[0];
         program_.declarations += first.taken_type + " relay" + number + "(" + own + ");\n" +
@@ -177,6 +178,7 @@ private:
 void check_calls(call_kind kind) {
     for (const subject& tested : subjects()) {
         INFO(tested.name);
+        if (kind == call_kind::tail && !tested.has_tail_calls()) continue;
         CHECK(random_calls(tested).run(kind) == 0);
     }
 }

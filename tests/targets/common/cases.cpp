@@ -41,12 +41,18 @@ void compare_with_assembler(const subject& tested, std::size_t count_for_each) {
               << count_for_each << " samples of each assembled\n";
 }
 
-/// All but the calls of library routines, whose meaning is that of the routine.
+bool has_meaning(const instruction_model& instruction) {
+    return instruction.has_meaning || instruction.pattern->kind == word::pattern;
+}
+
+/// All but the calls of library routines, whose meaning is that of the routine, and those that have
+/// no meaning: register lists, and the parts of a pool.
 std::vector<pairing> runnable_instructions(const subject& tested) {
     std::vector<pairing> all;
     for (std::size_t number = 0; number < tested.facts.target.instructions.size; ++number)
         if (const instruction_traits& traits = tested.tables[opcode_at(number)];
-            !traits.is_call || traits.is_variadic)
+            (!traits.is_call || traits.is_variadic) &&
+            has_meaning(*tested.facts.target.instructions[number]))
             all.push_back({number, number});
     return all;
 }
@@ -185,12 +191,24 @@ TEST_CASE("every claim of the convention passes its tests") {
         std::size_t claims = 0;
         claim_finder(tested.facts, tested.convention, [&](const convention_claim& claim) {
             const rule_test test = test_rule(tested.facts, claim, 500);
+            if (test.obstacle != obstacle::none && is_waived(claim, tag::untested_rule)) return;
             INFO(name_of(claim).view() << ": " << describe(test.difference).view());
             CHECK(describe(test.obstacle) == describe(obstacle::none));
             CHECK_FALSE(test.failed());
             ++claims;
         }).run();
         CHECK(claims >= 10);
+    });
+}
+
+TEST_CASE("every peephole and short form passes its tests") {
+    for_each_subject([](const subject& tested) {
+        for (const peephole_model* each : tested.peepholes) {
+            const rule_test test = test_rule(tested.facts, *each, 500);
+            INFO(test.rule.view() << ": " << describe(test.difference).view());
+            CHECK(describe(test.obstacle) == describe(obstacle::none));
+            CHECK_FALSE(test.failed());
+        }
     });
 }
 

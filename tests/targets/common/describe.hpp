@@ -3,7 +3,7 @@
 
 #include "targets/common/subject.hpp"
 #include <algorithm>
-#include <ctisel/backend.hpp>
+#include <ctisel/finalize.hpp>
 #include <ctisel/cache.hpp>
 #include <ctisel/linking.hpp>
 #include <ctisel/semantics/target_facts.hpp>
@@ -11,21 +11,21 @@
 
 namespace harness {
 
-template <class Target>
-selected_code select_with(const graph& ir, const ctisel::select_options& options) {
-    std::vector<ctisel::scratch_cell<Target, graph>> scratch(ir.size());
+template <class Target, class Ir = graph>
+selected_code select_with(const Ir& ir, const ctisel::select_options& options) {
+    std::vector<ctisel::scratch_cell<Target, Ir>> scratch(ir.size());
     selected_code list;
     list.outcome = ctisel::select<Target>(ir, list, std::span(scratch), options);
     return list;
 }
 
-template <class Target>
-selected_code select_cached_with(const graph& ir, const ctisel::select_options& options) {
+template <class Target, class Ir = graph>
+selected_code select_cached_with(const Ir& ir, const ctisel::select_options& options) {
     static std::vector<std::byte> memory(2 << 20);
     static ctisel::selection_cache caches[] = {
         ctisel::selection_cache(std::span(memory).first(1 << 20)),
         ctisel::selection_cache(std::span(memory).last(1 << 20))};
-    std::vector<ctisel::cached_scratch_cell<Target, graph>> scratch(ir.size());
+    std::vector<ctisel::cached_scratch_cell<Target, Ir>> scratch(ir.size());
     selected_code list;
     code& sink = list; // A sink that hears of rules would not be served from tiles.
     list.outcome = ctisel::select<Target>(ir, sink, scratch,
@@ -41,6 +41,15 @@ inline ctisel::arena memory_for(const code& list) {
 }
 
 template <class Target>
+bool has_joined_register(const code& list) {
+    for (std::size_t i = 0; i < list.size(); ++i)
+        for (const ctisel::operand& each : list[i].operands)
+            if (each.is_register() && ctisel::tables<Target>.classes[each.register_class].span > 1)
+                return true;
+    return false;
+}
+
+template <class Target>
 allocated_code allocate_with(const code& list, const ctisel::function_info& function,
                              allocator_kind kind) {
     allocated_code allocated;
@@ -48,11 +57,33 @@ allocated_code allocate_with(const code& list, const ctisel::function_info& func
                             ? ctisel::allocate<Target, ctisel::allocator::quick>(
                                   list, function, allocated, memory_for(list))
                             : ctisel::allocate<Target>(list, function, allocated, memory_for(list));
-    return allocated;
+    // Only the thorough allocator takes joined registers.
+    if (kind == allocator_kind::quick && has_joined_register<Target>(list))
+        return allocate_with<Target>(list, function, allocator_kind::thorough);
+    if (!allocated.outcome) return allocated;
+    allocated_code finished;
+    finished.outcome = allocated.outcome;
+    const ctisel::finalized done =
+        ctisel::finalize<Target>(allocated, finished, memory_for(allocated),
+                                 {ctisel::objective::size, function.reserved, function.callees});
+    if (!done) throw std::runtime_error(std::string(describe(done.error)));
+    finished.outcome.label_count = ctisel::detail::code_view(finished).highest_label() + 1;
+    return finished;
+}
+
+/// Code that is only selected is left alone, since its labels need not have blocks.
+template <class Target>
+code with_constants_placed(const code& list) {
+    if (ctisel::detail::post_ra::find_malformed(list, ctisel::tables<Target>) != list.size())
+        return list;
+    code placed;
+    ctisel::detail::post_ra::write<Target>(list, placed, static_cast<void*>(nullptr));
+    return placed;
 }
 
 template <class Target>
-binary encode_with(const code& list) {
+binary encode_with(const code& given) {
+    const code list = with_constants_placed<Target>(given);
     binary out{{},
                std::vector<std::byte>(64 * list.size() + 1024),
                std::vector<ctisel::relocation>(2 * list.size()),
@@ -60,6 +91,7 @@ binary encode_with(const code& list) {
     std::vector<std::byte> memory(64 * list.size() + 1024);
     out.outcome = ctisel::encode<Target>(list, out.bytes, out.relocations, ctisel::arena(memory),
                                          out.block_offsets);
+    out.block_offsets.resize(given.blocks().size());
     out.bytes.resize(out.outcome.size);
     out.relocations.resize(out.outcome.relocation_count);
     return out;
@@ -75,7 +107,7 @@ template <class Target>
 std::string print_with(const code& list, const std::string& label_prefix) {
     std::string text;
     const auto write = [&](std::string_view piece) { text += piece; };
-    if (!ctisel::print<Target>(list, write, prefixed_labels{label_prefix}))
+    if (!ctisel::print<Target>(with_constants_placed<Target>(list), write, prefixed_labels{label_prefix}))
         throw std::runtime_error("malformed instructions: " + text);
     return text;
 }
@@ -97,11 +129,13 @@ subject describe(std::string_view name, const architecture& isa,
             ctisel::convention_of<Target>,
             rules,
             select_with<Target>,
+            select_with<Target>,
             allocate_with<Target>,
             encode_with<Target>,
             print_with<Target>,
             select_cached_with<Target>,
-            ctisel::object_format_of<Target>};
+            ctisel::object_format_of<Target>,
+ {ctisel::detail::peepholes_of<Target>.items, ctisel::detail::peepholes_of<Target>.size}};
 }
 
 } // namespace harness

@@ -54,8 +54,7 @@ std::string assemble(const subject& tested, const std::string& text) {
     return folder.read("image");
 }
 
-void compare_beyond_reach(const subject& tested, std::size_t number, luck& random) {
-    const term& longer = *tested.facts.target.instructions[number]->other_assembly;
+void compare_beyond_reach(const subject& tested, std::size_t number, const term& longer, luck& random) {
     const opcode trap = trap_of(tested);
     code one_trap;
     one_trap.emit(trap, {});
@@ -73,7 +72,7 @@ void compare_beyond_reach(const subject& tested, std::size_t number, luck& rando
 
     const bool goes_back = random.one_in(2);
     const std::size_t traps =
-        static_cast<std::size_t>(longer.children[0]->value + 32) / trap_bytes.size();
+        static_cast<std::size_t>(longer.children[1]->value + 32) / trap_bytes.size();
     const code list = across(trap, opcode_at(number), operands, traps, goes_back);
     const std::string text =
         with_run_folded(tested.print(list, ".L"), tested.print(one_trap, ".L"), traps, trap_bytes);
@@ -89,13 +88,15 @@ TEST_CASE("the text of a far branch assembles to the encoder's bytes", "[.assemb
         luck random(1);
         const auto& instructions = tested.facts.target.instructions;
         for (std::size_t number = 0; number < instructions.size; ++number) {
-            const bool is_relaxed = mentions_relaxed(*instructions[number]->encoding);
-            const bool has_far_text =
-                instructions[number]->other_assembly->kind == word::far_assembly;
-            INFO(instructions[number]->name.view());
-            // An assembler for x86-64 relaxes every branch itself.
-            CHECK(has_far_text == (is_relaxed && !tested.isa.has_several_encodings));
-            if (has_far_text) compare_beyond_reach(tested, number, random);
+            const instruction_model& each = *instructions[number];
+            const bool has_far_text = each.other_assembly->kind == word::far_assembly;
+            INFO(each.name.view());
+            // An assembler for x86-64 relaxes every branch itself, and one for Arm relaxes some.
+            if (!tested.isa.is_bare())
+                CHECK(has_far_text == (mentions_relaxed(*each.encoding) && !tested.isa.has_several_encodings));
+            for_each_attribute(*each.syntax, word::far_assembly, [&](const term& longer) {
+                compare_beyond_reach(tested, number, longer, random);
+            });
         }
     }
 }

@@ -60,6 +60,8 @@ private:
     static constexpr std::uint64_t middle = data_address + 32;
     static constexpr std::uint64_t landing = code_address + 240; ///< Where calls and returns go.
 
+    std::uint64_t entry() const { return landing | tested_.isa.code_address_bits; }
+
     bool goes_away() const { return traits_.is_call || traits_.is_return; }
     bool can_set(const operand& input) const {
         return input.is_register() && !input.is_output && !registers_.is_float(input.id) &&
@@ -80,10 +82,10 @@ private:
             registers_.in(start, unit) = random.value() & registers_.mask(unit);
         start.stack_pointer = middle;
         start.flags = random.bits();
-        start.data.fill(goes_away() ? landing : random.value());
+        start.data.fill(goes_away() ? entry() : random.value());
         const bool names_callee =
             goes_away() && !operands_.empty() && operands_[0].kind == operand_kind::symbol;
-        symbol_ = names_callee ? landing : middle;
+        symbol_ = names_callee ? entry() : middle;
         for (const operand& each : operands_)
             if (tested_.isa.boxes_floats && each.is_register() && registers_.is_float(each.id) &&
                 tested_.tables.classes[each.register_class].bits == 32)
@@ -97,28 +99,28 @@ private:
                 registers_.in(start, each.id) = static_cast<std::uint64_t>(canonical_constant(
                     static_cast<std::int64_t>(registers_.in(start, each.id)), 32));
         if (traits_.is_return && registers_.link != absent)
-            registers_.in(start, registers_.link) = landing;
+            registers_.in(start, registers_.link) = entry();
         if (traits_.is_variadic && !operands_.empty() && can_set(operands_[traits_.output_count]))
             registers_.in(start, operands_[traits_.output_count].id) =
-                goes_away() ? landing : random.below(label_count);
+                goes_away() ? entry() : random.below(label_count);
     }
 
     /// Adjusts one operand until the meaning says that the instruction stays within the probe.
     bool aim_at_data(luck& random) {
         // What has a side effect may be atomic, and then needs an aligned address.
-        const bool is_aligned = goes_away() || traits_.has_side_effects;
+        const bool is_aligned = goes_away() || traits_.has_side_effects || tested_.isa.is_bare();
         const std::uint64_t wanted = middle + (is_aligned ? 0 : random.below(4) / 3);
         const auto miss = [&]() -> std::uint64_t {
             const semantics::step_result step = by_meaning(0).step(code_, operands_);
             for (const std::uint64_t address : step.addresses)
                 if (address - data_address > sizeof start.data - 8 ||
-                    (is_aligned && address % 8 != 0))
+                    (is_aligned && address % (tested_.isa.register_bits / 8) != 0))
                     return wanted - address;
             if (step.end == semantics::step_end::used_table)
                 return step.destination < label_count ? 0 : 1;
             const bool calls = step.end == semantics::step_end::called ||
                                step.end == semantics::step_end::tail_called;
-            return calls ? landing - step.destination : 0;
+            return calls ? entry() - step.destination : 0;
         };
         const std::uint64_t gap = miss();
         if (gap == 0) return true;
@@ -177,7 +179,7 @@ private:
         if (encoded.bytes.size() > landing - code_address) throw std::runtime_error("long code");
         blocks_ = encoded.block_offsets;
         std::ranges::copy(encoded.bytes, start.code.begin());
-        std::copy(encoded.bytes.begin() + blocks_.back(), encoded.bytes.end(),
+        std::copy(encoded.bytes.begin() + blocks_[1], encoded.bytes.begin() + blocks_[2],
                   start.code.begin() + (landing - code_address));
         return true;
     }

@@ -44,6 +44,11 @@ private:
     }
     void ret(dag_value result) { make(id::ret, type_id::none, {result}); }
 
+    void jump_out(dag_value passed) {
+        if (!tested_.has_tail_calls()) return ret(make(id::call, int32, {address("outside"), passed}));
+        make(id::tail_call, type_id::none, {address("outside"), passed});
+    }
+
     void add_data() {
         constexpr std::int32_t seven[] = {7};
         object_.define(object_.declare("counter"), {.bytes = std::as_bytes(std::span(seven))});
@@ -117,7 +122,7 @@ private:
         define("bump");
 
         const dag_value passed = ir_.leaf(id::argument, int32, 0);
-        make(id::tail_call, type_id::none, {address("outside"), passed});
+        jump_out(passed);
         define(object_.declare("jump_out"), {int32});
 
         const std::uint32_t replaceable = object_.declare("replaceable", linkage::weak);
@@ -128,7 +133,7 @@ private:
         ret(make(id::urem, int64,
                  {ir_.leaf(id::argument, int64, 0), ir_.leaf(id::argument, int64, 1)}));
         define(object_.declare("modulo"), {int64, int64});
-        make(id::tail_call, type_id::none, {address("outside"), ir_.leaf(id::argument, int32, 0)});
+        jump_out(ir_.leaf(id::argument, int32, 0));
         define(object_.declare("jump_outside"), {int32});
         ret(make(id::atomic_compare_exchange, int64,
                  {ir_.leaf(id::argument, offered_.pointer, 0), number(0, int64),
@@ -228,10 +233,34 @@ private:
     std::string clang_;
 };
 
+/// A system without Linux has only static programs, and no exceptions.
+void link_bare_program(const subject& tested) {
+    INFO(tested.name);
+    const work_folder folder;
+    const std::string gcc = bare_gcc(tested.isa) + " -O1 -fno-exceptions -nostdlib ";
+    folder.write("ours.o", sample_object(tested, allocator_kind::thorough).bytes());
+    folder.run(gcc + "-c '" LINKED_PROGRAM "/outside.c' '" LINKED_PROGRAM "/main.cc'");
+    for (const char* linker : {"arm-none-eabi-ld", "ld.lld-19"}) {
+        folder.run(linker + (" --fatal-warnings -z noexecstack main.o ours.o outside.o" + bare_libraries(tested.isa)) + " -o static");
+        folder.run("(" + command_for(tested.isa, "static") + "; echo $? > status)");
+        CHECK(std::stoi(folder.read("status")) == 0);
+    }
+    // The attributes tell the linker how floats are passed.
+    const bool is_hard = tested.isa.bare_options.ends_with("hard");
+    folder.run("arm-none-eabi-gcc -mcpu=cortex-m7 -c '" LINKED_PROGRAM "/outside.c' -o other.o -mfloat-abi=" +
+               std::string(is_hard ? "soft" : "hard"));
+    folder.run("(! arm-none-eabi-ld -r other.o ours.o -o mixed.o 2> refusal)");
+    CHECK(folder.read("refusal").find("VFP register arguments") != std::string::npos);
+}
+
 } // namespace
 
 TEST_CASE("an object links with Clang's code, and exceptions pass through it", "[.linkers]") {
     for (const subject& tested : subjects()) {
+        if (tested.isa.is_bare()) {
+            link_bare_program(tested);
+            continue;
+        }
         const linked_programs programs(tested);
         for (const bool is_gnu : {true, false}) {
             const std::string linker = is_gnu ? programs.gnu_linker() : "ld.lld-19";

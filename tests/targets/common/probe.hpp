@@ -35,13 +35,28 @@ inline bool runs_natively(const architecture& isa) {
 #endif
 }
 
+/// The command for GCC on a system without Linux.
+inline std::string bare_gcc(const architecture& isa) {
+    return "arm-none-eabi-gcc -mthumb " + std::string(isa.bare_options);
+}
+
+/// That system's own routines, as arguments of a linker.
+inline std::string bare_libraries(const architecture& isa) {
+    std::string paths;
+    if (isa.is_bare())
+        for (const char* name : {"libm.a", "libc.a", "libgcc.a"})
+            paths += " $(" + bare_gcc(isa) + " -print-file-name=" + name + ")";
+    return paths;
+}
+
 /// Builds the program `name` in the folder, from sources that need no libc.
 inline void build_bare_program(const work_folder& folder, const architecture& isa,
                                const std::string& name, const std::string& arguments) {
-    folder.run("clang-19 --target=" + std::string(isa.triple) +
-               "-linux-gnu -O1 -ffreestanding -fno-pic -nostdlib -static --ld-path=ld.lld-19"
+    const std::string system = isa.is_bare() ? "-none-eabi " + std::string(isa.bare_options) : "-linux-gnu";
+    folder.run("clang-19 --target=" + std::string(isa.triple) + system +
+               " -O1 -ffreestanding -fno-pic -nostdlib -static --ld-path=ld.lld-19"
                " -Wl,--no-relax " +
-               arguments + " -o " + name);
+               arguments + bare_libraries(isa) + " -o " + name);
 }
 
 /// The shell command that runs it.

@@ -23,7 +23,7 @@ inline bool has_table(const instruction_traits& traits) {
 inline opcode trap_of(const subject& tested) {
     graph ir;
     ir.add(operation_id::trap, type_id::none, {});
-    const selected_code list = tested.select(ir, {});
+    const selected_code list = tested.select_as_given(ir, {});
     if (!list.outcome || list.size() != 1) throw std::runtime_error("op::trap is not selected");
     return list[0].code;
 }

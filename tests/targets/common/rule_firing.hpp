@@ -41,7 +41,7 @@ private:
     /// A function only counts if the rule that it was made for applies, so every hit is checked.
     void try_function(const test_function& function, const select_options& options,
                       const std::size_t& own_hits) {
-        const selected_code list = tested_.select(function.ir, options);
+        const selected_code list = tested_.select_as_given(function.ir, options);
         if (!list.outcome) return;
         std::vector<std::size_t*> counts;
         for (const std::size_t number : list.applied)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "targets/common/architectures.hpp"
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/code/frame_event.hpp>
@@ -19,6 +20,7 @@
 
 namespace ctisel::inline v1::detail {
 struct convention_model;
+struct peephole_model;
 namespace semantics {
 struct target_facts;
 }
@@ -46,6 +48,8 @@ struct allocated_code : code {
         event.offset = static_cast<std::uint32_t>(size());
         events.push_back(event);
     }
+
+    std::span<const ctisel::frame_event> frame_events() const { return events; }
 };
 
 struct binary {
@@ -72,7 +76,10 @@ struct subject {
     const ctisel::machine_tables& tables;
     const ctisel::convention_tables& calls; ///< The convention, as the allocator reads it.
     std::vector<rule_name> rules;
+    /// A target that lists expansions has its IR legalised first, except by `select_as_given`.
     selected_code (*select)(const graph& ir, const ctisel::select_options& options);
+    selected_code (*select_as_given)(const graph& ir, const ctisel::select_options& options);
+    /// It also finalizes the code. `encode` and `print` place the constants of any other code.
     allocated_code (*allocate)(const code& list, const ctisel::function_info& function,
                                allocator_kind kind);
     binary (*encode)(const code& list);
@@ -81,7 +88,16 @@ struct subject {
     /// The same as `select` with a cache, which lasts. It does not record the rules.
     selected_code (*select_cached)(const graph& ir, const ctisel::select_options& options);
     const ctisel::object_format& format;
+    std::span<const ctisel::detail::peephole_model* const> peepholes;
+    /// Random programs break what these promise.
+    ctisel::feature_set unsafe_features{};
     std::string_view clang_options{}; ///< For C code with the same ABI, besides the triple.
+
+    bool has_tail_calls() const {
+        return std::ranges::any_of(tables.instructions, [](const ctisel::instruction_traits& each) {
+            return each.is_call && each.is_return;
+        });
+    }
 };
 
 /// Each test program defines this: the targets that the shared cases run on.

@@ -164,6 +164,7 @@ TEST_CASE("the address of a label to which nothing leads can be encoded") {
 
 TEST_CASE("a tail call needs room for its stack arguments") {
     for_each_program([](mixed_program& program, type_id pointer) {
+        if (!program.tested.has_tail_calls()) return;
         word_graph ir(program);
         ir.perform(tail_call, std::vector(1 + 12, ir.leaf_of(argument, 0)));
         for (const allocator_kind kind : both_allocators) {
@@ -176,7 +177,9 @@ TEST_CASE("a tail call needs room for its stack arguments") {
 
 TEST_CASE("a register that is written cannot also be a constant") {
     for_each_program([](mixed_program& program, type_id pointer) {
-        const register_unit unit = program.offered.preserved.first();
+        register_unit unit = absent;
+        for (const register_unit each : program.offered.preserved)
+            if (unit == absent && program.offered.can_read(each, pointer)) unit = each;
         const function_info pinning{.reserved = register_set::of(unit)};
         const auto swapping = [&](bool reads) {
             word_graph ir(program);

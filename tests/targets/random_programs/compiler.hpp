@@ -4,7 +4,6 @@
 #include "harness/same_code.hpp"
 #include "targets/random_programs/runner.hpp"
 #include "targets/random_programs/through_builder.hpp"
-#include <ctisel/targets/riscv/routines.hpp>
 
 namespace harness::random_programs {
 
@@ -101,6 +100,8 @@ private:
         std::vector<std::byte> image;
         std::vector<std::uint64_t> starts;
         for (const binary& each : binaries) {
+            if (tested_.isa.is_bare()) 
+ image.resize(image.size() + (0 - image.size()) % tested_.format.code_alignment);
             starts.push_back(program_address + image.size());
             image.insert(image.end(), each.bytes.begin(), each.bytes.end());
         }
@@ -108,9 +109,9 @@ private:
         const auto address_of = [&](std::uint32_t symbol) {
             if (symbol == data_symbol) return program_data_address;
             if (symbol == scrambler_symbol) return machine_.address_of("scramble");
-            if (symbol >= riscv::first_routine)
-                return machine_.address_of(riscv::routine_name(symbol));
-            return starts.at(symbol - std::size_t{first_function_symbol});
+            if (symbol >= tested_.format.first_routine)
+                return machine_.address_of(tested_.format.routine_name(symbol));
+            return starts.at(symbol - std::size_t{first_function_symbol}) | tested_.isa.code_address_bits;
         };
         for (std::size_t i = 0; i < binaries.size(); ++i)
             for (const relocation& each : binaries[i].relocations)

@@ -159,10 +159,11 @@ private:
 
     void write_return() {
         const std::size_t next = number_ + 1;
-        if (next < whole_.functions.size() && can_take_over(whole_.functions[next]) &&
+        const bool may_leave = offered_.tested.has_tail_calls();
+        if (may_leave && next < whole_.functions.size() && can_take_over(whole_.functions[next]) &&
             !random_.one_in(4))
             return write_call(next, op::tail_call);
-        if (out_.made.results.empty() && random_.one_in(4)) {
+        if (may_leave && out_.made.results.empty() && random_.one_in(4)) {
             out_.add(op::tail_call, {}, {address_of(scrambler_symbol)});
         } else {
             out_.add(op::ret, {}, settled_operands(out_.made.results));
@@ -332,7 +333,7 @@ struct generated_program : program {
 inline generated_program generate(const repertoire& offered, std::uint64_t seed) {
     luck random(seed);
     generated_program made;
-    made.features = random.features(offered.tested.facts.target.features);
+    made.features = random.features(offered.tested.facts.target.features) - offered.tested.unsafe_features;
     const std::size_t share = random.one_in(2) ? 0 : 1 + random.below(4);
     for (const register_unit unit : offered.preserved)
         if (random.below(4) < share) made.reserved |= register_set::of(unit);
@@ -357,7 +358,7 @@ inline generated_program generate(const repertoire& offered, std::uint64_t seed)
     }
     for (function& each : made.functions)
         each.keeps_frame_pointer =
-            !made.reserved.contains(offered.tested.calls.frame_pointer) && random.one_in(3);
+offered.tested.calls.frame_pointer != absent && !made.reserved.contains(offered.tested.calls.frame_pointer) && random.one_in(3);
     for (std::size_t i = 0; i < made.functions.size(); ++i) {
         function_generator generator(offered, made, i, random);
         generator.run();

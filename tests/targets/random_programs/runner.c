@@ -21,10 +21,20 @@ enum { pushed_bytes = 8 };
 #define TRAP "udf 0"
 #define RETURN_ADDRESS GENERAL(30)
 enum { pushed_bytes = 0 };
+#elif defined(__arm__)
+#define TRAP "udf #0"
+#define RETURN_ADDRESS GENERAL(14)
+enum { pushed_bytes = 0 };
 #else
 #define TRAP "unimp"
 #define RETURN_ADDRESS GENERAL(1)
 enum { pushed_bytes = 0 };
+#endif
+
+#ifdef __arm__
+enum { thumb_bit = 1, stack_alignment = 8 };
+#else
+enum { thumb_bit = 0, stack_alignment = 16 };
 #endif
 
 // The handler does the work of these two.
@@ -52,7 +62,7 @@ static void start_next(char* context) {
     // Whatever a program reads from the stack before writing it should not depend on earlier ones.
     for (volatile u64* at = (u64*)(stack_start - 2048); at != (u64*)stack_start; ++at) *at = 0xdeadbeefdeadbeef;
     STACK_POINTER = stack_start - pushed_bytes;
-    RETURN_ADDRESS = (word)finish;
+    RETURN_ADDRESS = (word)finish | thumb_bit;
     NEXT_INSTRUCTION = code_address;
     ticks = 0;
 }
@@ -74,7 +84,7 @@ static void scramble_and_return(char* context) {
         if ((current.preserved_floats >> n & 1) == 0) FLOAT(n) = ~current.floats[n];
     }
     STACK_POINTER = stack;
-    NEXT_INSTRUCTION = back;
+    NEXT_INSTRUCTION = back & ~(word)thumb_bit;
 }
 
 static enum ending ending_of(int signal, char* context) {
@@ -88,8 +98,7 @@ static enum ending ending_of(int signal, char* context) {
 static void on_signal(int signal, void* information, char* context) {
     (void)information;
     if (signal == timer_signal && (!has_started || ++ticks < 3)) return;
-    // Every bundled convention aligns the stack to 16 bytes before a call.
-    const int is_aligned = (STACK_POINTER + pushed_bytes) % 16 == 0;
+    const int is_aligned = (STACK_POINTER + pushed_bytes) % stack_alignment == 0;
     if (signal != timer_signal && NEXT_INSTRUCTION == (word)scramble && is_aligned)
         return scramble_and_return(context);
     if (has_started) report(ending_of(signal, context), context);
@@ -107,6 +116,10 @@ void _start(void) {
     require(system_call(call_setitimer, cpu_time, (word)every_tenth_of_a_second, 0, 0) == 0, 1);
     __builtin_trap();
 }
+
+#ifdef __arm__
+#include "arm_routines.h"
+#endif
 
 #ifdef __riscv
 #include "riscv_routines.h"

@@ -32,9 +32,11 @@ public:
 
     runner(const repertoire& offered, const data_image& data)
         : isa_(offered.tested.isa), places_(offered.tested) {
-        build_bare_program(folder_, isa_, "runner",
-                           "-Wl,--image-base=0x20000000 '" RUNNER_SOURCE "'");
-        folder_.run("llvm-nm-19 runner > symbols");
+        std::string arguments = "-Wl,--image-base=0x20000000 '" RUNNER_SOURCE "'";
+        for (const std::string_view each : offered.tested.format.routine_names)
+            if (isa_.is_bare()) arguments += " -Wl,-u," + std::string(each);
+        build_bare_program(folder_, isa_, "runner", arguments);
+        folder_.run("llvm-nm-19 --defined-only runner > symbols");
         std::istringstream symbols(folder_.read("symbols"));
         for (std::string address, kind, name; symbols >> address >> kind >> name;)
             addresses_[name] = std::stoull(address, nullptr, 16);
@@ -54,7 +56,7 @@ public:
         const auto found = addresses_.find(std::string(routine));
         if (found == addresses_.end())
             throw std::runtime_error("the runner lacks " + std::string(routine));
-        return found->second;
+        return found->second | isa_.code_address_bits;
     }
 
     bool has_kept(const runner_state& state, register_unit unit) const {

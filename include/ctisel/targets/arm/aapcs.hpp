@@ -29,7 +29,7 @@ using narrow_far_move = borrowing_in_ip<r0, emit<LDR_CONSTANT<X>, r0, Bytes>, em
 
 template <class X>
 using narrow_moves = group<link_register<SAVED, "lr">, callee_saved<LOW, "r4", "r5", "r6", "r7">, slot_alignment<4>,
-    to_copy<SAVED, emit<tMOV, arg<0>, arg<1>>>, to_copy<LOW, emit<tMOV, arg<0>, arg<1>>>,
+    to_copy<LOW, emit<tMOV, arg<0>, arg<1>>>, to_copy<SAVED, emit<tMOV, arg<0>, arg<1>>>,
     to_spill<LOW, range<0, 1020>, emit<tSTRsp, arg<1>, arg<0>>>,
     to_spill<LOW, only_for<FIRST>, narrow_far_spill<X, r1>>, to_spill<LOW, narrow_far_spill<X, r0>>,
     to_reload<LOW, range<0, 1020>, emit<tLDRsp, arg<0>, arg<1>>>,

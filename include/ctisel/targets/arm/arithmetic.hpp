@@ -27,6 +27,10 @@ using narrow_rules = rules<
 using low_mask = imm<"mask", i32, range<0x1FF, INT32_MAX>, where<op::eq<op::bit_and<self, op::add<self, lit<1>>>, lit<0>>>>;
 using any_low_mask = imm<"mask", i32, range<1, INT32_MAX>, where<op::eq<op::bit_and<self, op::add<self, lit<1>>>, lit<0>>>>;
 
+template <template <class...> class Upper, class Multiply>
+using upper_product = lowered<Upper<rn, rm>, emit<Multiply, into<"low", "high">, rn, rm>, yield<temp<"high">>>;
+
+template <class X>
 using wide_rules = rules<
     with_constant<rn, op::add, negative_modified, ri<SUB>, op::neg, priority<1>>, with_constant<rn, op::add, down_to<-4095>, SUBW, op::neg, priority<-1>>,
     with_constant<rn, op::bit_and, inverse_modified, ri<BIC>, op::bit_not, priority<-1>>,
@@ -36,8 +40,7 @@ using wide_rules = rules<
     lowered<op::bit_and<rn, low_mask>, priority<-2>, emit<UBFX, rn, lit<0>, op::popcount<low_mask>>>,
     lowered<op::bit_and<lsr<rn, amount>, any_low_mask>, where<op::sle<op::add<amount, op::popcount<any_low_mask>>, lit<32>>>,
             emit<UBFX, rn, amount, op::popcount<any_low_mask>>>,
-    lowered<op::umul_high<rn, rm>, emit<UMULL, into<"low", "high">, rn, rm>, yield<temp<"high">>>,
-    lowered<op::smul_high<rn, rm>, emit<SMULL, into<"low", "high">, rn, rm>, yield<temp<"high">>>,
+    upper_product<op::umul_high, UMULL>, without<X, dsp, upper_product<op::smul_high, SMULL>>,
     shared::byte_swaps<rm, REV>>;
 // clang-format on
 

@@ -9,7 +9,7 @@ namespace ctisel::inline v1::arm {
 // clang-format off
 // `finalize` turns these two into loads from the pool.
 template <class X> struct LDR_CONSTANT : instruction<pseudo, name<"LDR_CONSTANT">, assembly<"ldr $rd, =$k">, bytes<6>, cycles<3>,
-    pattern<set<wd<X>, constant<>>>, priority<-1>> {};
+    pattern<set<wd<X>, any_word>>, priority<-1>> {};
 template <class X> struct LDR_SYMBOL : instruction<pseudo, name<"LDR_SYMBOL">, assembly<"ldr $rd, =$symbol">, bytes<6>, cycles<3>,
     pattern<set<wd<X>, global>>> {};
 
@@ -21,7 +21,7 @@ struct tLDR_LITERAL : instruction<loads_literal<ld>, bytes<2>, encoding<short_li
 struct LDR_LITERAL  : instruction<loads_literal<rd>,
     encoding<relaxed<short_literal<rd>, halfwords<binary<"1111100011011111">, rd, bits<12, literal_offset>>>>> {};
 
-struct DATA_CONSTANT : instruction<pseudo, no_effects, assembly<".word $k">,      operands<constant<>>, encoding<data_word<constant<>>>> {};
+struct DATA_CONSTANT : instruction<pseudo, no_effects, assembly<".word $k">,      operands<any_word>, encoding<data_word<any_word>>> {};
 struct DATA_SYMBOL   : instruction<pseudo, no_effects, assembly<".word $symbol">, operands<global>, encoding<unit<32, field<31, 0, global>>>> {};
 struct ALIGN         : instruction<pseudo, no_effects, assembly<align_text>, bytes<2>, encoding<word_aligned<>>> {};
 
@@ -30,9 +30,9 @@ struct literals : post_ra::constant_pool<post_ra::aligned_by<ALIGN>, post_ra::sk
     post_ra::pooled<LDR_CONSTANT<X>, Load, DATA_CONSTANT, Reach>, post_ra::pooled<LDR_SYMBOL<X>, Load, DATA_SYMBOL, Reach>> {};
 
 /// As one instruction, the allocator can repeat it instead of spilling its result.
-struct MOV32 : instruction<pseudo, assembly<"movw $rd, #$k & 0xffff\nmovt $rd, #$k >> 16 & 0xffff">, bytes<8>, cycles<2>,
-    computes<constant<>>, priority<-2>,
-    encoding<with_imm16<"100100", constant<>>, with_imm16<"101100", op::lshr<constant<>, lit<16>>>>> {};
+struct MOV32 : instruction<pseudo, assembly<"movw $rd, #($k) & 0xffff\nmovt $rd, #($k) >> 16 & 0xffff">, bytes<8>, cycles<2>,
+    computes<any_word>, priority<-2>,
+    encoding<with_imm16<"100100", any_word>, with_imm16<"101100", op::lshr<any_word, lit<16>>>>> {};
 
 using frame_slot = slot<"slot", i32>;
 template <class Rd> using short_slot = halfword<binary<"10101">, Rd, scaled<8, checked<frame_slot, multiple_of<4>>, 2>>;
@@ -46,7 +46,7 @@ struct ADD_SLOT  : instruction<assembly<"add $rd, sp, #$slot">, bytes<3>, comput
 template <class K> using trailing_zeros = op::bit_and<op::ctz<K>, lit<31>>;
 using inverse_byte = constant<range<-256, -1>>;
 using shifted_byte = constant<range<256, INT32_MAX>, where<is_one_byte<self>>>;
-using inverse_modified = constant<where<is_modified<op::bit_not<self>>>>;
+using inverse_modified = constant<signed_bits<32>, where<is_modified<op::bit_not<self>>>>;
 
 template <class X>
 using constants = group<LDR_CONSTANT<X>, LDR_SYMBOL<X>, DATA_CONSTANT, DATA_SYMBOL, ALIGN,

@@ -61,11 +61,11 @@ struct Bcc : instruction<assembly<"b$cc $to">, bytes<2>, pattern<op::branch<cc, 
 template <int Nonzero, class D>
 using compare_word = halfword<binary<"1011">, bits<1, lit<Nonzero>>, binary<"0">, part<D, 6>, binary<"1">, part<D, 5, 1>, ln>;
 
-/// It goes only forwards, and not to the next instruction.
+/// It goes only forwards. It cannot reach the next instruction, so an assembler makes a NOP of that.
 template <fixed_string Mnemonic, fixed_string Opposite, int Nonzero, template <class...> class Predicate>
 using compare_and_branch = instruction<assembly<Mnemonic, " $rn, $to">, bytes<2>, conditional_terminator,
     meaning<op::branch<Predicate<ln, lit<0>>, destination>>, far_assembly<-1, 128, Opposite, " $rn, 1f\nb $to\n1:">,
-    encoding<relaxed<halfword<binary<"10111111">, bits<8, op::add<distance<8>, lit<2>>>>,
+    encoding<relaxed<halfword<binary<"10111111">, bits<8, op::add<checked<distance<8>, one_of<-2>>, lit<2>>>>,
                      compare_word<Nonzero, checked<distance<8>, range<0, 126>>>,
                      group<compare_word<1 - Nonzero, lit<0>>, short_jump<distance<12, 2>>>,
                      group<compare_word<1 - Nonzero, lit<2>>, long_jump<distance<25, 2>>>>>>;

@@ -91,7 +91,7 @@ using double_move = halfwords<binary<"11101100010">, binary<ToCore>, Rt2, Rt, bi
 using double_bits = op::bitcast<i64, vm<fp64>>;
 
 struct VMOVSR  : wide<"vmov $rd, $rm", pattern<set<vd<fp32>, op::bitcast<rm>>>, single_move<"0", vd<fp32>, rm>> {};
-struct VMOVRS  : wide<"vmov $rd, $rm", computes<op::bitcast<vm<fp32>>>,         single_move<"1", vm<fp32>, rd>> {};
+struct VMOVRS  : wide<"vmov $rd, $rm", meaning<set<rd, op::bitcast<i32, vm<fp32>>>>, single_move<"1", vm<fp32>, rd>> {};
 struct VMOVDRR : wide<"vmov $rd, $rn, $rm", meaning<set<vd<fp64>, op::bitcast<f64, expand::from_halves<i64, rn, rm>>>>,
     double_move<"0", vd<fp64>, rn, rm>, cycles<2>> {};
 struct VMOVRRD : wide<"vmov $rd, $rd2, $rm", meaning<set<rd, op::trunc<i32, double_bits>>, set<rd2, expand::upper_half<i32, double_bits>>>,

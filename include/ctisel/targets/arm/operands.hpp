@@ -46,6 +46,7 @@ using global = symbol<"symbol", i32>;
 
 template <class... Guards> using constant = imm<"k", i32, Guards...>;
 template <std::int64_t Highest, unsigned Step = 1> using up_to = constant<range<0, Highest>, multiple_of<Step>>;
+using any_word = constant<signed_bits<32>>;
 using amount = constant<range<1, 31>>;
 
 // The plain and the masking shifts agree on every amount that an immediate may have.

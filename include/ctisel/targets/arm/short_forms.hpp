@@ -27,7 +27,7 @@ using short_forms = group<
     short_form<at_index<STR>, tSTRr>,    short_form<at_index<STRH>, tSTRHr>,  short_form<at_index<STRB>, tSTRBr>,
     short_form<at_index<LDRSH>, tLDRSHr>, short_form<at_index<LDRSB>, tLDRSBr>>;
 
-using k = constant<>;
+using k = any_word;
 
 struct short_negation : peephole<replaces<emit<ri<RSB>, rd, rn, lit<0>>>, emit<tNEGS, rd, rn>> {};
 struct short_reload   : peephole<replaces<emit<at_offset<LDR>, rd, sp, k>>, emit<tLDRsp, rd, k>> {};

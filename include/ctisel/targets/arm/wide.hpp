@@ -15,7 +15,7 @@ template <class K>
 using is_modified = op::bit_or<op::bit_or<op::bit_or<op::ult<K, lit<256>>, is_one_byte<K>>, repeats<K, 0x00010001>>,
                                op::bit_or<repeats<K, 0x01000100, second_byte<K>>, repeats<K, 0x01010101>>>;
 
-using modified = constant<where<is_modified<self>>>;
+using modified = constant<signed_bits<32>, where<is_modified<self>>>;
 
 /// The manual's twelve bits for one.
 template <class K, class U = as_unsigned<K>, class Zeros = op::bit_and<op::clz<U>, lit<31>>>
@@ -186,7 +186,7 @@ struct SMULBB : on_registers<"smulbb $rd, $rn, $rm", computes<op::mul<op::sext16
 template <class... Rows> using three_ways = group<ri<Rows>..., rr<Rows>..., rs<Rows>...>;
 
 using wide_instructions = group<by_lsl, by_lsr, by_asr, by_ror, turned_left,
-    three_ways<AND, ORR, EOR, ADD, SUB, BIC, ORN>, ri<RSB>, rs<RSB>, family<ri, ADDS, SUBS, ADC, SBC, SBCS>,
+    three_ways<AND, ORR, EOR, ADD, SUB, BIC, ORN>, ri<RSB>, rs<RSB>, family<ri, ADDS, SUBS, ADC>,
     family<rr, ADDS, SUBS, ADC, SBC, SBCS>, family<test_i, TST, CMN, CMP>, family<test_r, TST, CMP>, test_s<CMP>,
     MOVi, MVNi, MVNr, MOVW, ADDW, SUBW, LSLi, LSRi, ASRi, RORi, LSLr, LSRr, ASRr, RORr,
     SXTH, UXTH, SXTB, UXTB, REV, CLZ, CTZ, MUL, MLA, MLS, SDIV, UDIV, SMULL, UMULL, UBFX>;

@@ -75,9 +75,13 @@ static int run() {
 #if __cpp_exceptions
 int main() { return run(); }
 #else
-// Only RV32 has no C library here.
+// Only the 32-bit targets have no C library here.
 extern "C" void _start() {
     const int status = run();
+#ifdef __arm__
+    __asm__ volatile("mov r0, %0; movs r7, #248; svc 0" : : "r"(status) : "r0");
+#else
     __asm__ volatile("mv a0, %0; li a7, 94; ecall" : : "r"(status) : "a0", "a7");
+#endif
 }
 #endif

@@ -20,3 +20,10 @@ _Bool exchange(long long* at, long long* expected, long long desired) {
     if (is_equal) *at = desired;
     return is_equal;
 }
+
+long long swap_if(long long* at, long long expected,
+                  long long desired) __asm__("__sync_val_compare_and_swap_8");
+long long swap_if(long long* at, long long expected, long long desired) {
+    exchange(at, &expected, desired);
+    return expected;
+}
