@@ -1,8 +1,8 @@
 # What wasmjit and ebpfjit share, so that each target is built once for both.
-set(WASMJIT_TARGETS x86_64 aarch64 rv32 rv64 CACHE STRING
+set(WASMJIT_TARGETS x86_64 aarch64 rv32 rv64 armv6m armv7em CACHE STRING
   "The targets to build into wasmjit and ebpfjit")
-if(NOT WASMJIT_TARGETS MATCHES "^((x86_64|aarch64|rv32|rv64)(;|$))+$")
-  message(FATAL_ERROR "WASMJIT_TARGETS must list some of x86_64, aarch64, rv32 and rv64")
+if(NOT WASMJIT_TARGETS MATCHES "^((x86_64|aarch64|rv32|rv64|armv6m|armv7em)(;|$))+$")
+  message(FATAL_ERROR "WASMJIT_TARGETS must list some of x86_64, aarch64, rv32, rv64, armv6m and armv7em")
 endif()
 
 add_precompiled(cross_headers LIBRARIES ctisel::dev HEADERS
@@ -22,7 +22,9 @@ if(host IN_LIST guests)
   target_sources(cross PRIVATE ${host}.cpp)
 endif()
 foreach(guest IN LISTS guests)
-  string(REGEX REPLACE "^rv.*" riscv unit ${guest}) # RV32 and RV64 share most of their work.
+  # The variants of an architecture share most of their work.
+  string(REGEX REPLACE "^rv.*" riscv unit ${guest})
+  string(REGEX REPLACE "^armv.*" arm unit ${unit})
   if(TARGET cross_${unit})
     target_sources(cross_${unit} PRIVATE ${guest}.cpp)
     merge_units(cross_${unit})

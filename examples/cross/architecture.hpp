@@ -8,7 +8,7 @@
 
 namespace cross {
 
-enum class architecture : std::uint8_t { x86_64, aarch64, rv32, rv64 };
+enum class architecture : std::uint8_t { x86_64, aarch64, rv32, rv64, armv6m, armv7em };
 
 inline constexpr std::optional<architecture> host_architecture{
 #if defined(__x86_64__)
@@ -21,10 +21,15 @@ inline constexpr std::optional<architecture> host_architecture{
 };
 
 constexpr std::string_view target_name(architecture isa) {
-    constexpr std::string_view names[] = {"x86-64", "aarch64", "rv32", "rv64"};
+    constexpr std::string_view names[] = {"x86-64", "aarch64", "rv32", "rv64", "armv6m", "armv7em"};
     return names[static_cast<std::uint8_t>(isa)];
 }
 
-constexpr unsigned pointer_bytes(architecture isa) { return isa == architecture::rv32 ? 4 : 8; }
+constexpr bool is_thumb(architecture isa) { return isa >= architecture::armv6m; }
+
+constexpr unsigned pointer_bytes(architecture isa) { return isa == architecture::rv32 || is_thumb(isa) ? 4 : 8; }
+
+/// What a call takes to run the code at an address. Bit 0 tells Thumb code.
+constexpr std::uint64_t callable(architecture isa, std::uint64_t address) { return address | (is_thumb(isa) ? 1 : 0); }
 
 } // namespace cross

@@ -22,7 +22,8 @@ std::vector<std::byte> write(architecture isa, segment code, segment data, std::
     headers.file.e_type = ET_EXEC;
     headers.file.e_machine = platform_of(isa).elf_machine;
     headers.file.e_version = EV_CURRENT;
-    headers.file.e_entry = entry;
+    headers.file.e_entry = static_cast<std::uint32_t>(callable(isa, entry));
+    headers.file.e_flags = is_thumb(isa) ? EF_ARM_EABI_VER5 : 0;
     headers.file.e_phoff = headers.file.e_ehsize = sizeof(FileHeader);
     headers.file.e_phentsize = sizeof(SegmentHeader);
     headers.file.e_phnum = 2;

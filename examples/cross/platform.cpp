@@ -10,6 +10,8 @@ using namespace std::string_view_literals;
 constexpr system_call_numbers x86_64_calls{0, 1, 9, 11, 13, 131, 231};
 constexpr system_call_numbers generic_calls{63, 64, 222, 215, 134, 132, 94};
 
+constexpr system_call_numbers arm_calls{3, 4, 192, 91, 174, 186, 248};
+
 // clang-format off
 
 // A function expects the stack to be 8 bytes below an aligned address, so `resume` takes those off.
@@ -53,12 +55,28 @@ constexpr primitives rv32_code{
                    "\x67\x00\x06\x00"sv,  // jr a2
     .resume =      rv64_code.resume};
 
+constexpr primitives thumb_code{
+    .system_call = "\xb0\xb5"             // push {r4, r5, r7, lr}
+                   "\x04\x9c\x05\x9d"     // ldr r4, [sp, #16]; ldr r5, [sp, #20]
+                   "\x06\x9f"             // ldr r7, [sp, #24]
+                   "\x00\xdf"             // svc #0
+                   "\xb0\xbd"sv,          // pop {r4, r5, r7, pc}
+    .enter =       "\x84\x46"             // mov r12, r0
+                   "\x68\x46\x18\x60"     // mov r0, sp; str r0, [r3]
+                   "\x70\x46\x98\x60"     // mov r0, lr; str r0, [r3, #8]
+                   "\x60\x46"             // mov r0, r12
+                   "\x10\x47"sv,          // bx r2
+    .resume =      "\x85\x46"             // mov sp, r0
+                   "\x08\x47"sv};         // bx r1
+
 /// In the order of `architecture`.
 constexpr platform platforms[] = {
     {"qemu-x86_64",  "max",                    EM_X86_64,  1,    x86_64_calls,  x86_64_code},
     {"qemu-aarch64", "cortex-a53",             EM_AARCH64, 1,    generic_calls, aarch64_code},
     {"qemu-riscv32", "rv32,zba=true,zbb=true", EM_RISCV,   4096, generic_calls, rv32_code},
     {"qemu-riscv64", "rv64,zba=true,zbb=true", EM_RISCV,   1,    generic_calls, rv64_code},
+    {"qemu-arm",     "cortex-m0",              EM_ARM,     4096, arm_calls,     thumb_code},
+    {"qemu-arm",     "cortex-m7",              EM_ARM,     4096, arm_calls,     thumb_code},
 };
 
 // clang-format on

@@ -41,6 +41,31 @@ constexpr routine routines[] = {
     {"__atomic_fetch_or_8", bit_or, i32, i64},
     {"__atomic_fetch_xor_8", bit_xor, i32, i64},
     {"__atomic_compare_exchange_8", atomic_compare_exchange, i32, i32},
+    {"__aeabi_idivmod", sdivrem, i32, i32},
+    {"__aeabi_uidivmod", udivrem, i32, i32},
+    {"__aeabi_ldivmod", sdivrem, i64, i64},
+    {"__aeabi_uldivmod", udivrem, i64, i64},
+    {"__aeabi_lmul", mul, i64, i64},
+    {"__aeabi_l2f", sint_to_float, i64, f32},
+    {"__aeabi_l2d", sint_to_float, i64, f64},
+    {"__aeabi_ul2f", uint_to_float, i64, f32},
+    {"__aeabi_ul2d", uint_to_float, i64, f64},
+    {"__aeabi_f2lz", float_to_sint, f32, i64},
+    {"__aeabi_d2lz", float_to_sint, f64, i64},
+    {"__aeabi_f2ulz", float_to_uint, f32, i64},
+    {"__aeabi_d2ulz", float_to_uint, f64, i64},
+    {"__sync_lock_test_and_set_4", atomic_exchange, i32, i32},
+    {"__sync_fetch_and_add_4", add, i32, i32},
+    {"__sync_fetch_and_and_4", bit_and, i32, i32},
+    {"__sync_fetch_and_or_4", bit_or, i32, i32},
+    {"__sync_fetch_and_xor_4", bit_xor, i32, i32},
+    {"__sync_val_compare_and_swap_4", atomic_compare_exchange, i32, i32},
+    {"__sync_lock_test_and_set_8", atomic_exchange, i32, i64},
+    {"__sync_fetch_and_add_8", add, i32, i64},
+    {"__sync_fetch_and_and_8", bit_and, i32, i64},
+    {"__sync_fetch_and_or_8", bit_or, i32, i64},
+    {"__sync_fetch_and_xor_8", bit_xor, i32, i64},
+    {"__sync_val_compare_and_swap_8", atomic_compare_exchange, i32, i64},
 };
 
 constexpr std::int64_t bits_of(double number) { return std::bit_cast<std::int64_t>(number); }
@@ -76,9 +101,9 @@ expression to_integer(const routine& wanted, expression number) {
 }
 
 // The examples' guests have one thread, so plain accesses are atomic enough.
-void update_memory(function& f, operation_id operation) {
-    f.reset({std::array{i32, i64}, std::array{i64}});
-    const expression old(f, f.make(load, i64, f.parameter(0)));
+void update_memory(function& f, operation_id operation, type_id type) {
+    f.reset({std::array{i32, type}, std::array{type}});
+    const expression old(f, f.make(load, type, f.parameter(0)));
     const ctisel::ir_value given = f.parameter(1);
     f.make(store, {}, f.parameter(0),
            operation == atomic_exchange ? given : old.with(operation, given));
@@ -95,22 +120,41 @@ void compare_and_exchange(function& f) {
     f.ret(is_equal.to(i32, zext));
 }
 
+void compare_and_swap(function& f, type_id type) {
+    f.reset({std::array{i32, type, type}, std::array{type}});
+    const expression old(f, f.make(load, type, f.parameter(0)));
+    f.make(store, {}, f.parameter(0), old.with(eq, f.parameter(1)).choose(f.parameter(2), old));
+    f.ret(old);
+}
+
+/// Arm's routines take and give a float as the integer that has its bits.
+void convert(function& f, const routine& wanted) {
+    const auto passed_as = [&](type_id type) {
+        return !wanted.name.starts_with("__aeabi") ? type : type == f32 ? i32 : i64;
+    };
+    const auto retyped = [](expression given, type_id type) {
+        return given.type() == type ? given : given.to(type, bitcast);
+    };
+    f.reset({std::array{passed_as(wanted.input)}, std::array{passed_as(wanted.output)}});
+    const expression first = retyped({f, f.parameter(0)}, wanted.input);
+    f.ret(retyped(wanted.input == i64 ? to_float(wanted, first) : to_integer(wanted, first),
+                  passed_as(wanted.output)));
+}
+
 } // namespace
 
 void build_routine(function& f, std::string_view name) {
     const routine* const wanted = std::ranges::find(routines, name, &routine::name);
     if (wanted == std::end(routines))
-        throw std::logic_error("internal error (no library routine " + std::string(name) + ")");
-    if (wanted->operation == atomic_compare_exchange) return compare_and_exchange(f);
-    if (name.starts_with("__atomic")) return update_memory(f, wanted->operation);
-
-    if (ctisel::build_routine(f, {name, wanted->operation, wanted->output, wanted->input},
-                              {.divides_halves = true}))
-        return;
-
-    f.reset({{&wanted->input, 1}, {&wanted->output, 1}});
-    const expression first(f, f.parameter(0));
-    f.ret(wanted->input == i64 ? to_float(*wanted, first) : to_integer(*wanted, first));
+        throw std::runtime_error("the code needs the library routine " + std::string(name) +
+                                 ", which only an object file can link to");
+    const bool is_sync = name.starts_with("__sync");
+    if (wanted->operation == atomic_compare_exchange)
+        return is_sync ? compare_and_swap(f, wanted->output) : compare_and_exchange(f);
+    if (is_sync || name.starts_with("__atomic")) return update_memory(f, wanted->operation, wanted->output);
+    if (!ctisel::build_routine(f, {name, wanted->operation, wanted->output, wanted->input},
+                               {.divides_halves = wanted->input == i64}))
+        convert(f, *wanted);
 }
 
 } // namespace cross

@@ -25,7 +25,8 @@ void require(const ctisel::compile_error& error) {
 }
 
 /// It calls symbol 0, sends r0 to the host, and exits.
-void build_start(ctisel::function& f, const cross::platform& system, std::size_t memory_bytes) {
+void build_start(ctisel::function& f, cross::architecture isa, std::size_t memory_bytes) {
+    const cross::platform& system = platform_of(isa);
     f.reset({});
     const auto word = [&](std::int64_t number) { return f.constant(f.options().pointer, number); };
     const ctisel::ir_value zero = f.constant<i64>(0);
@@ -34,7 +35,7 @@ void build_start(ctisel::function& f, const cross::platform& system, std::size_t
                                    f.call<i64>(f.symbol(0), f.constant<i64>(data),
                                                f.constant<i64>(memory_bytes), zero, zero, zero));
     for (const std::uint16_t number : {system.calls.write, system.calls.exit_group})
-        f.call(word(system_call), word(0), result, word(8), word(0), word(0), word(0),
+        f.call(word(static_cast<std::int64_t>(callable(isa, system_call))), word(0), result, word(8), word(0), word(0), word(0),
                word(number));
     f.trap();
 }
@@ -75,7 +76,7 @@ std::uint64_t run_emulated(const cross::target& target, const program& whole,
         define(each);
     }
     const std::uint32_t start = symbols.back() + 1;
-    build_start(f, system, memory.size());
+    build_start(f, target.isa, memory.size());
     define(start);
     for (std::uint32_t routine = 0; (routine = code.next_undefined()) != ctisel::no_symbol;) {
         cross::build_routine(f, target.compiler.format->routine_name(routine));

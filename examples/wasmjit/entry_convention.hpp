@@ -13,7 +13,7 @@ namespace wasmjit {
 class entry_convention {
 public:
     entry_convention(const ctisel::convention_tables& standard, ctisel::register_unit base)
-        : arguments_(standard.arguments.begin(), standard.arguments.end()), integers_{base},
+        : arguments_(standard.arguments.begin(), standard.arguments.end()), integers_(standard.pairs_start_even ? 2 : 1, base),
           tables_(standard) {
         std::ranges::copy(arguments_.front().units, std::back_inserter(integers_));
         arguments_.front().units = integers_;
@@ -27,6 +27,7 @@ public:
 
 private:
     std::vector<ctisel::register_sequence> arguments_; ///< Those of integers come first.
+    /// The base is listed twice where the others must keep their even and odd positions.
     std::vector<ctisel::register_unit> integers_;
     ctisel::convention_tables tables_;
 };

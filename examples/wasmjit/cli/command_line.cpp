@@ -11,7 +11,7 @@ const std::string_view usage = R"(usage:
   wasmjit script S.json                                run a script from wast2json
 
 options:
-  --target NAME             x86-64, aarch64, rv32 or rv64; default: the host
+  --target NAME             x86-64, aarch64, rv32, rv64, armv7em or armv6m; default: the host
   --cpu NAME                select and schedule for this processor
   --features NAME,...       use these extensions too
   --objective speed|size    default: speed

@@ -35,7 +35,7 @@ public:
     }
 
     std::uint64_t address_of(std::uint32_t symbol) const override {
-        return code_.address() + setup_.code.functions.offset_of(symbol);
+        return callable(setup_.code.isa, code_.address() + setup_.code.functions.offset_of(symbol));
     }
 
     void call(std::uint32_t function) override {

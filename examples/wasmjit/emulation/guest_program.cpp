@@ -37,11 +37,11 @@ guest_program build_guest_program(architecture isa) {
     const auto add = [&](const auto& build, const auto&... arguments) {
         build(ir, arguments...);
         functions.define(symbol, generator.compile(ir.f, symbol == 0));
-        return guest_layout::code + functions.offset_of(symbol++);
+        return callable(isa, guest_layout::code + functions.offset_of(symbol++));
     };
 
     guest_program program;
-    program.serve = add(build_serve, system.calls);
+    program.serve = add(build_serve, isa);
     program.memory_grow = add(build_report, guest_event::grow_memory);
     program.memory_copy = add(build_memory_copy);
     program.memory_fill = add(build_memory_fill);

@@ -63,7 +63,9 @@ void cover(ir_builder& ir, expression size, bool goes_down, auto visit) {
 
 } // namespace
 
-void build_serve(ir_builder& ir, const cross::system_call_numbers& calls) {
+void build_serve(ir_builder& ir, architecture isa) {
+    const cross::system_call_numbers& calls = platform_of(isa).calls;
+    const auto code_bits = static_cast<std::int64_t>(callable(isa, 0));
     const std::array pointer{ir.target().pointer};
     // The convention of an entry stub puts a first argument in the base register. None is needed.
     const auto system_call = [&](std::int64_t number) {
@@ -71,7 +73,7 @@ void build_serve(ir_builder& ir, const cross::system_call_numbers& calls) {
         for (const std::int64_t each : std::array<std::int64_t, 8>{
                  0, 0, guest_layout::message, sizeof(guest_message), 0, 0, 0, number})
             arguments.push_back(ir.pointer_constant(each));
-        return call_with_words(ir, ir.pointer_constant(guest_layout::system_call), arguments);
+        return call_with_words(ir, ir.pointer_constant(guest_layout::system_call | code_bits), arguments);
     };
 
     ir.begin_function({}, pointer);
@@ -87,7 +89,7 @@ void build_serve(ir_builder& ir, const cross::system_call_numbers& calls) {
     std::vector<value> arguments{ir.pointer_constant(0)};
     for (int i = 0; i < std::ssize(guest_message{}.words); ++i)
         arguments.push_back(read(ir, word(i)));
-    write(ir, word(0), call_with_words(ir, callee, arguments));
+    write(ir, word(0), call_with_words(ir, callee | code_bits, arguments));
     write(ir, subject, ir.pointer_constant(static_cast<int>(guest_event::returned)));
     ir.f.jump(again);
     ir.end_function();

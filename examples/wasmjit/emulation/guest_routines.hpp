@@ -8,7 +8,7 @@
 namespace wasmjit {
 
 /// Symbol 0, compiled like an entry stub so that `resume` may return to it with any registers.
-void build_serve(ir_builder& ir, const cross::system_call_numbers& calls);
+void build_serve(ir_builder& ir, architecture isa);
 /// Reports its two arguments, and returns what the host answers.
 void build_report(ir_builder& ir, guest_event event);
 

@@ -30,9 +30,12 @@ function(add_wasmjit_test name)
 endfunction()
 
 set(python Python3::Interpreter -B)
-foreach(file IN LISTS WASMJIT_TARGETS)
+set(tested ${WASMJIT_TARGETS})
+list(REMOVE_ITEM tested armv6m) # It has no routines for floats.
+foreach(file IN LISTS tested)
   string(REPLACE _ - target ${file})
   string(REPLACE rv riscv processor ${file})
+  string(REGEX REPLACE "^armv.*" arm processor ${processor})
   set(emulator qemu-${processor})
 
   add_wasmjit_test(emulation ${python} emulation.py)

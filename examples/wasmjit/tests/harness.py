@@ -14,13 +14,14 @@ from pathlib import Path
 
 HOST = {"x86_64": "x86-64", "riscv64": "rv64"}.get(platform.machine(), platform.machine())
 TARGET = os.environ.get("WASMJIT_TARGET", HOST)
-POINTER_BITS = 32 if TARGET == "rv32" else 64
+POINTER_BITS = 32 if TARGET in ("rv32", "armv7em") else 64
 COMMAND = [*shlex.split(os.environ["WASMJIT"]), "--target", TARGET]
 FURTHER_OPTIONS = {
     "x86-64": ["--cpu zen3 --allocator thorough", "--explicit-bounds-checks",
                "--explicit-bounds-checks --objective size"],
     "aarch64": ["--cpu cortex_a55 --explicit-bounds-checks"],
     "rv32": ["--features zba,zbb --cpu sifive7"],
+    "armv7em": ["--cpu cortex_m4"],
     "rv64": ["--features zba,zbb --cpu sifive7 --allocator thorough"],
 }
 CONFIGURATIONS = [each.split()

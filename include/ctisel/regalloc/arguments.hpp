@@ -84,6 +84,12 @@ public:
         return found;
     }
 
+    /// For a call or a return that has no unnamed arguments.
+    register_unit take_register(const operand& passed) {
+        return take_register(passed.register_class,
+                             machine_.convention.pairs_start_even && passed.value == low_half_of_pair);
+    }
+
     /// Returns `absent` if no register is left.
     register_unit take_register(std::uint8_t register_class, bool is_even = false) {
         const auto& wanted = machine_.classes[register_class];

@@ -15,7 +15,8 @@ namespace ctisel::inline v1::detail::regalloc {
     for (const std::uint8_t given : f.info.results) {
         const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
         if (register_class >= f.machine.classes.size()) return true;
-        if (given != register_class) assigner.take_register(register_class);
+        if (given != register_class)
+            assigner.take_register(register_class, f.machine.convention.pairs_start_even);
         if (assigner.take_register(register_class) == absent) return true;
     }
     return false;

@@ -38,9 +38,7 @@ harness::subject describe(std::string_view name, const harness::architecture& is
     made.select = select_legalized<target, harness::select_with<target, ctisel::legal_ir>>;
     made.select_cached =
         select_legalized<target, harness::select_cached_with<target, ctisel::legal_ir>>;
-    // The emulator's processor faults only on the floats' accesses.
-    if (arm::has<X, arm::single_precision>)
-        made.unsafe_features = ctisel::features_of<target, arm::aligned_accesses>;
+    made.alignment_features = ctisel::features_of<target, arm::aligned_accesses>;
     return made;
 }
 

@@ -11,12 +11,12 @@ const std::vector<harness::subject>& harness::subjects() {
 #ifdef ONLY
         ONLY};
 #elif !defined(ARM_VARIANTS)
-        arm_test::describe<arm::armv6m>("armv6m", cortex_m0, "-mcpu=cortex-m0"),
-        arm_test::describe<arm::armv7em_dp>("armv7em_dp", cortex_m7, "-mcpu=cortex-m7")};
+        arm_test::describe<arm::armv6m>("armv6m", cortex_m0, "--arm-add-build-attributes -mcpu=cortex-m0"),
+        arm_test::describe<arm::armv7em_dp>("armv7em_dp", cortex_m7, "--arm-add-build-attributes -mcpu=cortex-m7")};
 #else
-        arm_test::describe<arm::armv7m>("armv7m", cortex_m3, "-mcpu=cortex-m3"),
-        arm_test::describe<arm::armv7em_sp>("armv7em_sp", cortex_m4f, "-mcpu=cortex-m4"),
-        arm_test::describe<softfp>("softfp", softfp_m4f, "-mcpu=cortex-m4")};
+        arm_test::describe<arm::armv7m>("armv7m", cortex_m3, "--arm-add-build-attributes -mcpu=cortex-m3"),
+        arm_test::describe<arm::armv7em_sp>("armv7em_sp", cortex_m4f, "--arm-add-build-attributes -mcpu=cortex-m4"),
+        arm_test::describe<softfp>("softfp", softfp_m4f, "--arm-add-build-attributes -mcpu=cortex-m4")};
 #endif
     return all;
 }

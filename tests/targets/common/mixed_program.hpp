@@ -22,7 +22,7 @@ public:
     /// `facts` needs neither the count of registers nor the parameters.
     allocated_code allocate(const graph& ir, const std::vector<type_id>& parameters,
                             allocator_kind kind, function_info facts = {}) const {
-        const selected_code selected = tested.select(ir, {});
+        const selected_code selected = tested.select(ir, {.features = tested.alignment_features});
         REQUIRE(describe(selected.outcome.error) == describe(select_error::none));
         std::vector<std::uint8_t> classes;
         for (const type_id type : parameters) classes.push_back(offered.parameter_class(type));

@@ -89,8 +89,8 @@ struct subject {
     selected_code (*select_cached)(const graph& ir, const ctisel::select_options& options);
     const ctisel::object_format& format;
     std::span<const ctisel::detail::peephole_model* const> peepholes;
-    /// Random programs break what these promise.
-    ctisel::feature_set unsafe_features{};
+    /// They promise aligned accesses. Random programs break that promise.
+    ctisel::feature_set alignment_features{};
     std::string_view clang_options{}; ///< For C code with the same ABI, besides the triple.
 
     bool has_tail_calls() const {

@@ -110,7 +110,7 @@ private:
             cell_bytes, power - random_.below(random_.one_in(2) ? power : std::min(power, 128U)));
         const auto slot = std::ssize(out_.made.slots);
         out_.made.slots.push_back(
-            {size, offered_.tested.calls.stack_alignment >> random_.below(5)});
+            {size, std::max(offered_.tested.calls.stack_alignment >> random_.below(5), 1U)});
         for (const std::uint32_t offset : {0U, size - cell_bytes}) {
             fill_slot(slot, offset, values_.earlier(type_id::i64));
             out_.visible.pointers.push_back({in_slot(slot, offset), cell_bytes});
@@ -333,7 +333,9 @@ struct generated_program : program {
 inline generated_program generate(const repertoire& offered, std::uint64_t seed) {
     luck random(seed);
     generated_program made;
-    made.features = random.features(offered.tested.facts.target.features) - offered.tested.unsafe_features;
+    made.features = random.features(offered.tested.facts.target.features);
+    // The emulator's processor faults only on the accesses of floats.
+    if (!offered.tested.isa.bare_options.ends_with("soft")) made.features = made.features - offered.tested.alignment_features;
     const std::size_t share = random.one_in(2) ? 0 : 1 + random.below(4);
     for (const register_unit unit : offered.preserved)
         if (random.below(4) < share) made.reserved |= register_set::of(unit);

@@ -340,7 +340,7 @@ private:
         for (const operand& each : operands.subspan(own)) {
             if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
-            const register_unit unit = assigner.take_register(each.register_class);
+            const register_unit unit = assigner.take_register(each);
             if (is_virtual(each)) live_.values[each.id].hint = unit;
         }
         return true;

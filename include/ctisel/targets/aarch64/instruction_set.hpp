@@ -16,6 +16,7 @@
 #include <ctisel/targets/aarch64/multiplication.hpp>
 #include <ctisel/targets/aarch64/overflow.hpp>
 #include <ctisel/targets/aarch64/population_count.hpp>
+#include <ctisel/targets/aarch64/post_ra.hpp>
 #include <ctisel/targets/shared/coverage.hpp>
 
 namespace ctisel::inline v1::aarch64 {
@@ -24,7 +25,7 @@ namespace ctisel::inline v1::aarch64 {
 struct instruction_set
     : target<edition<2>, register_classes, second_operands, addresses, arithmetic, logic, constants,
              bit_fields, bit_manipulation, multiplication, memory, conditions, booleans,
-             control_flow, floats, population_count, overflow_arithmetic, atomic_accesses,
+             control_flow, floats, population_count, overflow_arithmetic, atomic_accesses, after_allocation,
              legalized_by_compile, shared::standard_coverage<i64>,
              shared::virtual_machine_coverage<i64, i32, i64, f32, f64>> {};
 

@@ -86,7 +86,7 @@ using floats_in_registers = group<
 
 template <class X>
 struct aapcs : convention<stack_pointer<"sp">, stack_alignment<8>, stack_word<4>, pair_alignment<8>, stack_guard_bytes<4096>,
-    arguments_in<WORD<X>, "r0", "r1", "r2", "r3">, results_in<WORD<X>, "r0", "r1">, pairs_start_even, stack_closes_registers,
+    arguments_in<WORD<X>, "r0", "r1", "r2", "r3">, results_in<WORD<X>, "r0", "r1", "r2", "r3">, pairs_start_even, stack_closes_registers,
     by_isa<X, narrow_moves<X>, wide_moves>, with<X, single_precision, float_moves<X>>, with<X, hard_float, floats_in_registers>,
     to_jump<emit<JUMP<X>, arg<0>>>, opposite_codes> {};
 // clang-format on
