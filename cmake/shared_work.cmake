@@ -21,17 +21,20 @@ add_library(lightly_optimised INTERFACE)
 target_link_libraries(lightly_optimised INTERFACE ctisel::dev)
 target_compile_options(lightly_optimised INTERFACE $<$<CONFIG:Release>:-Og> -UNDEBUG)
 
-# add_lowered(NAME HEADER TARGET FLAGS) precompiles lowered_NAME: see lowered_target.hpp.in.
-function(add_lowered name header target flags)
+# add_lowered(NAME HEADER FLAGS TARGET...) precompiles lowered_NAME: see lowered_target.hpp.in.
+function(add_lowered name header flags)
+  list(JOIN ARGN ">() && is_lowered<" targets)
   set(wrapper ${PROJECT_BINARY_DIR}/lowered_${name}.hpp)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/lowered_target.hpp.in ${wrapper} @ONLY)
   add_precompiled(lowered_${name} HEADERS ${wrapper} LIBRARIES ${flags})
 endfunction()
 
-add_lowered(host ctisel/jit.hpp ctisel::host_machine unoptimised)
+add_lowered(host ctisel/jit.hpp unoptimised ctisel::host_machine)
 # These serve one test program and the examples. With only one user they would cost time.
 if(CTISEL_BUILD_TESTS AND CTISEL_BUILD_EXAMPLES)
-  add_lowered(aarch64 ctisel/targets/aarch64.hpp ctisel::aarch64::machine lightly_optimised)
+  add_lowered(aarch64 ctisel/targets/aarch64.hpp lightly_optimised ctisel::aarch64::machine)
+  add_lowered(arm ctisel/targets/arm.hpp lightly_optimised
+    ctisel::arm::machine<ctisel::arm::armv6m> ctisel::arm::machine<ctisel::arm::armv7em_dp>)
 endif()
 
 # add_target_unit(NAME TARGET SOURCE) adds the library NAME, which builds a target. It starts from

@@ -69,14 +69,15 @@ constexpr primitives thumb_code{
     .resume =      "\x85\x46"             // mov sp, r0
                    "\x08\x47"sv};         // bx r1
 
-/// In the order of `architecture`.
+/// In the order of `architecture`. qemu-arm gives no signals to a Cortex-M, so a larger processor
+/// runs the Thumb code.
 constexpr platform platforms[] = {
     {"qemu-x86_64",  "max",                    EM_X86_64,  1,    x86_64_calls,  x86_64_code},
     {"qemu-aarch64", "cortex-a53",             EM_AARCH64, 1,    generic_calls, aarch64_code},
     {"qemu-riscv32", "rv32,zba=true,zbb=true", EM_RISCV,   4096, generic_calls, rv32_code},
     {"qemu-riscv64", "rv64,zba=true,zbb=true", EM_RISCV,   1,    generic_calls, rv64_code},
-    {"qemu-arm",     "cortex-m0",              EM_ARM,     4096, arm_calls,     thumb_code},
-    {"qemu-arm",     "cortex-m7",              EM_ARM,     4096, arm_calls,     thumb_code},
+    {"qemu-arm",     "max",                    EM_ARM,     4096, arm_calls,     thumb_code},
+    {"qemu-arm",     "max",                    EM_ARM,     4096, arm_calls,     thumb_code},
 };
 
 // clang-format on

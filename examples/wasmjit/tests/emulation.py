@@ -35,7 +35,7 @@ class Emulation(Case):
                                   r"takes qemu-\w+, from the package qemu-user")
 
     def test_an_emulator_that_fails(self) -> None:
-        for name in ("x86_64", "aarch64", "riscv32", "riscv64"):
+        for name in ("x86_64", "aarch64", "riscv32", "riscv64", "arm"):
             self.file(b"#!/bin/sh\nexit 3\n", f"qemu-{name}").chmod(0o700)
         with patch.dict(os.environ, PATH=str(self.folder)):
             self.assert_complains(wasmjit("run", self.file(MODULE), "count", "--emulate"),

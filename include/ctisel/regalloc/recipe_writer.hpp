@@ -154,7 +154,8 @@ public:
             if (f_.machine.convention.return_address_bytes == 0)
                 untouched = frame.record_grown_bytes;
         }
-        if constexpr (Machine::may_push_lists) push_lists();
+        if constexpr (Machine::may_push_lists)
+            if (push_lists()) untouched = 0;
         enter(frame.saved, frame.grown_bytes, untouched);
     }
 
@@ -235,13 +236,17 @@ private:
         }
     }
 
-    void push_lists() {
+    /// Returns whether it has pushed anything.
+    bool push_lists() {
+        bool has_pushed = false;
         for (const recipe& each : f_.machine.convention.recipes) {
             const std::uint32_t list = list_for(f_, each);
             if (list == 0) continue;
             follow(each, list, 0);
             report_list(frame_change::saved, each.register_class, list);
+            has_pushed = true;
         }
+        return has_pushed;
     }
 
     /// Returns whether the last pop has taken the place of `exit`.

@@ -30,6 +30,9 @@ using any_low_mask = imm<"mask", i32, range<1, INT32_MAX>, where<op::eq<op::bit_
 template <template <class...> class Upper, class Multiply>
 using upper_product = lowered<Upper<rn, rm>, emit<Multiply, into<"low", "high">, rn, rm>, yield<temp<"high">>>;
 
+template <template <class...> class Remainder, class Divide>
+using remainder = lowered<Remainder<rn, rm>, emit<MLS, emit<Divide, rn, rm>, rm, rn>>;
+
 template <class X>
 using wide_rules = rules<
     with_constant<rn, op::add, negative_modified, ri<SUB>, op::neg, priority<1>>, with_constant<rn, op::add, down_to<-4095>, SUBW, op::neg, priority<-1>>,
@@ -41,7 +44,7 @@ using wide_rules = rules<
     lowered<op::bit_and<lsr<rn, amount>, any_low_mask>, where<op::sle<op::add<amount, op::popcount<any_low_mask>>, lit<32>>>,
             emit<UBFX, rn, amount, op::popcount<any_low_mask>>>,
     upper_product<op::umul_high, UMULL>, without<X, dsp, upper_product<op::smul_high, SMULL>>,
-    shared::byte_swaps<rm, REV>>;
+    remainder<op::srem, SDIV>, remainder<op::urem, UDIV>, shared::byte_swaps<rm, REV>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::arm

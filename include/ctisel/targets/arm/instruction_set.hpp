@@ -37,7 +37,7 @@ template <class X>
 struct instruction_set : target<edition<2>, register_classes<X>, extends<supplied>, other_routines,
     by_isa<X, disables<thumb2>, enables<thumb2>>,
     narrow_instructions, control_flow<X>, constants<X>, conditions<X>, pairs<X>, floats<X>, routines<X>, atomics<X>, stack_instructions<X>,
-    without<X, thumb2, narrow_rules, narrow_peepholes>, with<X, thumb2, wide_instructions, wide_accesses, wide_rules<X>, wide_peepholes>,
+    without<X, thumb2, narrow_rules, narrow_peepholes<X>>, with<X, thumb2, wide_instructions, wide_accesses, wide_rules<X>, wide_peepholes<X>>,
     with<X, dsp, dsp_instructions>, legal_operations<X>> {};
 // clang-format on
 

@@ -74,9 +74,10 @@ struct ROUTINE : instruction<name<"CALL", Name>, calls_with<Outputs, Inputs>, Me
 template <unsigned Count>
 using into_core = std::conditional_t<Count == 1, into<"r0">, std::conditional_t<Count == 2, into<"r0", "r1">, into<"r0", "r1", "r2", "r3">>>;
 
-/// An instruction that calls a routine, and the rule that uses it for `Source`.
+/// An instruction that calls a routine, and the rule that uses it for `Source`. The rule's cost
+/// allows for the moves around the call.
 template <class Call, fixed_string Name, class Source, class Outputs, class Arguments, class Results>
-using calls_for = group<Call, lowered<Source,
+using calls_for = group<Call, lowered<Source, bytes<12>,
     spread<emit, list_of<Call, into_core<boost::mp11::mp_size<Outputs>::value>, lit<routine_symbol<Name>>>, Arguments>, spread<yield, Results>>>;
 
 template <fixed_string Stem, class Source, class Outputs, class Inputs, class Arguments, class Results, class... Meanings>

@@ -54,7 +54,11 @@ struct branch_on_register : peephole<replaces<emit<test_i<CMP>, rn, lit<0>>, emi
 struct skipped_move : peephole<replaces<emit<Bcc, cc, destination>, emit<tMOV, rd, rm>, destination>, emit<MOVunless, rd, cc, rd, rm>> {};
 struct skipped_constant : peephole<replaces<emit<Bcc, cc, destination>, emit<MOVi, rd, k>, destination>, emit<MOVunlessi, rd, cc, rd, k>> {};
 
-using wide_peepholes = group<short_forms, short_negation, short_reload, short_spill,
+/// Either half of a long constant may turn out to be short.
+template <class X, class... Moves> using not_pooled = group<short_form<LDR_CONSTANT<X>, Moves>...>;
+
+template <class X>
+using wide_peepholes = group<short_forms, not_pooled<X, tMOVSi, MOVi, MOVW>, short_negation, short_reload, short_spill,
     reload_upwards, reload_downwards, spill_upwards, spill_downwards, skipped_move, skipped_constant,
     branch_on_register<EQ, CBZ>, branch_on_register<NE, CBNZ>,
     sets_flags<ri<ADD>, ri<ADDS>, rn, k>, sets_flags<rr<ADD>, rr<ADDS>, rn, rm>,
@@ -62,7 +66,8 @@ using wide_peepholes = group<short_forms, short_negation, short_reload, short_sp
     sets_flags<rr<AND>, tANDS, rn, rm>,   sets_flags<rr<ORR>, tORRS, rn, rm>,
     sets_flags<LSLi, tLSLSi, rn, k>,      sets_flags<LSRi, tLSRSi, rn, k>>;
 
-using narrow_peepholes = group<has_set_flags<tADDS, rn, rm>, has_set_flags<tSUBS, rn, rm>,
+template <class X>
+using narrow_peepholes = group<not_pooled<X, tMOVSi>, has_set_flags<tADDS, rn, rm>, has_set_flags<tSUBS, rn, rm>,
     has_set_flags<tADDSi3, rn, k>, has_set_flags<tSUBSi3, rn, k>, has_set_flags<tADDSi8, rn, k>, has_set_flags<tSUBSi8, rn, k>,
     has_set_flags<tANDS, rn, rm>,  has_set_flags<tORRS, rn, rm>,  has_set_flags<tLSLSi, rn, k>,  has_set_flags<tLSRSi, rn, k>>;
 // clang-format on
