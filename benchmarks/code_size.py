@@ -37,7 +37,7 @@ class Sizes(NamedTuple):
 
 
 def run(*command: str | Path) -> bytes:
-    done = subprocess.run(command, capture_output=True, check=False)
+    done = subprocess.run(command, capture_output=True, check=False, timeout=120)
     if done.returncode != 0:
         sys.exit(f"{sys.argv[0]}: {command[0]} failed:\n{done.stderr.decode()}")
     return done.stdout

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures select + allocate + encode for RV32IMC, built freestanding for RV32 at -Os.
+"""Measures select + allocate + encode for a board's processor, built freestanding at -Os.
 
 It links the bare-metal example's code generator alone, with the routines that it calls, and adds up
 the code and constants that remain. Symbols go to the first part whose pattern they match.
@@ -13,9 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples/bare_metal"))
-from build import compile_units, run, section_sizes  # noqa: E402
+from build import BOARDS, compile_units, libraries, run, section_sizes  # noqa: E402
 
 PARTS = {
+    "finalizer": r"post_ra",
     "allocator": r"alloc|convention|recipe",
     "encoder": r"encod|code_layout|interpreted_writers|patch_unit",
     "selector": r"ctisel::v1::(detail|matcher)",
@@ -36,6 +37,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--objects", type=Path,
                         help="a folder that examples/bare_metal/build.py has filled already")
+    parser.add_argument("--board", choices=BOARDS, default="rv32")
     parser.add_argument("--boost", type=Path, default=Path("/usr/include"))
     parser.add_argument("--symbols", type=int, default=0, help="list this many of the largest")
     arguments = parser.parse_args()
@@ -45,11 +47,12 @@ def main() -> None:
         if arguments.objects:
             objects = [arguments.objects / f"{name}.o" for name in units]
         else:
-            objects = compile_units(units, Path(scratch), arguments.boost)
+            objects = compile_units(units, arguments.board, Path(scratch), arguments.boost)
         entry = next(name for name in run("llvm-nm-19", "-gUj", objects[0]).split()
                      if name.startswith("_ZN10bare_metal8generate"))
         linked = Path(scratch) / "generator.elf"
-        run("ld.lld-19", "--gc-sections", "--icf=all", "-e", entry, *objects, "-o", linked)
+        run("ld.lld-19", "--gc-sections", "--icf=all", "-e", entry, *objects,
+            *libraries(arguments.board), "-o", linked)
         sections = section_sizes(linked)
         listing = run("llvm-nm-19", "--demangle", "--print-size", "--size-sort", "-r", linked)
 
@@ -70,7 +73,8 @@ def main() -> None:
         print(f"{part:20} {sizes[part, True]:6} {sizes[part, False]:6}")
     named = sum(size for (part, _), size in sizes.items() if part)
     print(f"{'unnamed constants':20} {'':6} {total - named:6}")
-    print(f"RV32IMC select + allocate + encode: {total} bytes ({total / 1024:.1f} KB)")
+    isa = "RV32IMC" if arguments.board == "rv32" else "ARMv6-M"
+    print(f"{isa} select + allocate + encode: {total} bytes ({total / 1024:.1f} KB)")
 
 
 if __name__ == "__main__":

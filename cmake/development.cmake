@@ -37,6 +37,10 @@ include(${CMAKE_CURRENT_LIST_DIR}/shared_work.cmake)
 ctisel_add_proof(prove_x86_64 HEADER ctisel/targets/x86_64.hpp TARGET ctisel::x86_64::machine)
 ctisel_add_proof(prove_aarch64 HEADER ctisel/targets/aarch64.hpp TARGET ctisel::aarch64::machine)
 ctisel_add_proof(prove_expansions HEADER ctisel/legalize.hpp TARGET ctisel::dsl::expansions::library)
+ctisel_add_proof(prove_armv6m HEADER ctisel/targets/arm.hpp
+  TARGET ctisel::arm::machine<ctisel::arm::armv6m>)
+ctisel_add_proof(prove_armv7em HEADER ctisel/targets/arm.hpp
+  TARGET ctisel::arm::machine<ctisel::arm::armv7em_dp>)
 foreach(xlen 32 64)
   ctisel_add_proof(prove_rv${xlen} HEADER ctisel/targets/riscv.hpp
     TARGET ctisel::riscv::machine<ctisel::riscv::rv${xlen}gc>)

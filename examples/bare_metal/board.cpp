@@ -1,24 +1,16 @@
-// Starts the processor, and talks to the host.
+// Starts the program, and talks to the host.
 #include "board.hpp"
+#include "processor.hpp"
 
 #include <cstdint>
 
-// See image.ld.
+// The linker script defines these.
 extern "C" std::uint32_t zeroed_start[], zeroed_end[], stack_start[], stack_end[];
 
 namespace bare_metal {
 namespace {
 
 constexpr std::uint32_t untouched = 0xa5a5'a5a5;
-
-enum class service : std::uintptr_t { write_character = 0x03, command_line = 0x15, exit = 0x20 };
-
-/// The host recognises the three uncompressed instructions, if they lie in one page.
-[[gnu::naked, gnu::aligned(16)]] std::intptr_t ask_host(service /*wanted*/, const void* /*data*/) {
-    asm(".option push\n.option norvc\n"
-        "slli zero, zero, 0x1f\nebreak\nsrai zero, zero, 7\n"
-        ".option pop\nret");
-}
 
 } // namespace
 
@@ -48,10 +40,6 @@ extern "C" [[gnu::used]] void start() {
     for (volatile std::uint32_t* word = stack_start; word < own_frame; ++word) *word = untouched;
     const std::uint32_t outcome[] = {application_exit, static_cast<std::uint32_t>(run())};
     ask_host(service::exit, outcome);
-}
-
-extern "C" [[gnu::naked, gnu::section(".text.reset")]] void reset() {
-    asm("la sp, stack_end\ncall start\n1: j 1b");
 }
 
 } // namespace bare_metal

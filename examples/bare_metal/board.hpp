@@ -16,7 +16,5 @@ void print(std::string_view text);
 
 /// How deep the stack has ever been.
 std::size_t stack_bytes_used();
-/// Must come between writing code and running it.
-inline void synchronise_code() { asm volatile("fence.i" ::: "memory"); }
 
 } // namespace bare_metal

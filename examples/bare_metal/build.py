@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds the RV32 image with Clang and LLD, and prints how much flash and RAM it takes."""
+"""Builds the image for a board with Clang and LLD, and prints how much flash and RAM it takes."""
 
 import argparse
 import subprocess
@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-FLAGS = ["--target=riscv32-unknown-elf", "-march=rv32imc_zifencei", "-std=c++20", "-Os",
+# With `-meabi gnu`, Clang calls `memcpy` rather than Arm's versions of it.
+BOARDS = {"rv32": ["--target=riscv32-unknown-elf", "-march=rv32imc_zifencei"],
+          "microbit": ["--target=thumbv6m-none-eabi", "-meabi", "gnu"]}
+FLAGS = ["-std=c++20", "-Os",
          "-ffreestanding", "-fno-exceptions", "-fno-rtti", "-ffunction-sections", "-fdata-sections",
          "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 
@@ -23,21 +26,28 @@ def run(*command: str | Path) -> str:
 
 
 def header_folders() -> list[str]:
-    """Debian has no C++ headers for bare RISC-V. Those for 32-bit Arm serve: nothing is linked."""
+    """Debian has no C++ headers for bare RISC-V. Those for Arm serve: they need no library."""
     lines = run("arm-none-eabi-g++", "-mcpu=cortex-m3", "-xc++", "-E", "-v", "-").splitlines()
     folders = [str(Path(line.strip()).resolve()) for line in lines if line.startswith(" /")]
     return [each for each in folders if Path(each).is_dir() and "/gcc/" not in each]
 
 
-def compile_units(names: list[str], folder: Path, boost: Path) -> list[Path]:
+def libraries(board: str) -> list[str]:
+    """A Cortex-M0 divides, and shifts long integers, with the routines of libgcc."""
+    if board != "microbit":
+        return []
+    return [run("arm-none-eabi-g++", "-mcpu=cortex-m0", "-print-libgcc-file-name").strip()]
+
+
+def compile_units(names: list[str], board: str, folder: Path, boost: Path) -> list[Path]:
     # Boost alone: the host's C headers lie beside it, and must stay out of sight.
     (folder / "include").mkdir(parents=True, exist_ok=True)
     (folder / "include/boost").unlink(missing_ok=True)
     (folder / "include/boost").symlink_to(boost.resolve() / "boost")
     headers = [f"-isystem{each}" for each in [*header_folders(), folder / "include"]]
     for name in names:
-        run("clang++-19", *FLAGS, *headers, f"-I{HERE.parents[1] / 'include'}", "-c",
-            HERE / f"{name}.cpp", "-o", folder / f"{name}.o")
+        run("clang++-19", *BOARDS[board], *FLAGS, *headers, f"-I{HERE.parents[1] / 'include'}",
+            "-c", HERE / f"{name}.cpp", "-o", folder / f"{name}.o")
     return [folder / f"{name}.o" for name in names]
 
 
@@ -49,13 +59,16 @@ def section_sizes(program: Path) -> dict[str, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="receives the objects and image.elf")
+    parser.add_argument("--board", choices=BOARDS, default="rv32")
     parser.add_argument("--boost", type=Path, default=Path("/usr/include"),
                         help="the folder that holds boost/")
     arguments = parser.parse_args()
-    objects = compile_units(["board", "builtins", "code_generator", "main"], arguments.folder,
-                            arguments.boost)
+    board = arguments.board
+    objects = compile_units([board, "board", "builtins", "code_generator", "main"], board,
+                            arguments.folder, arguments.boost)
     image = arguments.folder / "image.elf"
-    run("ld.lld-19", "--gc-sections", "--icf=all", "-T", HERE / "image.ld", *objects, "-o", image)
+    run("ld.lld-19", "--gc-sections", "--icf=all", "-L", HERE, "-T", HERE / f"{board}.ld",
+        *objects, *libraries(board), "-o", image)
     sizes = section_sizes(image)
     print(f"{image}: {sizes['.text']} bytes of flash; {sizes['.bss']} bytes of RAM, "
           f"and {sizes['.stack']} set aside for the stack")

@@ -1,4 +1,4 @@
-// Compiles for RV32IMC: all that the image takes from ctisel.
+// Compiles for the image's own processor: all that the image takes from ctisel.
 #pragma once
 
 #include "graph.hpp"
@@ -11,7 +11,11 @@ namespace bare_metal {
 /// The selected code takes 60 bytes for each instruction. The allocator needs 32 for each value, 20
 /// for each instruction, and 16 for each constant or copy that it adds. So few nodes never make it
 /// spill.
+#ifdef __arm__
+inline constexpr std::size_t memory_bytes = 10240; // It also holds the code for `finalize`.
+#else
 inline constexpr std::size_t memory_bytes = 5640;
+#endif
 
 struct workspace {
     /// Only the selector reads this IR, so the code can take its place.

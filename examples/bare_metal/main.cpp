@@ -1,7 +1,8 @@
-// Compiles the expression on its command line to RV32IMC, and runs it for a few values of x and y.
+// Compiles the expression on its command line for its own processor, and runs it for a few values of x and y.
 #include "board.hpp"
 #include "code_generator.hpp"
 #include "parser.hpp"
+#include "processor.hpp"
 
 namespace bare_metal {
 namespace {
@@ -53,9 +54,9 @@ int run() {
 
     const ctisel::compiled made = generate();
     if (!made) return fail(describe(made.error.stage), describe_cause(made.error));
-    synchronise_code();
+    binary_function* const function = make_callable(work.code, made.relocations);
+    if (function == nullptr) return fail("linking", "a routine is out of reach");
 
-    const auto function = reinterpret_cast<std::int32_t (*)(std::int32_t, std::int32_t)>(work.code);
     for (const std::int32_t x : {7, -1000})
         for (const std::int32_t y : {3, 12345})
             print_line("f(", x, ", ", y, ") = ", function(x, y));

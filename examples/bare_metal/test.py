@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds the image and runs it under qemu-riscv32: test.py FOLDER [OPTION FOR build.py...]"""
+"""Builds the image and runs it under QEMU: test.py FOLDER BOARD [OPTION FOR build.py...]"""
 
 import operator
 import random
@@ -13,7 +13,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 IMAGE = Path(sys.argv[1]) / "image.elf"
 POINTS = [(7, 3), (7, 12345), (-1000, 3), (-1000, 12345)]
-STACK_BYTES = int(re.findall(r"\+= (\d+); stack_end", (HERE / "image.ld").read_text())[0])
+BOARD = sys.argv[2]
+STACK_BYTES = int(re.findall(r"stack_bytes = (\d+)", (HERE / f"{BOARD}.ld").read_text())[0])
 Function = Callable[[int, int], int]
 
 
@@ -39,9 +40,16 @@ def random_expression(choices: random.Random, depth: int) -> tuple[str, Function
     return f"({left}{spelling}{right})", lambda x, y: wrapped(BINARY[spelling](f(x, y), g(x, y)))
 
 
+def command(*words: str) -> list[str]:
+    if BOARD == "rv32":
+        return ["qemu-riscv32", str(IMAGE), *words]
+    arguments = "".join(",arg=" + each.replace(",", ",,") for each in ["image", *words])
+    return ["qemu-system-arm", "-M", "microbit", "-display", "none", "-kernel", str(IMAGE),
+            "-semihosting-config", "enable=on" + arguments]
+
+
 def run(*words: str) -> tuple[int, str]:
-    done = subprocess.run(["qemu-riscv32", str(IMAGE), *words], capture_output=True, text=True,
-                          timeout=60, check=False)
+    done = subprocess.run(command(*words), capture_output=True, text=True, timeout=60, check=False)
     return done.returncode, done.stdout + done.stderr
 
 
@@ -77,5 +85,6 @@ class Image(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    subprocess.run([sys.executable, "-B", HERE / "build.py", *sys.argv[1:]], check=True)
+    subprocess.run([sys.executable, "-B", HERE / "build.py", sys.argv[1], "--board", *sys.argv[2:]],
+                   check=True)
     unittest.main(argv=sys.argv[:1])

@@ -15,7 +15,7 @@ SCOPES = {CursorKind.STRUCT_DECL, CursorKind.CLASS_DECL, CursorKind.CLASS_TEMPLA
 UNNAMED = {CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR, CursorKind.TEMPLATE_TYPE_PARAMETER,
            CursorKind.TEMPLATE_NON_TYPE_PARAMETER, CursorKind.TEMPLATE_TEMPLATE_PARAMETER}
 # The host's target comes with <ctisel/jit.hpp>. A target's own page lists its stable names.
-NOT_LISTED = {"detail", "shared", "bundled", "x86_64", "aarch64", "riscv"}
+NOT_LISTED = {"detail", "shared", "bundled", "x86_64", "aarch64", "riscv", "arm"}
 HIDDEN = {AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED}
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 DEFERRED = ("tag::", "dsl::op::", "operation_id::")

@@ -30,9 +30,19 @@ constexpr auto first_compile_verdict() {
 template <class Target, class Ir>
 using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
 
+/// No plan is made for a program that leaves the pass out.
+template <class Target, class Parts>
+constexpr bool is_legalized_first() {
+    if constexpr (Parts::may_legalize) {
+        return legalizing::has_pass<Target>();
+    } else {
+        return false;
+    }
+}
+
 template <class Target, class Ir, class... Parts>
 inline constexpr compile_function<Ir> driver_for =
-    &std::conditional_t<legalizing::has_pass<Target>(),
+    &std::conditional_t<is_legalized_first<Target, compile_parts<Parts...>>(),
                         legalizing_driver<Target, compile_parts<Parts...>, Ir>,
                         driver<Target, compile_parts<Parts...>, Ir>>::run;
 

@@ -228,7 +228,8 @@ private:
     }
 
     bool needs_finalizing() const {
-        if (post_ra::has_peepholes_for<Target>(options_.goal)) return true;
+        if constexpr (Parts::has_peepholes)
+            if (post_ra::has_peepholes_for<Target>(options_.goal)) return true;
         return post_ra::may_use_pool<Target>(selected_);
     }
 
@@ -244,7 +245,7 @@ private:
         const bool is_allocated = allocate_into(out, memory);
         if (std::exchange(out.diverted, nullptr) == nullptr || !is_allocated) return is_allocated;
         return (!allocated.overflowed() && !allocated.events.overflowed &&
-                post_ra::run<Target>(allocated, out, memory,
+                post_ra::run<Target, Parts::has_peepholes>(allocated, out, memory,
                                      {options_.goal, options_.reserved, options_.callees})) ||
                fail(compile_stage::allocation, true, no_node);
     }
@@ -255,6 +256,7 @@ private:
                                options_.callees};
         function.results = results_;
         function.keeps_frame_pointer = options_.keeps_frame_pointer;
+        function.favours_size = options_.goal == objective::size;
         if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 

@@ -89,10 +89,16 @@ std::uint32_t find_malformed(const Code& code, const machine_tables& machine) {
     return view.size();
 }
 
+/// Stands for the `peephole_search` of a target that has no peepholes.
+struct no_peepholes {
+    static constexpr std::size_t search(std::size_t /*position*/, std::size_t /*next_block*/) { return 0; }
+    static constexpr std::span<const built_instruction> replacement() { return {}; }
+};
+
 /// Passes on the blocks, the frame's events and the origins, each at its place among the
-/// instructions. `search(position, next_block)` says how many instructions `found()` replaces.
+/// instructions. `search(position, next_block)` says how many give way to its `replacement()`.
 template <class Code, class Sink>
-void replay(const Code& code, Sink& out, auto& instructions, auto* search) {
+void replay(const Code& code, Sink& out, auto& instructions, auto* peepholes) {
     const auto& blocks = blocks_of(code);
     std::size_t block = 0;
     [[maybe_unused]] std::size_t event = 0;
@@ -104,17 +110,15 @@ void replay(const Code& code, Sink& out, auto& instructions, auto* search) {
         for (; block < blocks.size() && blocks[block].first <= position; ++block)
             out.begin_block(blocks[block].label);
         if (position == code.size()) return;
-        std::size_t count = 0;
-        if constexpr (!std::is_void_v<std::remove_pointer_t<decltype(search)>>)
-            if (search != nullptr) count = search->search(position, block);
+        const std::size_t count = peepholes == nullptr ? 0 : peepholes->search(position, block);
         const std::size_t last = count == 0 ? position : position + count - 1;
         if constexpr (origin_sink<Sink> && requires { code.origin(last); })
             out.comes_from(code.origin(last));
         if (count == 0) {
             const auto [which, operands] = code[position];
             instructions.emit(which, operands);
-        } else if constexpr (!std::is_void_v<std::remove_pointer_t<decltype(search)>>) {
-            for (const built_instruction& each : std::span(search->found().steps, search->found().size))
+        } else {
+            for (const built_instruction& each : peepholes->replacement())
                 instructions.emit(each.code, each.view().operands);
         }
         position = last + 1;
@@ -122,22 +126,22 @@ void replay(const Code& code, Sink& out, auto& instructions, auto* search) {
 }
 
 template <class Target, class Code, class Sink>
-void write(const Code& code, Sink& out, auto* search) {
+void write(const Code& code, Sink& out, auto* peepholes) {
     if constexpr (has_pool<Target>) {
         constant_placer<pool_data<Target>::tables, machine_data<Target>::tables, Sink> placer(
             out, code_view(code).highest_label() + 1);
-        replay(code, out, placer, search);
+        replay(code, out, placer, peepholes);
         placer.finish();
     } else {
-        replay(code, out, out, search);
+        replay(code, out, out, peepholes);
     }
 }
 
 /// False if the arena is too small.
-template <class Target, class Code, class Sink>
+template <class Target, bool UsesPeepholes = true, class Code, class Sink>
 bool run(const Code& code, Sink& out, [[maybe_unused]] arena memory,
          [[maybe_unused]] const finalize_options& options) {
-    if constexpr (has_peepholes<Target>) {
+    if constexpr (UsesPeepholes && has_peepholes<Target>) {
         constexpr const machine_tables& machine = machine_data<Target>::tables;
         constexpr const peephole_tables& peepholes = peephole_data<Target>::tables;
         constexpr const convention_tables& own = convention_of<Target>;
@@ -149,7 +153,7 @@ bool run(const Code& code, Sink& out, [[maybe_unused]] arena memory,
                                options.goal == objective::size);
         write<Target>(code, out, is_wanted ? &search : nullptr);
     } else {
-        write<Target>(code, out, static_cast<void*>(nullptr));
+        write<Target>(code, out, static_cast<no_peepholes*>(nullptr));
     }
     return true;
 }

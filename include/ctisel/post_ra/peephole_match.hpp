@@ -14,7 +14,7 @@ struct built_instruction {
     instruction_view view() const { return {code, {operands.items, operands.size}}; }
 };
 
-struct replacement {
+struct built_steps {
     built_instruction steps[max_peephole_steps];
     std::size_t size = 0;
 };
@@ -47,7 +47,7 @@ public:
     }
 
     /// False if an instruction cannot take the operands that it would get.
-    bool build(replacement& made) const {
+    bool build(built_steps& made) const {
         made.size = 0;
         for (const peephole_step& step : row_.steps.subspan(row_.matched_count))
             if (!build(step, made.steps[made.size++])) return false;

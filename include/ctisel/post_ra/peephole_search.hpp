@@ -18,7 +18,7 @@ public:
         : code_(code), machine_(machine), tables_(tables), live_(live),
           reserved_(state_set::of(reserved)), is_for_size_(is_for_size) {}
 
-    /// Returns how many instructions `found()` replaces, which may be none. `next_block` is the
+    /// Returns how many instructions `replacement()` replaces, which may be none. `next_block` is the
     /// first block that starts after the position.
     std::size_t search(std::size_t position, std::size_t next_block) {
         const auto [code, operands] = code_[position];
@@ -31,7 +31,7 @@ public:
         return 0;
     }
 
-    const replacement& found() const { return *found_; }
+    std::span<const built_instruction> replacement() const { return {found_->steps, found_->size}; }
 
 private:
     std::span<const peephole_row> rows_for(opcode code) const {
@@ -83,9 +83,9 @@ private:
     const liveness& live_;
     state_set reserved_;
     bool is_for_size_;
-    replacement replacements_[2]{};
-    replacement* found_ = &replacements_[0];
-    replacement* spare_ = &replacements_[1];
+    built_steps replacements_[2]{};
+    built_steps* found_ = &replacements_[0];
+    built_steps* spare_ = &replacements_[1];
 };
 
 } // namespace ctisel::inline v1::detail::post_ra

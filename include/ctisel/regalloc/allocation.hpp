@@ -76,6 +76,8 @@ struct function_info {
     /// The class of each result, as in `parameters`. Only a function with a tail call needs them,
     /// and only if some do not fit in registers.
     std::span<const std::uint8_t> results{};
+    /// Returns share one epilogue, and a list of registers grows if that saves an instruction.
+    bool favours_size = false;
 };
 
 /// Why an allocation failed.

@@ -109,8 +109,15 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
     }
     const std::uint32_t record_bytes = f.keeps_frame_pointer() ? lay_out_record(f, saved) : 0;
     const std::uint32_t record_size = saved.size;
-    const std::uint32_t pushed = record_bytes + save_registers(f, saved);
+    std::uint32_t pushed = record_bytes + save_registers(f, saved);
     frame.saved = saved.all().subspan(record_size);
+    if constexpr (Machine::may_push_lists) {
+        const std::uint32_t depth = pushed + convention.return_address_bytes;
+        const bool is_only_padded = frame.used_bytes == 0 && frame.makes_calls;
+        if (f.info.favours_size)
+            pushed += lengthen_list(
+                f, is_only_padded ? round_up(depth, convention.stack_alignment) - depth : 0);
+    }
 
     // A function that uses no stack memory and calls nothing need not align the stack.
     const std::uint32_t above = pushed + convention.return_address_bytes;

@@ -26,6 +26,28 @@ std::uint32_t save_in_lists(machine_function<Machine, Base>& f,
     return pushed;
 }
 
+/// Adds a register to the first list where that takes the place of an instruction: the link
+/// register, so that the pop can return, or else any that fills the `padding` which aligns the stack.
+/// Returns the bytes that it has added.
+template <class Machine, class Base>
+std::uint32_t lengthen_list(machine_function<Machine, Base>& f, std::uint32_t padding) {
+    using unit_set = typename Machine::unit_set;
+    if (f.listed.empty() || f.keeps_frame_pointer()) return 0;
+    const convention_tables& convention = f.machine.convention;
+    const recipe& push =
+        convention.recipes[f.machine.first_recipes[static_cast<unsigned>(recipe_kind::push_list)]];
+    const auto& saved_as = f.machine.classes[push.register_class];
+    unit_set spare = saved_as.units - f.listed;
+    if (convention.link_register != absent && spare.contains(convention.link_register)) {
+        spare = unit_set::of(convention.link_register);
+    } else {
+        spare &= f.machine.must_save - f.machine.reserved;
+        if (spare.empty() || padding != saved_as.bytes || saved_as.span != 1) return 0;
+        spare = unit_set::of(spare.first());
+    }
+    return save_in_lists(f, spare);
+}
+
 /// The registers of the prologue's lists that a recipe pushes, as its argument. It is zero for
 /// any other kind of recipe.
 template <class Machine, class Base>

@@ -1,25 +1,27 @@
 // The target that one build of the tool tests.
 #include "targets/common/describe.hpp"
 
-#if defined(TARGET_x86_64)
+#if defined(TARGET_armv6m)
+#include "targets/arm/describe.hpp"
+#define SUBJECT arm_test::describe<ctisel::arm::armv6m>("armv6m", arm_test::cortex_m0, "")
+#elif defined(TARGET_armv7em)
+#include "targets/arm/describe.hpp"
+#define SUBJECT arm_test::describe<ctisel::arm::armv7em_dp>("armv7em", arm_test::cortex_m7, "")
+#elif defined(TARGET_x86_64)
 #include <ctisel/targets/x86_64.hpp>
-using tested = ctisel::x86_64::machine;
-#define DESCRIPTION "x86-64", x86_64
+#define SUBJECT describe<ctisel::x86_64::machine>("x86-64", x86_64)
 #elif defined(TARGET_aarch64)
 #include <ctisel/targets/aarch64.hpp>
-using tested = ctisel::aarch64::machine;
-#define DESCRIPTION "aarch64", aarch64
+#define SUBJECT describe<ctisel::aarch64::machine>("aarch64", aarch64)
 #elif defined(TARGET_rv32)
 #include <ctisel/targets/riscv.hpp>
-using tested = ctisel::riscv::machine<ctisel::riscv::rv32gc>;
-#define DESCRIPTION "rv32", riscv32
+#define SUBJECT describe<ctisel::riscv::machine<ctisel::riscv::rv32gc>>("rv32", riscv32)
 #else
 #include <ctisel/targets/riscv.hpp>
-using tested = ctisel::riscv::machine<ctisel::riscv::rv64gc>;
-#define DESCRIPTION "rv64", riscv64
+#define SUBJECT describe<ctisel::riscv::machine<ctisel::riscv::rv64gc>>("rv64", riscv64)
 #endif
 
 const std::vector<harness::subject>& harness::subjects() {
-    static const std::vector all{describe<tested>(DESCRIPTION)};
+    static const std::vector all{SUBJECT};
     return all;
 }

@@ -51,6 +51,8 @@ public:
                 leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
             }
+            if (it.edges.end - next_edge <= 1 && at + 2 < it.instructions.end)
+                registers_.drop_unneeded(next_edge == it.edges.end ? nullptr : &f_.edges[next_edge]);
         }
         return true;
     }

@@ -236,6 +236,24 @@ public:
         }
     }
 
+    /// Releases whatever was live only along edges that the scan has passed. `last` is the one edge
+    /// that the block has left, if any.
+    void drop_unneeded(const edge* last) {
+        unit_set unneeded;
+        for (const register_unit unit : residents_) {
+            const value& it = f_.values[holders_[unit]];
+            if (it.next_use > block_end &&
+                (last == nullptr || !live_.is_live_in(it, f_.blocks[last->to])))
+                unneeded |= unit_set::of(unit);
+        }
+        for (std::uint32_t phi = 0; last != nullptr && phi < f_.blocks[last->to].phi_count; ++phi) {
+            const operand& input = *f_.phi_inputs[last->first_phi_input + phi];
+            if (is_virtual(input) && f_.values[input.id].unit != absent)
+                unneeded -= unit_set::of(f_.values[input.id].unit);
+        }
+        for (const register_unit unit : unneeded) release(f_.values[holders_[unit]]);
+    }
+
 private:
     static constexpr unsigned max_loop_depth = 16;
 

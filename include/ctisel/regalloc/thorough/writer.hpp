@@ -158,7 +158,10 @@ private:
             }
             if (f_.is_indirect(each)) write_edits(it.exit_edits);
             keep_alive(&live_finder::before_instructions, &each - f_.instructions.data());
-            if (is_return(each.properties) && !out_.write_epilogue(each.code)) continue;
+            if (is_return(each.properties)) {
+                if (jumps_to_shared_epilogue(each)) return;
+                if (!out_.write_epilogue(each.code)) continue;
+            }
             if (Machine::may_move_halves && f_.machine.tables[each.code].moves_halves) {
                 move_halves(each, static_cast<std::uint32_t>(&each - f_.instructions.data()));
             } else if (!is_generic(each.code)) {
@@ -167,6 +170,26 @@ private:
             keep_alive(&live_finder::after_instructions, &each - f_.instructions.data());
             store_results(each);
         }
+    }
+
+    /// The first plain return gets a label, and the later ones jump there.
+    bool jumps_to_shared_epilogue(const instruction& exit) {
+        const instruction_traits& traits = f_.machine.tables[exit.code];
+        if (!f_.info.favours_size || f_.result.frame_bytes == 0 || traits.is_call ||
+            traits.falls_through || traits.operand_count != 0)
+            return false;
+        if (exit.code == shared_exit_) {
+            out_.pending_jump = shared_epilogue_;
+            return true;
+        }
+        if (shared_epilogue_ != none) return false;
+        std::uint32_t returns = 0;
+        for (const block& each : f_.blocks) returns += each.returns && each.is_reachable() ? 1U : 0U;
+        if (returns < 2) return false;
+        shared_exit_ = exit.code;
+        shared_epilogue_ = f_.result.label_count++;
+        out_.begin_block(shared_epilogue_);
+        return false;
     }
 
     /// A half that is already where it should be takes no copy.
@@ -288,6 +311,8 @@ private:
     [[no_unique_address]] std::conditional_t<Machine::may_move_lossily, live_finder, no_live_finder>
         live_;
     std::uint32_t next_stub_ = 0;
+    std::uint32_t shared_epilogue_ = none;
+    opcode shared_exit_ = opcode::phi;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

@@ -31,7 +31,7 @@ template <template <class...> class Upper, class Multiply>
 using upper_product = lowered<Upper<rn, rm>, emit<Multiply, into<"low", "high">, rn, rm>, yield<temp<"high">>>;
 
 template <template <class...> class Remainder, class Divide>
-using remainder = lowered<Remainder<rn, rm>, emit<MLS, emit<Divide, rn, rm>, rm, rn>>;
+using remainder = lowered<Remainder<rn, rm>, emit<MLS, rn, emit<Divide, rn, rm>, rm>>;
 
 template <class X>
 using wide_rules = rules<

@@ -8,13 +8,17 @@ namespace ctisel::inline v1::arm {
 // clang-format off
 /// A register's number has five bits, of which one lies apart: the lowest of a single's, the highest of a double's.
 struct fp32 : shared::operand_size<32, f32, SPR> {
-    static constexpr fixed_string letter = "S", type_text = ".f32", size_bit = "0";
+    static constexpr fixed_string letter = "S";
+    static constexpr fixed_string type_text = ".f32";
+    static constexpr fixed_string size_bit = "0";
     template <class Register> using four = part<Register, 4, 1>;
     template <class Register> using fifth = part<Register, 0>;
 };
 
 struct fp64 : shared::operand_size<64, f64, DPR> {
-    static constexpr fixed_string letter = "D", type_text = ".f64", size_bit = "1";
+    static constexpr fixed_string letter = "D";
+    static constexpr fixed_string type_text = ".f64";
+    static constexpr fixed_string size_bit = "1";
     template <class Register> using four = part<Register, 3, 0>;
     template <class Register> using fifth = binary<"0">;
 };

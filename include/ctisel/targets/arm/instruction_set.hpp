@@ -38,6 +38,7 @@ struct instruction_set : target<edition<2>, register_classes<X>, extends<supplie
     by_isa<X, disables<thumb2>, enables<thumb2>>,
     narrow_instructions, control_flow<X>, constants<X>, conditions<X>, pairs<X>, floats<X>, routines<X>, atomics<X>, stack_instructions<X>,
     without<X, thumb2, narrow_rules, narrow_peepholes<X>>, with<X, thumb2, wide_instructions, wide_accesses, wide_rules<X>, wide_peepholes<X>>,
+    adopts<types<i32>, library::masked_shl_by_mask, library::masked_lshr_by_mask, library::masked_ashr_by_mask>,
     with<X, dsp, dsp_instructions>, legal_operations<X>> {};
 // clang-format on
 

@@ -74,11 +74,14 @@ struct ROUTINE : instruction<name<"CALL", Name>, calls_with<Outputs, Inputs>, Me
 template <unsigned Count>
 using into_core = std::conditional_t<Count == 1, into<"r0">, std::conditional_t<Count == 2, into<"r0", "r1">, into<"r0", "r1", "r2", "r3">>>;
 
-/// An instruction that calls a routine, and the rule that uses it for `Source`. The rule's cost
-/// allows for the moves around the call.
+/// Its cost allows for the moves around the call.
 template <class Call, fixed_string Name, class Source, class Outputs, class Arguments, class Results>
-using calls_for = group<Call, lowered<Source, bytes<12>,
-    spread<emit, list_of<Call, into_core<boost::mp11::mp_size<Outputs>::value>, lit<routine_symbol<Name>>>, Arguments>, spread<yield, Results>>>;
+using calling_rule = lowered<Source, bytes<12>,
+    spread<emit, list_of<Call, into_core<boost::mp11::mp_size<Outputs>::value>, lit<routine_symbol<Name>>>, Arguments>, spread<yield, Results>>;
+
+/// An instruction that calls a routine, and the rule that uses it for `Source`.
+template <class Call, fixed_string Name, class Source, class Outputs, class Arguments, class Results>
+using calls_for = group<Call, calling_rule<Call, Name, Source, Outputs, Arguments, Results>>;
 
 template <fixed_string Stem, class Source, class Outputs, class Inputs, class Arguments, class Results, class... Meanings>
 using by_routine = calls_for<ROUTINE<joined<"__aeabi_", Stem>, Outputs, Inputs, no_effects, Meanings...>, joined<"__aeabi_", Stem>,
@@ -99,22 +102,25 @@ struct two_operands {
     template <class Result, template <class...> class Operation>
     using gives = typename Result::template returns<Operation<typename first::value, typename second::value>>;
 
-    template <fixed_string Stem, template <class...> class Operation, class Outputs, class Results, class... Meanings>
-    using call = by_routine<Stem, Operation<a, b>, Outputs, boost::mp11::mp_append<typename first::inputs, typename second::inputs>,
-        boost::mp11::mp_append<typename first::template parts<a>, typename second::template parts<b>>, Results, Meanings...>;
+    using inputs    = boost::mp11::mp_append<typename first::inputs, typename second::inputs>;
+    using arguments = boost::mp11::mp_append<typename first::template parts<a>, typename second::template parts<b>>;
 
     template <fixed_string Stem, template <class...> class Operation, class To = Type, class R = passed<X, To, 0>>
-    using routine = call<Stem, Operation, typename R::outputs, typename R::results, gives<R, Operation>>;
+    using routine = by_routine<Stem, Operation<a, b>, typename R::outputs, inputs, arguments, typename R::results, gives<R, Operation>>;
 
     /// The quotient and the remainder come back where the operands were.
-    template <fixed_string Stem, template <class...> class Both, template <class...> class Quotient, template <class...> class Remainder>
-    using division = call<Stem, Both, boost::mp11::mp_append<typename first::outputs, typename second::outputs>,
-        boost::mp11::mp_append<typename first::results, typename second::results>, gives<first, Quotient>, gives<second, Remainder>>;
+    template <fixed_string Name, template <class...> class Both, template <class...> class Quotient, template <class...> class Remainder,
+              class Outputs = boost::mp11::mp_append<typename first::outputs, typename second::outputs>,
+              class Call = ROUTINE<Name, Outputs, inputs, no_effects, gives<first, Quotient>, gives<second, Remainder>>>
+    using division = group<
+        calls_for<Call, Name, Both<a, b>, Outputs, arguments, boost::mp11::mp_append<typename first::results, typename second::results>>,
+        calling_rule<Call, Name, Quotient<a, b>, typename first::outputs, arguments, typename first::results>,
+        calling_rule<Call, Name, Remainder<a, b>, Outputs, arguments, typename second::results>>;
 };
 
 template <class X, class Type, fixed_string Signed, fixed_string Unsigned, class On = two_operands<X, Type>>
-using divisions = group<typename On::template division<Signed, op::sdivrem, op::sdiv, op::srem>,
-                        typename On::template division<Unsigned, op::udivrem, op::udiv, op::urem>>;
+using divisions = group<typename On::template division<joined<"__aeabi_", Signed>, op::sdivrem, op::sdiv, op::srem>,
+                        typename On::template division<joined<"__aeabi_", Unsigned>, op::udivrem, op::udiv, op::urem>>;
 
 template <class X, class Float, fixed_string F, class Integer, fixed_string I>
 using conversions = group<

@@ -6,59 +6,47 @@
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-/// `Short` lists the compressed forms, which `Full` is the longer form of.
-template <class W, fixed_string Mnemonic, fixed_string Text, class Second, class Full, class Short, class... More>
-using alu_instruction = instruction<spelled<joined<"$rd, $rs1, ", Text>, Mnemonic, kind<W>::suffix>, More...,
-    typename Short::template apply<isa_of<W>, Full, rd<W>, rs1<W>, Second>>;
+template <class W, fixed_string Mnemonic, fixed_string Text, class Bits, class... Attributes>
+using alu_instruction = instruction<spelled<joined<"$rd, $rs1, ", Text>, Mnemonic, kind<W>::suffix>, Attributes..., encoding<Bits>>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, class Statement,
-          class Short = compress<>, class... Attributes>
-using r_instruction = alu_instruction<W, Mnemonic, "$rs2", rs2<W>,
-    r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>, Short, Statement, Attributes...>;
+template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, class... Attributes>
+using r_instruction = alu_instruction<W, Mnemonic, "$rs2", r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>, Attributes...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, class Statement, class Short = compress<>>
-using i_instruction = alu_instruction<W, Mnemonic, "$k", imm12<W>,
-    i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Short, Statement>;
+template <class W, fixed_string Mnemonic, unsigned Funct3, class... Attributes>
+using i_instruction = alu_instruction<W, Mnemonic, "$k", i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Attributes...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3, template <class...> class Shift,
-          class Short = compress<>, class... Attributes>
-using shift_instruction = alu_instruction<W, Mnemonic, "$k", shamt<W>,
-    shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Short,
+template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3, template <class...> class Shift, class... Attributes>
+using shift_instruction = alu_instruction<W, Mnemonic, "$k", shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>,
     computes<W, Shift<rs1<W>, shamt<W>>>, Attributes...>;
 
 template <class W, template <class...> class Operation> using on_registers = computes<W, Operation<rs1<W>, rs2<W>>>;
 template <class W, template <class...> class Operation> using on_immediate = computes<W, Operation<rs1<W>, imm12<W>>>;
 template <class X, class Test> using one_if = meaning<set<rd<X>, op::zext<Test>>>;
 
-template <class W, fixed_string Mnemonic, unsigned F7, unsigned F3, template <class...> class Op, class S = compress<>>
-using alu_rr = r_instruction<W, Mnemonic, F7, F3, on_registers<W, Op>, S>;
+template <class W, fixed_string Mnemonic, unsigned F7, unsigned F3, template <class...> class Op, class... Attributes>
+using alu_rr = r_instruction<W, Mnemonic, F7, F3, on_registers<W, Op>, Attributes...>;
 
-using addi_forms = compress<c_addi4spn, c_addi, c_li, c_addi16sp, c_addi_zero>;
-template <class W> using short_addi = by_width<W, addi_forms, compress<c_addiw, c_li>>;
-template <class W> using short_add  = by_width<W, compress_either_way<c_mv, c_add>, compress_either_way<c_addw>>;
-template <class W> using short_sub  = by_width<W, compress<c_sub>, compress<c_subw>>;
-
-template <class W> struct ADD : alu_rr<W, "add", 0x00, 0b000, op::add,     short_add<W>> {};
-template <class W> struct SUB : alu_rr<W, "sub", 0x20, 0b000, op::sub,     short_sub<W>> {};
+template <class W> struct ADD : alu_rr<W, "add", 0x00, 0b000, op::add,     often_short<W>> {};
+template <class W> struct SUB : alu_rr<W, "sub", 0x20, 0b000, op::sub,     often_short<W>> {};
 template <class W> struct SLL : alu_rr<W, "sll", 0x00, 0b001, any_shl> {};
 template <class W> struct SRL : alu_rr<W, "srl", 0x00, 0b101, any_lshr> {};
 template <class W> struct SRA : alu_rr<W, "sra", 0x20, 0b101, any_ashr> {};
-template <class X> struct XOR : alu_rr<X, "xor", 0x00, 0b100, op::bit_xor, compress_either_way<c_xor>> {};
-template <class X> struct OR  : alu_rr<X, "or",  0x00, 0b110, op::bit_or,  compress_either_way<c_or>> {};
-template <class X> struct AND : alu_rr<X, "and", 0x00, 0b111, op::bit_and, compress_either_way<c_and>> {};
+template <class X> struct XOR : alu_rr<X, "xor", 0x00, 0b100, op::bit_xor, often_short<X>> {};
+template <class X> struct OR  : alu_rr<X, "or",  0x00, 0b110, op::bit_or,  often_short<X>> {};
+template <class X> struct AND : alu_rr<X, "and", 0x00, 0b111, op::bit_and, often_short<X>> {};
 
 template <class X> struct SLT   : r_instruction<X, "slt",  0x00, 0b010, one_if<X, op::slt<rs1<X>, rs2<X>>>> {};
 template <class X> struct SLTU  : r_instruction<X, "sltu", 0x00, 0b011, one_if<X, op::ult<rs1<X>, rs2<X>>>> {};
 template <class X> struct SLTI  : i_instruction<X, "slti",  0b010, one_if<X, op::slt<rs1<X>, imm12<X>>>> {};
 template <class X> struct SLTIU : i_instruction<X, "sltiu", 0b011, one_if<X, op::ult<rs1<X>, imm12<X>>>> {};
-template <class W> struct ADDI  : i_instruction<W, "addi",  0b000, on_immediate<W, op::add>, short_addi<W>> {};
+template <class W> struct ADDI  : i_instruction<W, "addi",  0b000, on_immediate<W, op::add>, often_short<W>> {};
 template <class X> struct XORI  : i_instruction<X, "xori",  0b100, on_immediate<X, op::bit_xor>> {};
 template <class X> struct ORI   : i_instruction<X, "ori",   0b110, on_immediate<X, op::bit_or>> {};
-template <class X> struct ANDI  : i_instruction<X, "andi",  0b111, on_immediate<X, op::bit_and>, compress<c_andi>> {};
+template <class X> struct ANDI  : i_instruction<X, "andi",  0b111, on_immediate<X, op::bit_and>, often_short<X>> {};
 
-template <class W> struct SLLI : shift_instruction<W, "slli", 0x00, 0b001, any_shl,  by_width<W, compress<c_slli>>> {};
-template <class W> struct SRLI : shift_instruction<W, "srli", 0x00, 0b101, any_lshr, by_width<W, compress<c_srli>>> {};
-template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_ashr, by_width<W, compress<c_srai>>> {};
+template <class W> struct SLLI : shift_instruction<W, "slli", 0x00, 0b001, any_shl,  often_short<W, !is_narrow<W>>> {};
+template <class W> struct SRLI : shift_instruction<W, "srli", 0x00, 0b101, any_lshr, often_short<W, !is_narrow<W>>> {};
+template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_ashr, often_short<W, !is_narrow<W>>> {};
 
 // Rules use these shorthands, most of which the assembler has too.
 template <class W, class Value> using negated  = emit<SUB<W>, zero, Value>;

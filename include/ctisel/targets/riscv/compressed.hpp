@@ -1,19 +1,17 @@
-// The C extension. It adds no instructions here, only shorter encodings of the others, which the
-// encoder takes whenever the registers and immediates fit, as an assembler does.
+// The formats of the C extension. short_forms.hpp says which instruction has which.
 #pragma once
 
 #include <ctisel/targets/riscv/formats.hpp>
 
 namespace ctisel::inline v1::riscv {
 
+/// For an instruction within a longer sequence, which has no row of its own.
 template <class X, class Full, class... Compressed>
-using shortest = std::conditional_t<has<X, C> && sizeof...(Compressed) != 0,
-                                    first_fit<Compressed..., Full>, Full>;
+using shortest = std::conditional_t<has<X, C>, first_fit<Compressed..., Full>, Full>;
 
 /// Selection cannot know the registers, so an instruction that may be compressed counts 3 bytes.
-template <class X, class Full, class... Compressed>
-using encoded_as = group<encoding<shortest<X, Full, Compressed...>>,
-                         bytes<has<X, C> && sizeof...(Compressed) != 0 ? 3 : 4>>;
+template <class W, bool Applies = true>
+using often_short = bytes<Applies && has<isa_of<W>, C> ? 3 : 4>;
 
 /// The size of an instruction that is always compressed if it can be.
 template <class X>
@@ -117,22 +115,5 @@ using c_branch = unit<16, field<1, 0, op::select<op::mul<Rs1, Rs2>, lit<-1>, lit
 
 using c_unimp = unit<16, field<15, 0, lit<0>>>;
 // clang-format on
-
-/// The compressed forms of one instruction. Each takes its destination and its two sources.
-template <template <class, class, class> class... Forms>
-struct compress {
-    template <class X, class Full, class Rd, class A, class B>
-    using apply = encoded_as<X, Full, Forms<Rd, A, B>...>;
-};
-
-template <template <class, class, class> class... Forms>
-struct compress_either_way {
-    template <class X, class Full, class Rd, class A, class B>
-    using apply = encoded_as<X, Full, Forms<Rd, A, B>..., Forms<Rd, B, A>...>;
-};
-
-/// Chooses between what an instruction has and what its W variant has.
-template <class W, class Whole, class Narrow = compress<>>
-using by_width = std::conditional_t<is_narrow<W>, Narrow, Whole>;
 
 } // namespace ctisel::inline v1::riscv

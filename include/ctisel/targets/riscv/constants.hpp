@@ -21,7 +21,7 @@ using add32_bytes = shortest<X, i_type<K, Rd, 0, Rd, major::op_imm_for<int32<X>>
 
 template <class X, class Shifted = op::shl<imm20, lit<12>>>
 struct LUI : instruction<meaning<set<rd<X>, std::conditional_t<X::xlen == 32, Shifted, op::sext<i64, Shifted>>>>,
-    spelled<"$rd, $k", "lui">, encoded_as<X, u_type<imm20, rd<X>, major::lui>, c_lui<rd<X>, imm20>>> {};
+    spelled<"$rd, $k", "lui">, encoding<u_type<imm20, rd<X>, major::lui>>, often_short<X>> {};
 
 /// It loads any 32-bit constant, with the sequence that the assembler makes. Since it counts as one
 /// instruction, the allocator can repeat it instead of spilling its result.

@@ -91,11 +91,10 @@ struct FMV_TO_X   : float_unary<T, integer_of<T>, T, joined<"fmv.x", bits_letter
 template <class T, class W = integer_of<T>>
 struct FMV_FROM_X : float_unary<T, T, W, joined<"fmv", bits_letter<T>, ".x">, 0x1E, 0, 0, 2, op::bitcast> {};
 
-// RV64 gives the compressed opcodes of flw and fsw to ld and sd.
-template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32 ? 0b011 : 0> {};
-template <class X> struct FSW : store_instruction<float32<X>, "fsw", 0b010, op::store, X::xlen == 32 ? 0b111 : 0> {};
-template <class X> struct FLD : load_instruction<float64<X>,  "fld", 0b011, op::load,  0b001> {};
-template <class X> struct FSD : store_instruction<float64<X>, "fsd", 0b011, op::store, 0b101> {};
+template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32> {};
+template <class X> struct FSW : store_instruction<float32<X>, "fsw", 0b010, op::store, X::xlen == 32> {};
+template <class X> struct FLD : load_instruction<float64<X>,  "fld", 0b011, op::load,  true> {};
+template <class X> struct FSD : store_instruction<float64<X>, "fsd", 0b011, op::store, true> {};
 
 template <class T>
 struct FSELECT : select_instruction<T, capitals<joined<"select", kind<T>::suffix>>, joined<"fmv", kind<T>::suffix>, 4,

@@ -7,6 +7,7 @@
 #include <ctisel/targets/riscv/division.hpp>
 #include <ctisel/targets/riscv/extensions.hpp>
 #include <ctisel/targets/riscv/pairs.hpp>
+#include <ctisel/targets/riscv/short_forms.hpp>
 #include <ctisel/targets/riscv/soft_float.hpp>
 #include <ctisel/targets/riscv/zba.hpp>
 #include <ctisel/targets/shared/coverage.hpp>
@@ -33,6 +34,7 @@ struct instruction_set
              with<X, D, d_extension<X>, float_operations<X, f64>, shared::precision_coverage>,
              with<X, soft_float, soft_floats<X>, shared::float_coverage<word<X>, f32, f64>,
                   shared::precision_coverage>,
-             shared::virtual_machine_coverage<word<X>, word<X>>, legalized_by_compile> {};
+             with<X, C, short_forms<X>>, shared::virtual_machine_coverage<word<X>, word<X>>,
+             legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv

@@ -21,27 +21,20 @@ struct at_far_offset : rule<op::add<base<X>, K>, at<X, emit<ADD<X>, emit<LUI<X>,
 template <class X> using base_field   = piece_of<mem<X>, "base">;
 template <class X> using offset_field = piece_of<mem<X>, "offset">;
 
-/// `Short` is the funct3 of the compressed forms, or 0 if there are none.
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Load, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
-          class Full = i_type<K, Base, Funct3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>
-using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, computes<W, Load<mem<X>>>,
-    std::conditional_t<Short == 0, encoded_as<X, Full>, encoded_as<X, Full, cl_type<Short, Size, rd<W>, Base, K>,
-        c_load_sp<Short, Size, rd<W>, Base, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>>>;
+template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Load, bool IsOftenShort = false, class X = isa_of<W>>
+using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, computes<W, Load<mem<X>>>, often_short<W, IsOftenShort>,
+    encoding<i_type<offset_field<X>, base_field<X>, Funct3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Store, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
-          class Full = s_type<K, rs2<W>, Base, Funct3, kind<W>::is_in_fpr ? major::store_fp : major::store>>
-using store_instruction = instruction<spelled<"$rs2, $m", Mnemonic>, pattern<Store<mem<X>, rs2<W>>>,
-    std::conditional_t<Short == 0, encoded_as<X, Full>,
-        encoded_as<X, Full, cl_type<Short, Size, rs2<W>, Base, K>, c_store_sp<Short, Size, rs2<W>, Base, K>>>>;
+template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Store, bool IsOftenShort = false, class X = isa_of<W>>
+using store_instruction = instruction<spelled<"$rs2, $m", Mnemonic>, pattern<Store<mem<X>, rs2<W>>>, often_short<W, IsOftenShort>,
+    encoding<s_type<offset_field<X>, rs2<W>, base_field<X>, Funct3, kind<W>::is_in_fpr ? major::store_fp : major::store>>>;
 
 template <class X> struct LB  : load_instruction<X, "lb",  0b000, op::sload8> {};
 template <class X> struct LH  : load_instruction<X, "lh",  0b001, op::sload16> {};
 template <class X> struct LW  : std::conditional_t<X::xlen == 32,
-                                load_instruction<X, "lw",  0b010, op::load,    0b010>,
-                                load_instruction<X, "lw",  0b010, op::sload32, 0b010>> {};
-template <class X> struct LD  : load_instruction<X, "ld",  0b011, op::load,    0b011> {};
+                                load_instruction<X, "lw",  0b010, op::load,    true>,
+                                load_instruction<X, "lw",  0b010, op::sload32, true>> {};
+template <class X> struct LD  : load_instruction<X, "ld",  0b011, op::load,    true> {};
 template <class X> struct LBU : load_instruction<X, "lbu", 0b100, op::zload8> {};
 template <class X> struct LHU : load_instruction<X, "lhu", 0b101, op::zload16> {};
 template <class X> struct LWU : load_instruction<X, "lwu", 0b110, op::zload32> {};
@@ -49,9 +42,9 @@ template <class X> struct LWU : load_instruction<X, "lwu", 0b110, op::zload32> {
 template <class X> struct SB : store_instruction<X, "sb", 0b000, op::store8> {};
 template <class X> struct SH : store_instruction<X, "sh", 0b001, op::store16> {};
 template <class X> struct SW : std::conditional_t<X::xlen == 32,
-                               store_instruction<X, "sw", 0b010, op::store,   0b110>,
-                               store_instruction<X, "sw", 0b010, op::store32, 0b110>> {};
-template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   0b111> {};
+                               store_instruction<X, "sw", 0b010, op::store,   true>,
+                               store_instruction<X, "sw", 0b010, op::store32, true>> {};
+template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   true> {};
 
 template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bits_of<W> == 32, LW<X>, LD<X>>;
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;

@@ -8,7 +8,7 @@ namespace ctisel::inline v1::riscv {
 template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3,
           template <class...> class Operation, class... Attributes>
 using zbb_binary = r_instruction<W, Mnemonic, Funct7, Funct3, on_registers<W, Operation>,
-                                 compress<>, needs<Zbb>, Attributes...>;
+                                 needs<Zbb>, Attributes...>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct12, unsigned Funct3,
           template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>,
@@ -44,7 +44,7 @@ template <class X> struct MAXU : zbb_binary<X, "maxu", 0x05, 0b111, unsigned_max
 template <class W> struct ROL  : zbb_binary<W, "rol",  0x30, 0b001, op::rotl> {};
 template <class W> struct ROR  : zbb_binary<W, "ror",  0x30, 0b101, op::rotr> {};
 
-template <class W> struct RORI : shift_instruction<W, "rori", 0x18, 0b101, op::rotr, compress<>, needs<Zbb>> {};
+template <class W> struct RORI : shift_instruction<W, "rori", 0x18, 0b101, op::rotr, needs<Zbb>> {};
 
 template <class W> struct CLZ    : zbb_unary<W, "clz",    0x600, 0b001, op::clz> {};
 template <class W> struct CPOP   : zbb_unary<W, "cpop",   0x602, 0b001, op::popcount> {};

@@ -1,8 +1,4 @@
-/* A microcontroller with 64 KB of flash and 8 KB of RAM, where QEMU's virt board has memory. */
-MEMORY {
-    flash (rx) : ORIGIN = 0x80000000, LENGTH = 64K
-    ram (rwx) : ORIGIN = 0x80100000, LENGTH = 8K
-}
+/* What the boards have in common. Each gives its memory and `stack_bytes`. */
 PHDRS {
     flash PT_LOAD FLAGS(5);
     ram PT_LOAD FLAGS(7);
@@ -10,9 +6,9 @@ PHDRS {
 ENTRY(reset)
 
 SECTIONS {
-    .text : { *(.text.reset) *(.text .text.*) *(.rodata .rodata.* .srodata .srodata.*) } > flash :flash
+    .text : { KEEP(*(.text.reset)) *(.text .text.*) *(.rodata .rodata.* .srodata .srodata.*) } > flash :flash
     /* The stack comes first, so that it overflows into nothing. */
-    .stack (NOLOAD) : ALIGN(16) { stack_start = .; . += 2256; stack_end = .; } > ram :ram
+    .stack (NOLOAD) : ALIGN(16) { stack_start = .; . += stack_bytes; stack_end = .; } > ram :ram
     .bss (NOLOAD) : ALIGN(8) {
         zeroed_start = .;
         *(.bss .bss.* .sbss .sbss.*)
@@ -20,6 +16,6 @@ SECTIONS {
         zeroed_end = .;
     } > ram :ram
     .data : { *(.data .data.* .sdata .sdata.* .init_array) } > ram :ram
-    /DISCARD/ : { *(.eh_frame) }
+    /DISCARD/ : { *(.eh_frame .ARM.exidx*) }
 }
 ASSERT(SIZEOF(.data) == 0, "start() neither copies data nor runs constructors")

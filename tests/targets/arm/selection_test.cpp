@@ -1,0 +1,2 @@
+// What small functions compile to.
+#include "harness/catch.hpp"
