@@ -63,7 +63,7 @@ class PublicNames(unittest.TestCase):
 
     def test_each_is_documented(self):
         pages = ["operations", "diagnostics", "verification", "semantics", "scheduling", "backend",
-                 "legalizing"]
+                 "legalizing", "finalizing"]
         others = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
         deferred = [name for name in self.names if name.startswith(DEFERRED)]
         self.assert_all_in(quoted_in(others).replace("-", "_") + " none unknown", deferred)

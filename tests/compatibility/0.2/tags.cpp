@@ -21,6 +21,8 @@ static_assert(slug(ineffective_attribute) == "ineffective-attribute");
 static_assert(slug(missing_relocation) == "missing-relocation");
 static_assert(slug(invalid_linking) == "invalid-linking");
 static_assert(slug(invalid_expansion) == "invalid-expansion");
+static_assert(slug(invalid_peephole) == "invalid-peephole");
+static_assert(slug(invalid_pool) == "invalid-pool");
 static_assert(slug(no_expansion) == "no-expansion");
 
 int main() {}

@@ -77,7 +77,7 @@ code with_constants_placed(const code& list) {
     if (ctisel::detail::post_ra::find_malformed(list, ctisel::tables<Target>) != list.size())
         return list;
     code placed;
-    ctisel::detail::post_ra::write<Target>(list, placed, static_cast<void*>(nullptr));
+    ctisel::detail::post_ra::write<Target>(list, placed, static_cast<ctisel::detail::post_ra::no_peepholes*>(nullptr));
     return placed;
 }
 

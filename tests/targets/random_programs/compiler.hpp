@@ -83,7 +83,8 @@ public:
                                   .slots = source.slots,
                                   .reserved = whole.reserved,
                                   .cold_blocks = cold,
-                                  .keeps_frame_pointer = source.keeps_frame_pointer};
+                                  .keeps_frame_pointer = source.keeps_frame_pointer,
+.favours_size = how.goal == objective::size};
         allocated_code allocated = tested_.allocate(selected, facts, how.allocator_of(source));
         require("allocate", allocated.outcome);
         largest_frame = std::max(largest_frame, allocated.outcome.frame_bytes);

@@ -46,7 +46,7 @@ struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $
 
 template <class X>
 struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, computes<X, frame_slot<X>>,
-    addi_forms::apply<X, i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>, rd<X>, x2, frame_slot<X>>> {};
+    often_short<X>, encoding<i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>>> {};
 
 template <class W, class Value> using li = emit<LI<isa_of<W>>, Value>;
 template <class Value> using lower_word  = op::sext32<Value>;
