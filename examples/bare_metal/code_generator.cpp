@@ -31,7 +31,8 @@ workspace work;
 ctisel::compiled generate() {
     static constexpr ctisel::compile_options options{.goal = ctisel::objective::size,
                                                      .code = work.code};
-    return ctisel::compile<target, ctisel::allocator::quick, ctisel::without_frame_events, ctisel::without_legalizer, ctisel::without_peepholes>(
+    return ctisel::compile<target, ctisel::allocator::quick, ctisel::without_frame_events,
+                           ctisel::without_legalizer, ctisel::without_peepholes>(
         work.ir, ctisel::signature<i32(i32, i32)>, ctisel::arena(work.memory), options);
 }
 

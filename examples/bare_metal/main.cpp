@@ -1,4 +1,5 @@
-// Compiles the expression on its command line for its own processor, and runs it for a few values of x and y.
+// Compiles the expression on its command line for its own processor, and runs it for a few values
+// of x and y.
 #include "board.hpp"
 #include "code_generator.hpp"
 #include "parser.hpp"

@@ -27,9 +27,13 @@ constexpr std::string_view target_name(architecture isa) {
 
 constexpr bool is_thumb(architecture isa) { return isa >= architecture::armv6m; }
 
-constexpr unsigned pointer_bytes(architecture isa) { return isa == architecture::rv32 || is_thumb(isa) ? 4 : 8; }
+constexpr unsigned pointer_bytes(architecture isa) {
+    return isa == architecture::rv32 || is_thumb(isa) ? 4 : 8;
+}
 
 /// What a call takes to run the code at an address. Bit 0 tells Thumb code.
-constexpr std::uint64_t callable(architecture isa, std::uint64_t address) { return address | (is_thumb(isa) ? 1 : 0); }
+constexpr std::uint64_t callable(architecture isa, std::uint64_t address) {
+    return address | (is_thumb(isa) ? 1 : 0);
+}
 
 } // namespace cross

@@ -151,7 +151,8 @@ void build_routine(function& f, std::string_view name) {
     const bool is_sync = name.starts_with("__sync");
     if (wanted->operation == atomic_compare_exchange)
         return is_sync ? compare_and_swap(f, wanted->output) : compare_and_exchange(f);
-    if (is_sync || name.starts_with("__atomic")) return update_memory(f, wanted->operation, wanted->output);
+    if (is_sync || name.starts_with("__atomic"))
+        return update_memory(f, wanted->operation, wanted->output);
     if (!ctisel::build_routine(f, {name, wanted->operation, wanted->output, wanted->input},
                                {.divides_halves = wanted->input == i64}))
         convert(f, *wanted);

@@ -6,7 +6,8 @@
 
 namespace cross {
 
-/// Resets `f`, and builds the routine in it. Throws `std::runtime_error` if there is no such routine here.
+/// Resets `f`, and builds the routine in it. Throws `std::runtime_error` if there is no such
+/// routine here.
 void build_routine(ctisel::function& f, std::string_view name);
 
 } // namespace cross

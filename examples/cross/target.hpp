@@ -44,6 +44,7 @@ struct target {
 const target& find_target(std::string_view name);
 
 // Each is defined only if WASMJIT_TARGETS lists it.
-extern const target x86_64_target, aarch64_target, rv32_target, rv64_target, armv6m_target, armv7em_target;
+extern const target x86_64_target, aarch64_target, rv32_target, rv64_target, armv6m_target,
+    armv7em_target;
 
 } // namespace cross

@@ -35,8 +35,8 @@ void build_start(ctisel::function& f, cross::architecture isa, std::size_t memor
                                    f.call<i64>(f.symbol(0), f.constant<i64>(data),
                                                f.constant<i64>(memory_bytes), zero, zero, zero));
     for (const std::uint16_t number : {system.calls.write, system.calls.exit_group})
-        f.call(word(static_cast<std::int64_t>(callable(isa, system_call))), word(0), result, word(8), word(0), word(0), word(0),
-               word(number));
+        f.call(word(static_cast<std::int64_t>(callable(isa, system_call))), word(0), result,
+               word(8), word(0), word(0), word(0), word(number));
     f.trap();
 }
 

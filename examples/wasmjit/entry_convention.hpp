@@ -13,8 +13,8 @@ namespace wasmjit {
 class entry_convention {
 public:
     entry_convention(const ctisel::convention_tables& standard, ctisel::register_unit base)
-        : arguments_(standard.arguments.begin(), standard.arguments.end()), integers_(standard.pairs_start_even ? 2 : 1, base),
-          tables_(standard) {
+        : arguments_(standard.arguments.begin(), standard.arguments.end()),
+          integers_(standard.pairs_start_even ? 2 : 1, base), tables_(standard) {
         std::ranges::copy(arguments_.front().units, std::back_inserter(integers_));
         arguments_.front().units = integers_;
         tables_.arguments = arguments_;

@@ -34,6 +34,7 @@ PARTS = {
     "host": r"(examples/cross|benchmarks/selection)/x86_64\.cpp"
             r"|tests/(jit|targets/x86_64)/\w+\.cpp|tests/legalize/host_test\.cpp",
     "aarch64": r"(examples/cross/aarch64|tests/targets/aarch64/\w+)\.cpp",
+    "arm": r"(examples/cross/armv\w+|tests/targets/arm/\w+)\.cpp",
     "riscv": r"examples/cross/rv\d+\.cpp|.*/tool_subject\.cpp",
     "cross": r"examples/(cross|ebpfjit)/\w+\.cpp",
     "wasmjit": r"examples/wasmjit/(decode/|translate/)?\w+\.cpp|.*/wasm_fuzzer\.cpp",

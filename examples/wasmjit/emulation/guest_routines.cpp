@@ -73,7 +73,8 @@ void build_serve(ir_builder& ir, architecture isa) {
         for (const std::int64_t each : std::array<std::int64_t, 8>{
                  0, 0, guest_layout::message, sizeof(guest_message), 0, 0, 0, number})
             arguments.push_back(ir.pointer_constant(each));
-        return call_with_words(ir, ir.pointer_constant(guest_layout::system_call | code_bits), arguments);
+        return call_with_words(ir, ir.pointer_constant(guest_layout::system_call | code_bits),
+                               arguments);
     };
 
     ir.begin_function({}, pointer);

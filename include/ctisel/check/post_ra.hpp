@@ -13,8 +13,9 @@ constexpr void check_post_ra_member(reporter& out, const term& member) {
     const target_members& members = out.target.members;
     if (which == short_encoding) {
         const term& named = *member.children[0];
-        if (member.instruction->name.empty() || (out.target.number_of(*member.instruction) ==
-                                                     not_found && !out.target.has_dropped(named)))
+        if (member.instruction->name.empty() ||
+            (out.target.number_of(*member.instruction) == not_found &&
+             !out.target.has_dropped(named)))
             out.report_unwaivable(members.blame(tag::not_in_target, named.name));
     } else if (which != peephole && which != short_form && which != constant_pool) {
         out.report_unwaivable(members.blame(tag::misplaced_attribute,

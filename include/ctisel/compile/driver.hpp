@@ -13,8 +13,8 @@
 #include <ctisel/compile/output_sink.hpp>
 #include <ctisel/compile/target_traits.hpp>
 #include <ctisel/emit/encoding_sink.hpp>
-#include <ctisel/post_ra/finalize.hpp>
 #include <ctisel/ir/function_type.hpp>
+#include <ctisel/post_ra/finalize.hpp>
 #include <ctisel/regalloc/allocate.hpp>
 #include <ctisel/select/cache/cached_select.hpp>
 #include <span>
@@ -44,7 +44,8 @@ private:
     /// Without branches, the allocator and the encoder leave out all that they have for blocks.
     static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
     static constexpr bool has_labels = has_blocks || post_ra::has_pool<Target>;
-    static constexpr bool may_finalize = post_ra::has_peepholes<Target> || post_ra::has_pool<Target>;
+    static constexpr bool may_finalize =
+        post_ra::has_peepholes<Target> || post_ra::has_pool<Target>;
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
     /// A hook can emit anything, so the allocator must check what it gives.
@@ -110,7 +111,9 @@ private:
         selected_ = code_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
-        if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features; !pooling.empty()) how.features |= pooling;
+        if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features;
+                      !pooling.empty())
+            how.features |= pooling;
         if (options_.processor != nullptr) how.cycles = options_.processor->rule_cycles;
 
         const selection chosen = select_with(cells, how);
@@ -238,15 +241,17 @@ private:
         allocated_list allocated;
         if (needs_finalizing()) {
             const std::size_t whole = memory.bytes_left();
-            allocated = {arena_list(arena(share<std::byte>(memory, whole, 12)), true),
-                         list_in(share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0))};
+            allocated = {
+                arena_list(arena(share<std::byte>(memory, whole, 12)), true),
+                list_in(share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0))};
             out.diverted = &allocated;
         }
         const bool is_allocated = allocate_into(out, memory);
         if (std::exchange(out.diverted, nullptr) == nullptr || !is_allocated) return is_allocated;
         return (!allocated.overflowed() && !allocated.events.overflowed &&
-                post_ra::run<Target, Parts::has_peepholes>(allocated, out, memory,
-                                     {options_.goal, options_.reserved, options_.callees})) ||
+                post_ra::run<Target, Parts::has_peepholes>(
+                    allocated, out, memory,
+                    {options_.goal, options_.reserved, options_.callees})) ||
                fail(compile_stage::allocation, true, no_node);
     }
 

@@ -21,7 +21,7 @@ public:
     bounded_list<code_mark> marks{};
     std::span<const std::uint32_t> node_marks{}; ///< If these are given, `marks` is filled.
     arena_list* listing = nullptr;               ///< If this is given, it gets the code too.
-    allocated_list* diverted = nullptr; ///< While this is given, it alone gets everything.
+    allocated_list* diverted = nullptr;          ///< While this is given, it alone gets everything.
     /// The input that gave the output's instruction at position `blamed`, or the first that failed.
     std::uint32_t blamed = 0;
     std::uint32_t culprit = 0;

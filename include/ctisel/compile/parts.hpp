@@ -21,8 +21,9 @@ namespace detail {
 
 template <class Part>
 concept target_part =
-    allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
-                                      encoder::fast, with_printer, without_frame_events, without_legalizer, without_peepholes>;
+    allocator_part<Part> ||
+    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer,
+              without_frame_events, without_legalizer, without_peepholes>;
 
 /// What `compile` makes of its parts.
 template <class... Parts>

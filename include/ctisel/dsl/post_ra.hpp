@@ -18,8 +18,8 @@ namespace ctisel::inline v1::dsl::post_ra {
 template <class Wide, class Narrow>
 using short_form = detail::post_ra_part<detail::post_ra_word::short_form, 0, Wide, Narrow>;
 
-/// A member of a target: the instruction has these shorter encodings too, which an assembler chooses
-/// by itself. The encoder takes the first whose values fit.
+/// A member of a target: the instruction has these shorter encodings too, which an assembler
+/// chooses by itself. The encoder takes the first whose values fit.
 template <class Instruction, class... Alternatives>
 using short_encodings =
     detail::post_ra_part<detail::post_ra_word::short_encoding, 0, Instruction, Alternatives...>;

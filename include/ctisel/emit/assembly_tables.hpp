@@ -200,7 +200,8 @@ inline constexpr auto with_other_assembly = [] {
         return found;
     }();
     bounded_list<other_assembly, count + 1> all{};
-    for_each_other_assembly({Owners.items, Owners.size}, [&](other_assembly each) { all.push(each); });
+    for_each_other_assembly({Owners.items, Owners.size},
+                            [&](other_assembly each) { all.push(each); });
     return all;
 }();
 

@@ -44,11 +44,13 @@ public:
             if (is_signed && wants_quotient)
                 quotient = negated_if_negative(quotient, make<op::bit_xor>(dividend, given));
             if (is_signed && wants_rest) rest = negated_if_negative(rest, dividend);
-            wants_quotient && wants_rest ? f_.ret(quotient, rest) : f_.ret(wants_rest ? rest : quotient);
+            wants_quotient&& wants_rest ? f_.ret(quotient, rest)
+                                        : f_.ret(wants_rest ? rest : quotient);
         };
         if (divides_halves && half_of(type_) != type_id::none)
-            only_if(fits_half(make<op::bit_or>(size, divisor)),
-                    [&] { give(divide_halves(udiv, size, divisor), divide_halves(urem, size, divisor)); });
+            only_if(fits_half(make<op::bit_or>(size, divisor)), [&] {
+                give(divide_halves(udiv, size, divisor), divide_halves(urem, size, divisor));
+            });
 
         const auto bits = f_.variable(size);
         const auto rest = f_.variable(number(0));

@@ -42,7 +42,8 @@ public:
             if (is_post_ra_word(part, post_ra_word::aligned_by)) return add_padding(part);
             if (is_post_ra_word(part, post_ra_word::skipped_by))
                 return has_jump = true, add_jump(part);
-            if (part.kind == word::needs) model_.features |= mask_of(target_.catalog, part.children);
+            if (part.kind == word::needs)
+                model_.features |= mask_of(target_.catalog, part.children);
             if (part.kind != word::needs && part.kind != word::name)
                 fail(text_of<"has no place for">, make_text(production_of(part.kind).spelling));
         });

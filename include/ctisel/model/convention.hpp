@@ -159,7 +159,8 @@ private:
                 const std::size_t position = wide.find_operand(narrow->name);
                 if (position == not_found || !narrow->is_register()) continue;
                 const operand_model& general = *wide.operands[position];
-                model_.settings.prefers_in_place |= !narrow->tied_to.empty() && general.tied_to.empty();
+                model_.settings.prefers_in_place |=
+                    !narrow->tied_to.empty() && general.tied_to.empty();
                 if (general.is_register() && !units_of(*narrow).includes(units_of(general)))
                     model_.settings.preferred |= units_of(*narrow);
             }

@@ -232,7 +232,7 @@ struct convention_demands {
 
     /// The offsets, sizes or lists that recipes of this one's kind and class can be asked for.
     constexpr guard_set amounts_for(const recipe& like) const {
-        if (takes_list(like.kind)) 
+        if (takes_list(like.kind))
             return accepting(like.lowest == 0 ? 1 : like.lowest,
                              like.highest < largest_list(like) ? like.highest : largest_list(like));
         if (like.kind == recipe_kind::reach_slot)

@@ -30,11 +30,10 @@ inline constexpr word_set expression_words =
 
 /// Attributes that a declaration may have only one of.
 inline constexpr word_set single_words = words(
-    {word::name,    word::bytes,    word::cycles,    word::priority,     word::results,
-     word::takes,   word::holds,    word::registers, word::numbered,     word::tied_to,
-     word::fixed,   word::operands, word::assembly, word::opposite_assembly,
-     word::pattern, word::encoding, word::into,      word::yield,        word::emit_hook,
-     word::edition});
+    {word::name,     word::bytes,    word::cycles,    word::priority,          word::results,
+     word::takes,    word::holds,    word::registers, word::numbered,          word::tied_to,
+     word::fixed,    word::operands, word::assembly,  word::opposite_assembly, word::pattern,
+     word::encoding, word::into,     word::yield,     word::emit_hook,         word::edition});
 
 // clang-format off
 namespace grammar_sets {
@@ -241,10 +240,10 @@ constexpr std::uint32_t own_summary(word kind) {
 
 /// Words whose children may stand in groups. The others find their children by position.
 inline constexpr word_set grouping_words =
-    class_words | words({word::operation, word::instruction, word::form, word::rule, word::target,
-                         word::removes, word::restricted_to, word::group, word::scheduling,
-                         word::convention, word::encoding, word::encoding_part, word::adopts,
- word::post_ra});
+    class_words |
+    words({word::operation, word::instruction, word::form, word::rule, word::target, word::removes,
+           word::restricted_to, word::group, word::scheduling, word::convention, word::encoding,
+           word::encoding_part, word::adopts, word::post_ra});
 
 /// The words that have a `term::structure`: those that the encoder reads in encodings and operands.
 inline constexpr word_set structured_words =

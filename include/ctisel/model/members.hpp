@@ -28,8 +28,8 @@ constexpr bool is_post_ra_word(const term& at, post_ra_word which) {
 struct target_members : declaration_model {
     bounded_list<const instruction_model*, max_instructions> instructions;
     keyed_list<const instruction_model*, max_forms> forms;
-    bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
-    bounded_list<const term*, max_attributes> attributes;       ///< These are all the other members.
+    bounded_list<const rule_model*, max_rules> rules;     ///< It includes instructions' patterns.
+    bounded_list<const term*, max_attributes> attributes; ///< These are all the other members.
     std::int64_t edition; ///< The target's own, and never an inherited one.
     detail::restriction restriction;
     keyed_list<bool, max_instructions> dropped; ///< The restriction drops these instructions.
@@ -112,9 +112,8 @@ constexpr void add_members(target_members& members, const term& owner, const rem
         const term& member = *owner.children.items[i];
         if (member.kind == word::group) {
             add_members(members, member, removed);
-        } else if (removed.is_empty ||
-                   !(removed.has(member) ||
-                     (member.kind == word::post_ra && removed.has_part_of(member)))) {
+        } else if (removed.is_empty || !(removed.has(member) || (member.kind == word::post_ra &&
+                                                                 removed.has_part_of(member)))) {
             if (member.kind == word::instruction) {
                 members.instructions.push(member.instruction);
             } else if (member.kind != word::rule) {

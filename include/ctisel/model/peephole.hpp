@@ -84,14 +84,14 @@ private:
         for (std::size_t i = 0; i < owner.operands.size; ++i) {
             const operand_constraint declared = constraint_of(target_, owner, i);
             const bool is_register = declared.kind == operand_kind::virtual_register;
-            step.operands.push({{.kind = is_register ? operand_kind::physical_register
-                                                     : declared.kind,
-                                 .register_class = declared.register_class,
-                                 .is_output = declared.is_output,
-                                 .tied_to = declared.tied_to,
-                                 .fixed = declared.fixed},
-                                &no_term,
-                                owner.operands[i]});
+            step.operands.push(
+                {{.kind = is_register ? operand_kind::physical_register : declared.kind,
+                  .register_class = declared.register_class,
+                  .is_output = declared.is_output,
+                  .tied_to = declared.tied_to,
+                  .fixed = declared.fixed},
+                 &no_term,
+                 owner.operands[i]});
         }
         if (step.operands.overflowed) model_.fail(tag::limit_exceeded, text_of<"24 operands">);
         return first;
@@ -193,7 +193,8 @@ private:
             } else if (part.kind == word::clobbers) {
                 add_dead_flags(part);
             } else if (part.kind != word::name && part.kind != word::waive) {
-                fail(text_of<"has no place here for">, make_text(production_of(part.kind).spelling));
+                fail(text_of<"has no place here for">,
+                     make_text(production_of(part.kind).spelling));
             }
         });
         if (!is_replacing() && !model_.is_dropped) fail(text_of<"replaces nothing">);

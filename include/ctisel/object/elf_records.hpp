@@ -95,7 +95,8 @@ constexpr void put(byte_cursor& out, const symbol_entry& it, std::uint32_t word)
     if (word == 4) out.put(kind, 4);
 }
 
-constexpr void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word, bool has_addend) {
+constexpr void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word,
+                   bool has_addend) {
     out.put(it.offset, word);
     out.put(std::uint64_t{it.symbol} << (word == 8 ? 32U : 8U) | it.type, word);
     if (has_addend) out.put(static_cast<std::uint64_t>(it.addend), word);

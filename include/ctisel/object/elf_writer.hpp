@@ -149,21 +149,22 @@ private:
 
     void add_relocations(const section& owner, std::uint32_t number, std::uint32_t symbol_table) {
         const bool has_addends = !format_.has_implicit_addends;
-        add_section({.name = add_string(std::string(has_addends ? ".rela" : ".rel").append(owner.name)),
-                     .type = has_addends ? section_type::rela : section_type::rel,
-                     .flags = info_link,
-                     .link = symbol_table,
-                     .info = number,
-                     .alignment = word_,
-                     .entry_bytes = relocation_bytes(word_, has_addends)},
-                    [&] {
-                        append(file_, [&](byte_cursor& out) {
-                            for (relocation_entry each : owner.relocations) {
-                                each.symbol = symbol_numbers_[each.symbol];
-                                put(out, each, word_, has_addends);
-                            }
-                        });
-                    });
+        add_section(
+            {.name = add_string(std::string(has_addends ? ".rela" : ".rel").append(owner.name)),
+             .type = has_addends ? section_type::rela : section_type::rel,
+             .flags = info_link,
+             .link = symbol_table,
+             .info = number,
+             .alignment = word_,
+             .entry_bytes = relocation_bytes(word_, has_addends)},
+            [&] {
+                append(file_, [&](byte_cursor& out) {
+                    for (relocation_entry each : owner.relocations) {
+                        each.symbol = symbol_numbers_[each.symbol];
+                        put(out, each, word_, has_addends);
+                    }
+                });
+            });
     }
 
     /// One table has the names of the sections and of the symbols. Returns its number.

@@ -106,8 +106,8 @@ private:
 
     static void write_addends(elf::section& holder, std::size_t bytes) {
         for (const elf::relocation_entry& each : holder.relocations)
-            byte_cursor{holder.bytes}.put_at(static_cast<std::size_t>(each.offset), raw(each.addend),
-                                             bytes);
+            byte_cursor{holder.bytes}.put_at(static_cast<std::size_t>(each.offset),
+                                             raw(each.addend), bytes);
     }
 
     bool may_be_elsewhere(std::uint32_t symbol) const {
@@ -161,7 +161,8 @@ private:
         // The addend is what the unit holds if both it and the symbol lie at address 0.
         return !format_.has_implicit_addends ||
                apply_relocation(
-                   reference, std::span(code.bytes).subspan(static_cast<std::size_t>(placed.function)),
+                   reference,
+                   std::span(code.bytes).subspan(static_cast<std::size_t>(placed.function)),
                    0 - std::uint64_t{reference.offset}, 0);
     }
 

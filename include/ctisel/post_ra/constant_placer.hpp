@@ -110,7 +110,8 @@ private:
                             .id = label_of(pooled.entry, given[pooled.value])};
         operand operands[max_pooled_operands];
         for (std::size_t i = 0; i < pooled.load_operand_count; ++i)
-            operands[i] = pooled.load_operands[i] == absent ? label : given[pooled.load_operands[i]];
+            operands[i] =
+                pooled.load_operands[i] == absent ? label : given[pooled.load_operands[i]];
         out_.emit(pooled.load, operand_span(operands, pooled.load_operand_count));
     }
 

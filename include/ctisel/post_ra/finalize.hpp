@@ -91,7 +91,9 @@ std::uint32_t find_malformed(const Code& code, const machine_tables& machine) {
 
 /// Stands for the `peephole_search` of a target that has no peepholes.
 struct no_peepholes {
-    static constexpr std::size_t search(std::size_t /*position*/, std::size_t /*next_block*/) { return 0; }
+    static constexpr std::size_t search(std::size_t /*position*/, std::size_t /*next_block*/) {
+        return 0;
+    }
     static constexpr std::span<const built_instruction> replacement() { return {}; }
 };
 
@@ -161,12 +163,13 @@ bool run(const Code& code, Sink& out, [[maybe_unused]] arena memory,
 } // namespace detail::post_ra
 
 /// Sends allocated `code` to `out`, with the target's short forms and peepholes applied and its
-/// pooled constants placed. Blocks keep their labels, and new ones get higher labels. A list that has
-/// `frame_events()`, whose offsets count instructions, passes those on to a `frame_sink`.
+/// pooled constants placed. Blocks keep their labels, and new ones get higher labels. A list that
+/// has `frame_events()`, whose offsets count instructions, passes those on to a `frame_sink`.
 ///
 /// For peepholes, the arena needs 24 bytes for each instruction and 32 for each label number.
 template <class Target, class Code, block_sink Sink>
-finalized finalize(const Code& code, Sink& out, arena memory, const finalize_options& options = {}) {
+finalized finalize(const Code& code, Sink& out, arena memory,
+                   const finalize_options& options = {}) {
     if constexpr (!detail::verdict<Target, detail::stage::post_ra>::diagnose()) {
         const std::uint32_t culprit =
             detail::post_ra::find_malformed(code, detail::machine_data<Target>::tables);

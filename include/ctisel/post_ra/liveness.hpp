@@ -40,7 +40,8 @@ public:
     template <class Code>
     bool run(const Code& code, arena& memory) {
         after = memory.take_uninitialised<state_set>(code.size());
-        labels = arena_ref(memory).take<label_facts>(std::size_t{code_view(code).highest_label()} + 1);
+        labels =
+            arena_ref(memory).take<label_facts>(std::size_t{code_view(code).highest_label()} + 1);
         if (memory.exhausted()) return false;
         // No flag is live across an edge, so one round finds the flags.
         for (unsigned round = 1; sweep(code) && peepholes_.needs_dead_registers; ++round) {

@@ -28,8 +28,8 @@ public:
     /// The steps must be offered in order.
     bool matches(std::size_t step, const instruction_view& given) {
         const peephole_step& wanted = row_.steps[step];
-        return given.code == wanted.code && bind_all(wanted.operands, 0, given.operands, 0,
-                                                     machine_[given.code].operand_count);
+        return given.code == wanted.code &&
+               bind_all(wanted.operands, 0, given.operands, 0, machine_[given.code].operand_count);
     }
 
     std::uint32_t label_skipped_to() const { return operands_[row_.skipped_to]->id; }
@@ -40,7 +40,8 @@ public:
         for (const unsigned each : bound_) {
             register_set others = row_.written.contains(each) ? row_.named : row_.named_and_written;
             if (row_.dead_variables.contains(each)) others |= {live.low, live.high};
-            for (const unsigned other : variable_set{row_.kept_apart[each]}) others |= units_[other];
+            for (const unsigned other : variable_set{row_.kept_apart[each]})
+                others |= units_[other];
             if (!(units_[each] & others).empty()) return false;
         }
         return row_.holds == nullptr || row_.holds(values_) != 0;

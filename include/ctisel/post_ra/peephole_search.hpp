@@ -18,8 +18,8 @@ public:
         : code_(code), machine_(machine), tables_(tables), live_(live),
           reserved_(state_set::of(reserved)), is_for_size_(is_for_size) {}
 
-    /// Returns how many instructions `replacement()` replaces, which may be none. `next_block` is the
-    /// first block that starts after the position.
+    /// Returns how many instructions `replacement()` replaces, which may be none. `next_block` is
+    /// the first block that starts after the position.
     std::size_t search(std::size_t position, std::size_t next_block) {
         const auto [code, operands] = code_[position];
         for (const peephole_row& row : rows_for(code)) {
@@ -40,8 +40,8 @@ private:
     }
 
     bool completes(const peephole_row& row, const peephole_match& match, std::size_t last) {
-        if ((row.is_for_size && !is_for_size_) || !match.is_allowed(live_.after[last] | reserved_) ||
-            !match.build(*spare_))
+        if ((row.is_for_size && !is_for_size_) ||
+            !match.is_allowed(live_.after[last] | reserved_) || !match.build(*spare_))
             return false;
         std::swap(found_, spare_);
         return true;

@@ -37,10 +37,11 @@ constexpr peephole_operand with_formulas() {
 }
 
 template <const peephole_model* Model, std::size_t Step>
-inline constexpr auto step_operands = []<std::size_t... Position>(std::index_sequence<Position...>) {
-    return std::array<peephole_operand, sizeof...(Position)>{
-        with_formulas<Model, Step, Position>()...};
-}(std::make_index_sequence<Model->steps[Step].operands.size>());
+inline constexpr auto step_operands =
+    []<std::size_t... Position>(std::index_sequence<Position...>) {
+        return std::array<peephole_operand, sizeof...(Position)>{
+            with_formulas<Model, Step, Position>()...};
+    }(std::make_index_sequence<Model->steps[Step].operands.size>());
 
 template <const peephole_model* Model>
 inline constexpr auto peephole_steps = []<std::size_t... Step>(std::index_sequence<Step...>) {
@@ -67,7 +68,8 @@ struct peephole_data {
 
     static constexpr auto first_rows = [] {
         std::array<std::uint16_t, opcode_count + 1> first{};
-        for (const peephole_row& row : rows) ++first[static_cast<std::size_t>(row.steps[0].code) + 1];
+        for (const peephole_row& row : rows)
+            ++first[static_cast<std::size_t>(row.steps[0].code) + 1];
         for (std::size_t i = 1; i < first.size(); ++i) first[i] += first[i - 1];
         return first;
     }();

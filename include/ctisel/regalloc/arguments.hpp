@@ -61,9 +61,9 @@ public:
 
     /// Makes the values after the first `count` the unnamed arguments of a variadic call.
     void name_only(std::int64_t count) {
- named_left_ = count;
- is_variadic_ = true;
- }
+        named_left_ = count;
+        is_variadic_ = true;
+    }
 
     argument_location next(std::uint8_t register_class, bool starts_pair) {
         const bool is_unnamed = Machine::may_count_named && named_left_ <= 0;
@@ -77,7 +77,9 @@ public:
                                      (own.only_variadic_calls_overflow && is_variadic_);
         if (!skips_own_class || overflow_of(register_class) == nullptr)
             found.unit = take_register(register_class, starts_even && starts_pair);
-        if (found.unit != absent || (Machine::may_overflow && (skips_own_class || !own.only_variadic_calls_overflow) && overflow(found, starts_even)))
+        if (found.unit != absent ||
+            (Machine::may_overflow && (skips_own_class || !own.only_variadic_calls_overflow) &&
+             overflow(found, starts_even)))
             return found;
         if (own.stack_closes_registers) close_registers(register_class);
         found.offset = take_stack(register_class, starts_pair ? own.pair_alignment : 1);
@@ -86,8 +88,8 @@ public:
 
     /// For a call or a return that has no unnamed arguments.
     register_unit take_register(const operand& passed) {
-        return take_register(passed.register_class,
-                             machine_.convention.pairs_start_even && passed.value == low_half_of_pair);
+        return take_register(passed.register_class, machine_.convention.pairs_start_even &&
+                                                        passed.value == low_half_of_pair);
     }
 
     /// Returns `absent` if no register is left.
@@ -155,7 +157,8 @@ private:
     std::span<const argument_overflow> overflows_;
     unit_set taken_;
     std::uint32_t stack_bytes_;
-    [[no_unique_address]] std::conditional_t<Machine::may_count_named, bool, always<false>> is_variadic_ = false;
+    [[no_unique_address]] std::conditional_t<Machine::may_count_named, bool, always<false>>
+        is_variadic_ = false;
     [[no_unique_address]] std::conditional_t<Machine::may_count_named, std::int64_t,
                                              always<std::int64_t{INT64_MAX}>> named_left_ =
         INT64_MAX;

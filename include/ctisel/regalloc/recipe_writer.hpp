@@ -135,7 +135,7 @@ public:
 
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
-        const std::uint32_t amount = 
+        const std::uint32_t amount =
             takes_size(kind) || (Machine::may_push_lists && takes_list(kind)) ? first : second;
         if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount, first)) {
             follow(*found, first, second);

@@ -92,7 +92,8 @@ constexpr opcode_info<FlagSet> describe_opcode(const instruction_traits& it,
     const register_set reserved = always_reserved(tables, convention);
     const bool is_tail = it.is_call && it.is_return;
     const bool has_unnamed = it.is_variadic_call && (convention.unnamed_arguments_overflow ||
-                                                     convention.unnamed_pairs_start_even || convention.only_variadic_calls_overflow);
+                                                     convention.unnamed_pairs_start_even ||
+                                                     convention.only_variadic_calls_overflow);
     bool constrained = !reserved.includes(implicit.uses | implicit.defs) || is_tail ||
                        has_unnamed || it.is_indirect_jump;
     bool has_label = false;

@@ -27,8 +27,8 @@ std::uint32_t save_in_lists(machine_function<Machine, Base>& f,
 }
 
 /// Adds a register to the first list where that takes the place of an instruction: the link
-/// register, so that the pop can return, or else any that fills the `padding` which aligns the stack.
-/// Returns the bytes that it has added.
+/// register, so that the pop can return, or else any that fills the `padding` which aligns the
+/// stack. Returns the bytes that it has added.
 template <class Machine, class Base>
 std::uint32_t lengthen_list(machine_function<Machine, Base>& f, std::uint32_t padding) {
     using unit_set = typename Machine::unit_set;
@@ -77,7 +77,8 @@ const recipe* find_returning_pop(const machine_function<Machine, Base>& f, std::
         return nullptr;
     for (const recipe& each : convention.recipes)
         if (each.kind == recipe_kind::pop_and_return && each.replaced == exit &&
- each.serves(list_for(f, convention.recipes[push]))) return &each;
+            each.serves(list_for(f, convention.recipes[push])))
+            return &each;
     return nullptr;
 }
 

@@ -1,5 +1,6 @@
-// The verification condition of a peephole or a short form. Both sides run from one arbitrary state,
-// and must agree on memory, control and traps, and on every register and flag that need not be dead.
+// The verification condition of a peephole or a short form. Both sides run from one arbitrary
+// state, and must agree on memory, control and traps, and on every register and flag that need not
+// be dead.
 //
 // What the pass tests at run time is assumed: the guards, the `where`, and that variables which are
 // written do not share a register with those that are used later.
@@ -54,8 +55,8 @@ private:
         }
         const auto& types = variable.value_class->holds;
         const bool is_float = types.size != 0 && types[0].type->kind == type_kind::floating;
-        const unsigned bits = variable.is_register()       ? whole_bits_of(variable)
-                              : variable.is_nonterminal()  ? widest(variable)
+        const unsigned bits = variable.is_register()         ? whole_bits_of(variable)
+                              : variable.is_nonterminal()    ? widest(variable)
                               : variable.kind == word::label ? label_bits
                                                              : max_bits;
         return hold_in_both(terms_.input({origin::operand, variable.name, 0, is_float}, bits), {},
@@ -80,18 +81,21 @@ private:
 
     constexpr content input_for(const step_pattern& step, const operand_pattern& it, side& of) {
         if (it.from == source::named_register) return of.run.state.read_register(it.given->name);
-        if (it.from == source::computed) return hold_in_both(computed(*it.given), {}, it.guards->name);
+        if (it.from == source::computed)
+            return hold_in_both(computed(*it.given), {}, it.guards->name);
         if (it.from == source::variable)
             return it.kind == operand_kind::form ? value_of_form(it, of) : of.variables[it.number];
         frame form = frame_for(*it.given->children[0]->instruction);
         return execute(step, it.first, form, of);
     }
 
-    constexpr content execute(const step_pattern& step, std::size_t first, frame& within, side& of) {
+    constexpr content execute(const step_pattern& step, std::size_t first, frame& within,
+                              side& of) {
         const instruction_model& instruction = within.instruction;
         for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
             within.operands[i] = input_for(step, step.operands[first + i], of);
-            if (const operand_model& declared = *instruction.operands[i]; declared.kind == word::imm)
+            if (const operand_model& declared = *instruction.operands[i];
+                declared.kind == word::imm)
                 obligations_.assume(passes_guards(terms_, declared, within.operands[i].value));
         }
         return of.is_expected ? run_expected(within) : run_actual(within);
@@ -143,9 +147,9 @@ private:
         for (std::size_t i = 0; i != facts_.target.catalog.flags.size; ++i) {
             const text& name = facts_.target.catalog.flags[i]->name;
             if ((row_.dead_flags >> i & 1U) == 0 && !is_clobbered(i))
-                obligations_.require_equal(text_of<"flag">, terms_.inverse(expected_.effects.trapped),
-                                           expected_.state.read_flag(name),
-                                           actual_.state.read_flag(name), name);
+                obligations_.require_equal(
+                    text_of<"flag">, terms_.inverse(expected_.effects.trapped),
+                    expected_.state.read_flag(name), actual_.state.read_flag(name), name);
         }
     }
 

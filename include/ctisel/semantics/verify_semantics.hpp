@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <ctisel/check/verify.hpp>
 #include <ctisel/semantics/convention/condition.hpp>
-#include <ctisel/semantics/report.hpp>
 #include <ctisel/semantics/peephole_condition.hpp>
+#include <ctisel/semantics/report.hpp>
 #include <ctisel/semantics/trials.hpp>
 #include <string_view>
 #include <utility>
@@ -42,7 +42,8 @@ struct expansion_claims;
 /// and last the claims of its expansions.
 template <class Target>
 inline constexpr std::size_t subject_count = [] {
-    std::size_t count = members_of<Target>.rules.size + claim_count<Target> + peepholes_of<Target>.size;
+    std::size_t count =
+        members_of<Target>.rules.size + claim_count<Target> + peepholes_of<Target>.size;
     if constexpr (has_expansions<Target>) count += expansion_claims<Target, false>::all.size;
     return count;
 }();
@@ -138,7 +139,8 @@ struct test_options {
 };
 
 /// The same test at run time. Calls `visit(const rule_test&)` for each rule and each alternative of
-/// its pattern, and then for each claim of the convention and each peephole. Returns how many of those failed.
+/// its pattern, and then for each claim of the convention and each peephole. Returns how many of
+/// those failed.
 template <class Target, class Visit>
 constexpr std::size_t test_rules(const test_options& options, Visit visit) {
     using namespace detail::semantics;

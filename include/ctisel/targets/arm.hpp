@@ -12,15 +12,17 @@
 
 namespace ctisel::inline v1::arm {
 
-struct armv6m : isa<> {};            ///< Cortex-M0, M0+ and M1.
-struct armv7m : isa<thumb2> {};      ///< Cortex-M3.
+struct armv6m : isa<> {};             ///< Cortex-M0, M0+ and M1.
+struct armv7m : isa<thumb2> {};       ///< Cortex-M3.
 struct armv7em : isa<thumb2, dsp> {}; ///< Cortex-M4 and M7, without their floats.
-struct armv7em_sp : isa<thumb2, dsp, single_precision, hard_float> {};                   ///< Cortex-M4F.
-struct armv7em_dp : isa<thumb2, dsp, single_precision, double_precision, hard_float> {}; ///< Cortex-M7.
+struct armv7em_sp : isa<thumb2, dsp, single_precision, hard_float> {}; ///< Cortex-M4F.
+struct armv7em_dp : isa<thumb2, dsp, single_precision, double_precision, hard_float> {
+}; ///< Cortex-M7.
 
 /// `machine<armv7em>`, or `machine` of an `isa` of your own.
 template <class X>
-struct machine : target<edition<2>, extends<instruction_set<X>>, aapcs<X>, elf<X>, already_verified> {};
+struct machine
+    : target<edition<2>, extends<instruction_set<X>>, aapcs<X>, elf<X>, already_verified> {};
 
 } // namespace ctisel::inline v1::arm
 

@@ -153,7 +153,8 @@ bool reports_errors() {
     ctisel::dag<> ir;
     ir.make<op::ret>();
     ctisel::owned_code other =
-        ctisel::compile<chip, ctisel::allocator::quick, ctisel::without_frame_events, ctisel::without_legalizer, ctisel::without_peepholes>(
+        ctisel::compile<chip, ctisel::allocator::quick, ctisel::without_frame_events,
+                        ctisel::without_legalizer, ctisel::without_peepholes>(
             ir, {}, {.effort = ctisel::allocation_effort::quick});
     const bool was_made = static_cast<bool>(other);
     other.memory = {};

@@ -51,5 +51,6 @@ int main() {
     const ctisel::finalized done =
         ctisel::finalize<chip>(code, finished, ctisel::arena(memory), options);
     const bool is_shortened = ctisel::assembly_of<chip>(finished).view() == "lis r0, 5\n";
-    return done.error == ctisel::finalize_error::none && done.instruction == 0 && is_shortened ? 0 : 1;
+    return done.error == ctisel::finalize_error::none && done.instruction == 0 && is_shortened ? 0
+                                                                                               : 1;
 }

@@ -23,10 +23,12 @@ struct example : harness::graph {
         REQUIRE(list.outcome);
         const std::uint8_t word = on.calls.arguments[0].register_class;
         const std::uint8_t parameters[] = {word, word};
-        const harness::allocated_code code = on.allocate(
-            list,
-            {.register_count = list.outcome.register_count, .parameters = parameters, .favours_size = true},
-            kind);
+        const harness::allocated_code code =
+            on.allocate(list,
+                        {.register_count = list.outcome.register_count,
+                         .parameters = parameters,
+                         .favours_size = true},
+                        kind);
         REQUIRE(code.outcome);
         std::string all = on.print(code, ".L");
         std::ranges::replace(all, '\n', '|');
@@ -47,7 +49,8 @@ TEST_CASE("a long constant comes from the pool, but its short half does not") {
     example ir;
     ir.make<op::ret>(ir.constant<i64>(0x0000'0001'1234'5678));
     for (const harness::subject& each : harness::subjects())
-        CHECK(ir.text(each) == "ldr r0, .L1|movs r1, #1|bx lr|.balignw 4, 0xbf00|.L1:|.word 305419896|");
+        CHECK(ir.text(each) ==
+              "ldr r0, .L1|movs r1, #1|bx lr|.balignw 4, 0xbf00|.L1:|.word 305419896|");
 }
 
 TEST_CASE("a remainder is inline where the processor divides, and otherwise a routine") {
@@ -65,8 +68,10 @@ TEST_CASE("a pair that follows one word is passed in r2 and r3") {
     for (const auto kind : {harness::allocator_kind::thorough, harness::allocator_kind::quick}) {
         const std::string text = ir.text(armv7em(), kind);
         CAPTURE(text);
-        CHECK((text.find("movs r2, #1|") != std::string::npos || text.find("mov r2, ") != std::string::npos));
-        CHECK((text.find("movs r3, #2|") != std::string::npos || text.find("mov r3, ") != std::string::npos));
+        CHECK((text.find("movs r2, #1|") != std::string::npos ||
+               text.find("mov r2, ") != std::string::npos));
+        CHECK((text.find("movs r3, #2|") != std::string::npos ||
+               text.find("mov r3, ") != std::string::npos));
     }
 }
 

@@ -5,9 +5,9 @@
 #include "targets/common/work_folder.hpp"
 #include <algorithm>
 #include <cstring>
+#include <ctisel/emit/encoding_values.hpp>
 #include <map>
 #include <set>
-#include <ctisel/emit/encoding_values.hpp>
 
 namespace harness {
 

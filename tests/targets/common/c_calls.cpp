@@ -139,9 +139,11 @@ private:
             checks.insert(0, "__builtin_va_list rest; __builtin_va_start(rest, p" +
                                  std::to_string(named - 1) + ");\n");
         }
-        const bool keeps_frame_pointer = random_.one_in(2) && program_.tested.calls.frame_pointer != absent;
+        const bool keeps_frame_pointer =
+            random_.one_in(2) && program_.tested.calls.frame_pointer != absent;
         // GCC cannot walk Thumb's frames.
-        if (keeps_frame_pointer && !program_.tested.isa.is_bare()) checks += walk_frames(kind == call_kind::tail ? 1 : 2);
+        if (keeps_frame_pointer && !program_.tested.isa.is_bare())
+            checks += walk_frames(kind == call_kind::tail ? 1 : 2);
 
         const c_value& first = values[0];
         program_.declarations += first.taken_type + " relay" + number + "(" + own + ");\n" +

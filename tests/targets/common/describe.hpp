@@ -3,8 +3,8 @@
 
 #include "targets/common/subject.hpp"
 #include <algorithm>
-#include <ctisel/finalize.hpp>
 #include <ctisel/cache.hpp>
+#include <ctisel/finalize.hpp>
 #include <ctisel/linking.hpp>
 #include <ctisel/semantics/target_facts.hpp>
 #include <stdexcept>
@@ -77,7 +77,8 @@ code with_constants_placed(const code& list) {
     if (ctisel::detail::post_ra::find_malformed(list, ctisel::tables<Target>) != list.size())
         return list;
     code placed;
-    ctisel::detail::post_ra::write<Target>(list, placed, static_cast<ctisel::detail::post_ra::no_peepholes*>(nullptr));
+    ctisel::detail::post_ra::write<Target>(
+        list, placed, static_cast<ctisel::detail::post_ra::no_peepholes*>(nullptr));
     return placed;
 }
 
@@ -107,7 +108,8 @@ template <class Target>
 std::string print_with(const code& list, const std::string& label_prefix) {
     std::string text;
     const auto write = [&](std::string_view piece) { text += piece; };
-    if (!ctisel::print<Target>(with_constants_placed<Target>(list), write, prefixed_labels{label_prefix}))
+    if (!ctisel::print<Target>(with_constants_placed<Target>(list), write,
+                               prefixed_labels{label_prefix}))
         throw std::runtime_error("malformed instructions: " + text);
     return text;
 }
@@ -120,22 +122,23 @@ subject describe(std::string_view name, const architecture& isa,
     rules.reserve(ctisel::rule_infos<Target>.size());
     for (const ctisel::rule_info& each : ctisel::rule_infos<Target>)
         rules.push_back({each.name, each.alternative});
-    return {name,
-            isa,
-            assembler_options,
-            ctisel::detail::semantics::facts_of<Target>,
-            ctisel::detail::convention_model_of<Target>,
-            ctisel::tables<Target>,
-            ctisel::convention_of<Target>,
-            rules,
-            select_with<Target>,
-            select_with<Target>,
-            allocate_with<Target>,
-            encode_with<Target>,
-            print_with<Target>,
-            select_cached_with<Target>,
-            ctisel::object_format_of<Target>,
- {ctisel::detail::peepholes_of<Target>.items, ctisel::detail::peepholes_of<Target>.size}};
+    return {
+        name,
+        isa,
+        assembler_options,
+        ctisel::detail::semantics::facts_of<Target>,
+        ctisel::detail::convention_model_of<Target>,
+        ctisel::tables<Target>,
+        ctisel::convention_of<Target>,
+        rules,
+        select_with<Target>,
+        select_with<Target>,
+        allocate_with<Target>,
+        encode_with<Target>,
+        print_with<Target>,
+        select_cached_with<Target>,
+        ctisel::object_format_of<Target>,
+        {ctisel::detail::peepholes_of<Target>.items, ctisel::detail::peepholes_of<Target>.size}};
 }
 
 } // namespace harness

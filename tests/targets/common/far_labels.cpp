@@ -54,7 +54,8 @@ std::string assemble(const subject& tested, const std::string& text) {
     return folder.read("image");
 }
 
-void compare_beyond_reach(const subject& tested, std::size_t number, const term& longer, luck& random) {
+void compare_beyond_reach(const subject& tested, std::size_t number, const term& longer,
+                          luck& random) {
     const opcode trap = trap_of(tested);
     code one_trap;
     one_trap.emit(trap, {});
@@ -93,7 +94,8 @@ TEST_CASE("the text of a far branch assembles to the encoder's bytes", "[.assemb
             INFO(each.name.view());
             // An assembler for x86-64 relaxes every branch itself, and one for Arm relaxes some.
             if (!tested.isa.is_bare())
-                CHECK(has_far_text == (mentions_relaxed(*each.encoding) && !tested.isa.has_several_encodings));
+                CHECK(has_far_text ==
+                      (mentions_relaxed(*each.encoding) && !tested.isa.has_several_encodings));
             for_each_attribute(*each.syntax, word::far_assembly, [&](const term& longer) {
                 compare_beyond_reach(tested, number, longer, random);
             });

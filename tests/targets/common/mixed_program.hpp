@@ -67,7 +67,8 @@ private:
         REQUIRE(encoded.outcome);
         for (relocation& each : encoded.relocations)
             if (each.symbol == 0) each.symbol = object_.declare(callee);
-        object_.define(object_.declare(name), compiled{.code = encoded.bytes, .relocations = encoded.relocations});
+        object_.define(object_.declare(name),
+                       compiled{.code = encoded.bytes, .relocations = encoded.relocations});
     }
 
     /// GCC and GNU ld take our object file. Elsewhere, Clang takes our assembly text.
@@ -75,13 +76,16 @@ private:
         const std::string theirs = " -include '" BARE_LINUX_HEADER "' theirs.c";
         if (tested.isa.is_bare()) {
             const object_bytes ours = object_.write();
-            folder.write("ours.o", {reinterpret_cast<const char*>(ours.bytes.data()), ours.bytes.size()});
-            folder.run(bare_gcc(tested.isa) + " -O1 -ffreestanding -nostdlib -Wl,--fatal-warnings,-z,noexecstack ours.o" + theirs +
-                       " -lgcc -o program");
+            folder.write("ours.o",
+                         {reinterpret_cast<const char*>(ours.bytes.data()), ours.bytes.size()});
+            folder.run(bare_gcc(tested.isa) +
+                       " -O1 -ffreestanding -nostdlib -Wl,--fatal-warnings,-z,noexecstack ours.o" +
+                       theirs + " -lgcc -o program");
         } else {
             folder.write("ours.s", assembly_);
             build_bare_program(folder, tested.isa, "program",
-                               std::string(tested.clang_options) + " -fno-omit-frame-pointer ours.s" + theirs);
+                               std::string(tested.clang_options) +
+                                   " -fno-omit-frame-pointer ours.s" + theirs);
         }
     }
 

@@ -45,7 +45,8 @@ private:
     void ret(dag_value result) { make(id::ret, type_id::none, {result}); }
 
     void jump_out(dag_value passed) {
-        if (!tested_.has_tail_calls()) return ret(make(id::call, int32, {address("outside"), passed}));
+        if (!tested_.has_tail_calls())
+            return ret(make(id::call, int32, {address("outside"), passed}));
         make(id::tail_call, type_id::none, {address("outside"), passed});
     }
 
@@ -241,13 +242,17 @@ void link_bare_program(const subject& tested) {
     folder.write("ours.o", sample_object(tested, allocator_kind::thorough).bytes());
     folder.run(gcc + "-c '" LINKED_PROGRAM "/outside.c' '" LINKED_PROGRAM "/main.cc'");
     for (const char* linker : {"arm-none-eabi-ld", "ld.lld-19"}) {
-        folder.run(linker + (" --fatal-warnings -z noexecstack main.o ours.o outside.o" + bare_libraries(tested.isa)) + " -o static");
+        folder.run(linker +
+                   (" --fatal-warnings -z noexecstack main.o ours.o outside.o" +
+                    bare_libraries(tested.isa)) +
+                   " -o static");
         folder.run("(" + command_for(tested.isa, "static") + "; echo $? > status)");
         CHECK(std::stoi(folder.read("status")) == 0);
     }
     // The attributes tell the linker how floats are passed.
     const bool is_hard = tested.isa.bare_options.ends_with("hard");
-    folder.run("arm-none-eabi-gcc -mcpu=cortex-m7 -c '" LINKED_PROGRAM "/outside.c' -o other.o -mfloat-abi=" +
+    folder.run("arm-none-eabi-gcc -mcpu=cortex-m7 -c '" LINKED_PROGRAM
+               "/outside.c' -o other.o -mfloat-abi=" +
                std::string(is_hard ? "soft" : "hard"));
     folder.run("(! arm-none-eabi-ld -r other.o ours.o -o mixed.o 2> refusal)");
     CHECK(folder.read("refusal").find("VFP register arguments") != std::string::npos);

@@ -52,7 +52,8 @@ inline std::string bare_libraries(const architecture& isa) {
 /// Builds the program `name` in the folder, from sources that need no libc.
 inline void build_bare_program(const work_folder& folder, const architecture& isa,
                                const std::string& name, const std::string& arguments) {
-    const std::string system = isa.is_bare() ? "-none-eabi " + std::string(isa.bare_options) : "-linux-gnu";
+    const std::string system =
+        isa.is_bare() ? "-none-eabi " + std::string(isa.bare_options) : "-linux-gnu";
     folder.run("clang-19 --target=" + std::string(isa.triple) + system +
                " -O1 -ffreestanding -fno-pic -nostdlib -static --ld-path=ld.lld-19"
                " -Wl,--no-relax " +

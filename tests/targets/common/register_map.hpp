@@ -27,7 +27,9 @@ public:
         }
     }
 
-    bool is_float(std::uint32_t unit) const { return first_float_ != absent && unit - first_float_ < tested_.isa.float_bank_size; }
+    bool is_float(std::uint32_t unit) const {
+        return first_float_ != absent && unit - first_float_ < tested_.isa.float_bank_size;
+    }
     std::uint64_t mask(std::uint32_t unit) const {
         return low_mask(is_float(unit) ? tested_.isa.float_bits : tested_.isa.register_bits);
     }

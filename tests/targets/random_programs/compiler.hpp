@@ -84,7 +84,7 @@ public:
                                   .reserved = whole.reserved,
                                   .cold_blocks = cold,
                                   .keeps_frame_pointer = source.keeps_frame_pointer,
-.favours_size = how.goal == objective::size};
+                                  .favours_size = how.goal == objective::size};
         allocated_code allocated = tested_.allocate(selected, facts, how.allocator_of(source));
         require("allocate", allocated.outcome);
         largest_frame = std::max(largest_frame, allocated.outcome.frame_bytes);
@@ -101,8 +101,8 @@ private:
         std::vector<std::byte> image;
         std::vector<std::uint64_t> starts;
         for (const binary& each : binaries) {
-            if (tested_.isa.is_bare()) 
- image.resize(image.size() + (0 - image.size()) % tested_.format.code_alignment);
+            if (tested_.isa.is_bare())
+                image.resize(image.size() + (0 - image.size()) % tested_.format.code_alignment);
             starts.push_back(program_address + image.size());
             image.insert(image.end(), each.bytes.begin(), each.bytes.end());
         }
@@ -112,7 +112,8 @@ private:
             if (symbol == scrambler_symbol) return machine_.address_of("scramble");
             if (symbol >= tested_.format.first_routine)
                 return machine_.address_of(tested_.format.routine_name(symbol));
-            return starts.at(symbol - std::size_t{first_function_symbol}) | tested_.isa.code_address_bits;
+            return starts.at(symbol - std::size_t{first_function_symbol}) |
+                   tested_.isa.code_address_bits;
         };
         for (std::size_t i = 0; i < binaries.size(); ++i)
             for (const relocation& each : binaries[i].relocations)

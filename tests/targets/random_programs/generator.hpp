@@ -335,7 +335,8 @@ inline generated_program generate(const repertoire& offered, std::uint64_t seed)
     generated_program made;
     made.features = random.features(offered.tested.facts.target.features);
     // The emulator's processor faults only on the accesses of floats.
-    if (!offered.tested.isa.bare_options.ends_with("soft")) made.features = made.features - offered.tested.alignment_features;
+    if (!offered.tested.isa.bare_options.ends_with("soft"))
+        made.features = made.features - offered.tested.alignment_features;
     const std::size_t share = random.one_in(2) ? 0 : 1 + random.below(4);
     for (const register_unit unit : offered.preserved)
         if (random.below(4) < share) made.reserved |= register_set::of(unit);
@@ -359,8 +360,9 @@ inline generated_program generate(const repertoire& offered, std::uint64_t seed)
             each.parameters.resize(random.below(each.parameters.size() + 1));
     }
     for (function& each : made.functions)
-        each.keeps_frame_pointer =
-offered.tested.calls.frame_pointer != absent && !made.reserved.contains(offered.tested.calls.frame_pointer) && random.one_in(3);
+        each.keeps_frame_pointer = offered.tested.calls.frame_pointer != absent &&
+                                   !made.reserved.contains(offered.tested.calls.frame_pointer) &&
+                                   random.one_in(3);
     for (std::size_t i = 0; i < made.functions.size(); ++i) {
         function_generator generator(offered, made, i, random);
         generator.run();

@@ -46,7 +46,8 @@ public:
         for (const register_sequence& each : tested.calls.saved)
             for (const register_unit unit : each.units)
                 if (unit != tested.calls.link_register)
-                    preserved |= register_set::of(unit, tested.tables.classes[each.register_class].span);
+                    preserved |=
+                        register_set::of(unit, tested.tables.classes[each.register_class].span);
     }
     repertoire(const repertoire&) = delete;
     repertoire& operator=(const repertoire&) = delete;
@@ -98,7 +99,10 @@ private:
                 .push_back(typed.types[i]->id);
         // Narrower integers have tests of their own, with the legaliser's.
         for (const type_id narrow : {type_id::i8, type_id::i16})
-            if (std::ranges::count(made.results, narrow) + std::ranges::count(made.operands, narrow) != 0) return;
+            if (std::ranges::count(made.results, narrow) +
+                    std::ranges::count(made.operands, narrow) !=
+                0)
+                return;
         legal.insert(made);
     }
 

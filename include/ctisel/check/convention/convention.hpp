@@ -41,7 +41,8 @@ constexpr void check_words(reporter& out, const convention_model& model) {
         const recipe_kind kind = model.recipes[i].kind;
         bool takes_subject = !subject_of(model, i).empty();
         bool takes_filter = kind == recipe_kind::spill || kind == recipe_kind::reload;
-        bool takes_range = takes_size(kind) || takes_offset(kind) || (takes_list(kind) && kind != recipe_kind::push_list);
+        bool takes_range = takes_size(kind) || takes_offset(kind) ||
+                           (takes_list(kind) && kind != recipe_kind::push_list);
         for_each_attribute(*model.recipe_terms[i], [&](const term& part) {
             if (takes_subject) {
                 takes_subject = false;

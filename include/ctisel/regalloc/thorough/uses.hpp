@@ -266,8 +266,7 @@ private:
                 (each.is_output && (!is_call || i < declared)))
                 return false;
             if (i < declared) continue;
-            const register_unit unit =
-                (each.is_output ? outputs : inputs).take_register(each);
+            const register_unit unit = (each.is_output ? outputs : inputs).take_register(each);
             if (unit == absent || f_.machine.reserved.contains(unit)) return false;
             f_.operand_units[it.first_operand + i] = unit;
             if (is_virtual(each)) f_.values[each.id].hint = unit;

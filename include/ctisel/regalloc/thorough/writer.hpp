@@ -184,7 +184,8 @@ private:
         }
         if (shared_epilogue_ != none) return false;
         std::uint32_t returns = 0;
-        for (const block& each : f_.blocks) returns += each.returns && each.is_reachable() ? 1U : 0U;
+        for (const block& each : f_.blocks)
+            returns += each.returns && each.is_reachable() ? 1U : 0U;
         if (returns < 2) return false;
         shared_exit_ = exit.code;
         shared_epilogue_ = f_.result.label_count++;

@@ -6,8 +6,10 @@
 
 namespace ctisel::inline v1::aarch64 {
 
-using nzcv::condition_code, nzcv::difference_flags, nzcv::flags_of, nzcv::float_flags, nzcv::sum_flags;
-using nzcv::EQ, nzcv::NE, nzcv::HS, nzcv::LO, nzcv::MI, nzcv::PL, nzcv::VS, nzcv::VC, nzcv::HI, nzcv::LS, nzcv::GE, nzcv::LT, nzcv::GT, nzcv::LE;
+using nzcv::condition_code, nzcv::difference_flags, nzcv::flags_of, nzcv::float_flags,
+    nzcv::sum_flags;
+using nzcv::EQ, nzcv::NE, nzcv::HS, nzcv::LO, nzcv::MI, nzcv::PL, nzcv::VS, nzcv::VC, nzcv::HI,
+    nzcv::LS, nzcv::GE, nzcv::LT, nzcv::GT, nzcv::LE;
 
 using cond = bits<4, piece_of<cc, "code">>;
 using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
@@ -74,7 +76,6 @@ using conditions_at =
           comparisons<op::sge, GE, W>, comparisons<op::ult, LO, W>, comparisons<op::ule, LS, W>,
           comparisons<op::ugt, HI, W>, comparisons<op::uge, HS, W>>;
 
-using conditions = group<nzcv::condition_codes, CSET,
-                         conditions_at<w32>, conditions_at<w64>>;
+using conditions = group<nzcv::condition_codes, CSET, conditions_at<w32>, conditions_at<w64>>;
 
 } // namespace ctisel::inline v1::aarch64

@@ -25,8 +25,8 @@ namespace ctisel::inline v1::aarch64 {
 struct instruction_set
     : target<edition<2>, register_classes, second_operands, addresses, arithmetic, logic, constants,
              bit_fields, bit_manipulation, multiplication, memory, conditions, booleans,
-             control_flow, floats, population_count, overflow_arithmetic, atomic_accesses, after_allocation,
-             legalized_by_compile, shared::standard_coverage<i64>,
+             control_flow, floats, population_count, overflow_arithmetic, atomic_accesses,
+             after_allocation, legalized_by_compile, shared::standard_coverage<i64>,
              shared::virtual_machine_coverage<i64, i32, i64, f32, f64>> {};
 
 } // namespace ctisel::inline v1::aarch64

@@ -1,4 +1,5 @@
-// What `finalize` does on AArch64: it pairs the accesses to the stack, and loads floats from a pool.
+// What `finalize` does on AArch64: it pairs the accesses to the stack, and loads floats from a
+// pool.
 #pragma once
 
 #include <ctisel/post_ra.hpp>

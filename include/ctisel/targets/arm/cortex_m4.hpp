@@ -50,8 +50,8 @@ using float_timings = group<FloatDivider, FloatResult, FloatDivide,
 /// The processor has no double precision. Those instructions are timed as the single ones are.
 template <class X>
 struct cortex_m4
-    : sched::processor<name<"cortex_m4">, sched::issue_width<1>, sched::complete, m4::integer_timings,
-                       with<X, dsp, m4::takes<m4::Simple, "SMMUL">>,
+    : sched::processor<name<"cortex_m4">, sched::issue_width<1>, sched::complete,
+                       m4::integer_timings, with<X, dsp, m4::takes<m4::Simple, "SMMUL">>,
                        with<X, single_precision, m4::float_timings>,
                        with<X, double_precision, m4::takes<m4::FloatResult, "VRINT">>> {
     static_assert(has<X, thumb2>, "ctisel[feature-conflict]: a Cortex-M4 has thumb2");

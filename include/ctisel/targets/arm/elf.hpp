@@ -35,16 +35,17 @@ inline constexpr unsigned eabi_version_5 = 0x05000000;
 
 template <class X>
 struct elf
-    : linking::facts<linking::elf_machine<40, 32, eabi_version_5>, linking::code_alignment<4>,
-                     linking::implicit_addends, linking::function_address_bits<1>,
-                     linking::extra_section<".ARM.attributes", 0x70000003, build_attributes<X>>,
-                     linking::pointer_relocation<relocation_type::abs32>,
-                     linking::call<BL, relocation_type::thm_call>,
-                     linking::call<VARIADIC<X, "BL", global, "bl $symbol", call_word>,
-                                   relocation_type::thm_call>,
-                     linking::call<typename synchronised<X, i64>::compare_and_swap, relocation_type::thm_call>,
-                     linking::call<TAIL_B, relocation_type::thm_jump24>,
-                     linking::address<DATA_SYMBOL, relocation_type::abs32>,
-                     linking::routines<default_first_routine, routine_names>> {};
+    : linking::facts<
+          linking::elf_machine<40, 32, eabi_version_5>, linking::code_alignment<4>,
+          linking::implicit_addends, linking::function_address_bits<1>,
+          linking::extra_section<".ARM.attributes", 0x70000003, build_attributes<X>>,
+          linking::pointer_relocation<relocation_type::abs32>,
+          linking::call<BL, relocation_type::thm_call>,
+          linking::call<VARIADIC<X, "BL", global, "bl $symbol", call_word>,
+                        relocation_type::thm_call>,
+          linking::call<typename synchronised<X, i64>::compare_and_swap, relocation_type::thm_call>,
+          linking::call<TAIL_B, relocation_type::thm_jump24>,
+          linking::address<DATA_SYMBOL, relocation_type::abs32>,
+          linking::routines<default_first_routine, routine_names>> {};
 
 } // namespace ctisel::inline v1::arm

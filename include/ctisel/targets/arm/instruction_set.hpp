@@ -1,4 +1,5 @@
-// Every instruction, form, rule and expansion of a configuration, and the operations that they cover.
+// Every instruction, form, rule and expansion of a configuration, and the operations that they
+// cover.
 #pragma once
 
 #include <ctisel/legalize/library/library.hpp>

@@ -29,8 +29,9 @@ struct isa {
 
     static_assert(lists<thumb2> || sizeof...(Features) == 0,
                   "ctisel[feature-conflict]: every other option needs thumb2; list that too");
-    static_assert(lists<single_precision> || !(lists<double_precision> || lists<hard_float>),
-                  "ctisel[feature-conflict]: double_precision and hard_float need single_precision");
+    static_assert(
+        lists<single_precision> || !(lists<double_precision> || lists<hard_float>),
+        "ctisel[feature-conflict]: double_precision and hard_float need single_precision");
 };
 
 template <class X, class Feature>

@@ -49,9 +49,7 @@ inline constexpr bool has = X::template lists<Feature>;
 template <class X, class Feature>
 inline constexpr bool may_have = has<X, Feature> || has<X, optional<Feature>>;
 
-/// Members that are left out are never instantiated, and so cost no build time.
-template <bool Condition, class... Members>
-using provided = std::conditional_t<Condition, group<Members...>, group<>>;
+using shared::provided;
 
 template <class X, class Feature, class... Members>
 using with = provided<may_have<X, Feature>, Members...>;

@@ -23,7 +23,8 @@ namespace ctisel::inline v1::x86_64 {
 struct instruction_set
     : target<edition<2>, register_classes, addresses, moves, arithmetic, shifts, multiplication,
              conditions, booleans, bit_manipulation, control_flow, sse, floats, overflow_arithmetic,
-             atomic_accesses, after_allocation, legalized_by_compile, shared::standard_coverage<i64>,
+             atomic_accesses, after_allocation, legalized_by_compile,
+             shared::standard_coverage<i64>,
              shared::virtual_machine_coverage<i64, i32, i64, f32, f64>> {};
 
 } // namespace ctisel::inline v1::x86_64
