@@ -10,12 +10,15 @@ namespace ctisel::inline v1::arm {
 using barrier = halfwords<binary<"1111001110111111">, binary<"1000111101011111">>;
 
 template <fixed_string Text, unsigned Bytes, class Statement, class... Parts>
-using fenced = group<pseudo, assembly<"dmb sy\n", Text, "\ndmb sy">, bytes<8 + Bytes>, cycles<10>, pattern<Statement>, encoding<barrier, Parts..., barrier>>;
+using fenced = group<pseudo, assembly<"dmb sy\n", Text, "\ndmb sy">, bytes<8 + Bytes>, cycles<10>, pattern<Statement>,
+    encoding<barrier, Parts..., barrier>>;
 
 struct DMB : wide<"dmb sy", pattern<op::fence<>>, barrier, cycles<4>> {};
 
-struct ATOMIC_LOAD  : instruction<fenced<"ldr $rd, [$rn]", 2, set<ld, op::atomic_load<i32, ln>>, halfword<binary<"0110100000">, ln, ld>>> {};
-struct ATOMIC_STORE : instruction<fenced<"str $rt, [$rn]", 2, op::atomic_store<ln, lt>,          halfword<binary<"0110000000">, ln, lt>>> {};
+struct ATOMIC_LOAD : instruction<fenced<"ldr $rd, [$rn]", 2, set<ld, op::atomic_load<i32, ln>>,
+    halfword<binary<"0110100000">, ln, ld>>> {};
+struct ATOMIC_STORE : instruction<fenced<"str $rt, [$rn]", 2, op::atomic_store<ln, lt>,
+    halfword<binary<"0110000000">, ln, lt>>> {};
 
 using old_value = out<"rd", GPR, early_clobber>;
 using new_value = out<"new", GPR, early_clobber>;
@@ -24,8 +27,8 @@ using status    = out<"status", GPR, early_clobber>;
 /// It stores `Stored`, after the instructions `Between`, which have so many bytes.
 template <fixed_string Text, class Value, class Stored, unsigned Bytes, class... Between>
 using exclusive_loop = group<clobbers_flags,
-    fenced<joined<"1: ldrex $rd, [$rn]\n", Text, ", [$rn]\ncmp.w $status, #0\nbne 1b\n2:">, 14 + Bytes, set<old_value, Value>,
-        halfwords<binary<"111010000101">, rn, old_value, binary<"111100000000">>, Between...,
+    fenced<joined<"1: ldrex $rd, [$rn]\n", Text, ", [$rn]\ncmp.w $status, #0\nbne 1b\n2:">, 14 + Bytes,
+        set<old_value, Value>, halfwords<binary<"111010000101">, rn, old_value, binary<"111100000000">>, Between...,
         halfwords<binary<"111010000100">, rn, Stored, status, binary<"00000000">>,
         with_imm12<"011011", status, none, lit<0>>, short_branch<lit<1>, lit<-16 - int{Bytes}>>>>;
 
@@ -42,7 +45,8 @@ struct ATOMIC : instruction<name<"ATOMIC_", Row::title>, operands<old_value, new
                    with_register<Row::code, old_value, new_value>>> {};
 
 /// GCC's `__sync` routines take an address, and give the old value. Their names end in its size.
-template <fixed_string Stem, class Type> inline constexpr auto sync_routine = joined<"__sync_", Stem, "_", decimal<takes_pair<Type> ? 8 : 4>>;
+template <fixed_string Stem, class Type>
+inline constexpr auto sync_routine = joined<"__sync_", Stem, "_", decimal<takes_pair<Type> ? 8 : 4>>;
 
 template <class X, class Type, unsigned First = takes_pair<Type> ? 2 : 1>
 struct synchronised {
@@ -53,20 +57,24 @@ struct synchronised {
     using a = in<"a", core_class<X, Type>>;
     using b = in<"b", core_class<X, Type>>;
     template <class... More> using inputs = boost::mp11::mp_append<list_of<place>, typename given::inputs, More...>;
-    template <class... More> using arguments = boost::mp11::mp_append<list_of<wn<X>>, typename given::template parts<a>, More...>;
+    template <class... More>
+    using arguments = boost::mp11::mp_append<list_of<wn<X>>, typename given::template parts<a>, More...>;
 
     template <fixed_string Stem, template <class...> class Operation>
     using update = calls_for<
-        ROUTINE<sync_routine<Stem, Type>, typename old::outputs, inputs<>, typename old::template returns<Operation<place, typename given::value>>>,
+        ROUTINE<sync_routine<Stem, Type>, typename old::outputs, inputs<>,
+            typename old::template returns<Operation<place, typename given::value>>>,
         sync_routine<Stem, Type>, Operation<wn<X>, a>, typename old::outputs, arguments<>, typename old::results>;
 
     /// The routine for an `i64` takes its last argument on the stack, which the instruction takes in r4 and r5.
     static constexpr auto swap_if = sync_routine<"val_compare_and_swap", Type>;
-    struct compare_and_swap : instruction<name<"CALL", swap_if>, calls_with<typename old::outputs, inputs<typename stored::inputs>>,
-        typename old::template returns<op::atomic_compare_exchange<place, typename given::value, typename stored::value>>,
-        std::conditional_t<takes_pair<Type>,
+    struct compare_and_swap : instruction<name<"CALL", swap_if>,
+    calls_with<typename old::outputs, inputs<typename stored::inputs>>,
+        typename old::template returns<op::atomic_compare_exchange<place, typename given::value,
+        typename stored::value>>, std::conditional_t<takes_pair<Type>,
             group<assembly<"push {r4, r5}\nbl ", swap_if, "\nadd sp, #8">, bytes<8>,
-                  encoding<halfword<binary<"1011010000110000">>, long_jump<distance<25, 2, global>, "1">, halfword<binary<"1011000000000010">>>>,
+                  encoding<halfword<binary<"1011010000110000">>, long_jump<distance<25, 2, global>, "1">,
+                      halfword<binary<"1011000000000010">>>>,
             group<assembly<"bl ", swap_if>, encoding<call_word>>>> {};
 
     using all = group<update<"lock_test_and_set", op::atomic_exchange>, update<"fetch_and_add", op::atomic_add>,
@@ -77,7 +85,8 @@ struct synchronised {
 };
 
 template <class X>
-using atomics = group<DMB, ATOMIC_LOAD, ATOMIC_STORE, typename synchronised<X, i64>::all, without<X, thumb2, typename synchronised<X, i32>::all>,
+using atomics = group<DMB, ATOMIC_LOAD, ATOMIC_STORE, typename synchronised<X, i64>::all,
+    without<X, thumb2, typename synchronised<X, i32>::all>,
     with<X, thumb2, ATOMIC_SWAP, ATOMIC_CAS, ATOMIC<ADD, op::atomic_add>, ATOMIC<SUB, op::atomic_sub>,
          ATOMIC<AND, op::atomic_and>, ATOMIC<ORR, op::atomic_or>, ATOMIC<EOR, op::atomic_xor>>>;
 // clang-format on

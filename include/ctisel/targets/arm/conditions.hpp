@@ -19,19 +19,23 @@ using conditional_constant = first_fit<halfword<binary<"00100">, Rd, bits<8, K>>
 template <fixed_string Text, class Value, class... Parts>
 using it_block = instruction<pseudo, assembly<Text>, cycles<2>, pattern<set<rdn, Value>>, encoding<Parts...>>;
 
-struct MOVcc     : it_block<"it $cc\nmov$cc $rd, $rm",   op::select<cc, rm, rn>,       if_then<>, special_data<"10", rm, rdn>> {};
-struct MOVcci    : it_block<"it $cc\nmov$cc $rd, #$k",   op::select<cc, modified, rn>, if_then<>, conditional_constant<modified, rdn>> {};
-struct MOVunless : instruction<pseudo, assembly<"it $!cc\nmov$!cc $rd, $rm">, cycles<2>, meaning<set<rdn, op::select<cc, rn, rm>>>,
-    encoding<if_then<inverted_cond>, special_data<"10", rm, rdn>>> {};
+struct MOVcc : it_block<"it $cc\nmov$cc $rd, $rm",   op::select<cc, rm, rn>,       if_then<>,
+    special_data<"10", rm, rdn>> {};
+struct MOVcci : it_block<"it $cc\nmov$cc $rd, #$k", op::select<cc, modified, rn>, if_then<>,
+    conditional_constant<modified, rdn>> {};
+struct MOVunless : instruction<pseudo, assembly<"it $!cc\nmov$!cc $rd, $rm">, cycles<2>,
+    meaning<set<rdn, op::select<cc, rn, rm>>>, encoding<if_then<inverted_cond>, special_data<"10", rm, rdn>>> {};
 struct MOVunlessi : instruction<pseudo, assembly<"it $!cc\nmov$!cc $rd, #$k">, cycles<2>, priority<-1>,
-    pattern<set<rdn, op::select<cc, rn, modified>>>, encoding<if_then<inverted_cond>, conditional_constant<modified, rdn>>> {};
+    pattern<set<rdn, op::select<cc, rn, modified>>>,
+    encoding<if_then<inverted_cond>, conditional_constant<modified, rdn>>> {};
 
 struct SETcc : instruction<pseudo, assembly<"ite $cc\nmov$cc $rd, #1\nmov$!cc $rd, #0">, bytes<6>, cycles<2>,
-    meaning<set<rd, op::zext<i32, cc>>>, encoding<if_then_else, conditional_constant<lit<1>, rd>, conditional_constant<lit<0>, rd>>> {};
+    meaning<set<rd, op::zext<i32, cc>>>,
+    encoding<if_then_else, conditional_constant<lit<1>, rd>, conditional_constant<lit<0>, rd>>> {};
 
 // ARMv6-M branches instead.
-struct tMOVcc : instruction<pseudo, assembly<"b$!cc 1f\nmov $rd, $rm\n1:">, cycles<3>, pattern<set<ldn, op::select<cc, lm, ln>>>,
-    encoding<skip<lit<2>>, special_data<"10", lm, ldn>>> {};
+struct tMOVcc : instruction<pseudo, assembly<"b$!cc 1f\nmov $rd, $rm\n1:">, cycles<3>,
+    pattern<set<ldn, op::select<cc, lm, ln>>>, encoding<skip<lit<2>>, special_data<"10", lm, ldn>>> {};
 struct tSETcc : instruction<pseudo, assembly<"b$!cc 1f\nmovs $rd, #1\nb 2f\n1: movs $rd, #0\n2:">, bytes<8>, cycles<4>,
     meaning<set<ld, op::zext<i32, cc>>>, clobbers<NF, ZF>,
     encoding<skip<lit<4>>, halfword<binary<"00100">, ld, binary<"00000001">>, short_jump<lit<0>>,
@@ -49,7 +53,8 @@ template <class X, template <class...> class Predicate, class Code, class K = by
 using comparisons = rules<tested<Predicate<wn<X>, wm<X>>, emit<COMPARE<X>, wn<X>, wm<X>>, Code>,
                           tested<Predicate<wn<X>, K>, emit<COMPARE_CONSTANT<X>, wn<X>, K>, Code>,
     with<X, thumb2, tested<Predicate<rn, shifted>, emit<test_s<CMP>, rn, shifted>, Code>,
-                    lowered<Predicate<rn, negative_modified>, priority<-1>, emit<test_i<CMN>, rn, op::neg<negative_modified>>, emit<Code>>>>;
+                    lowered<Predicate<rn, negative_modified>, priority<-1>,
+                        emit<test_i<CMN>, rn, op::neg<negative_modified>>, emit<Code>>>>;
 
 template <class X, template <class...> class Predicate, class Code>
 using equalities = rules<comparisons<X, Predicate, Code>,
@@ -78,7 +83,8 @@ struct truth_steps {
     using store    = emit<by_isa<X, tSTRBi, at_offset<STRB>>, place, lit<0>, P>;
 
     template <class Row>   using combine    = emit<typename Row::template of<X>, P, Q>;
-    template <class Value> using lowest_bit = by_isa<X, emit<tANDS, Value, emit<tMOVSi, lit<1>>>, emit<ri<AND>, Value, lit<1>>>;
+    template <class Value>
+    using lowest_bit = by_isa<X, emit<tANDS, Value, emit<tMOVSi, lit<1>>>, emit<ri<AND>, Value, lit<1>>>;
 };
 
 template <class X>
@@ -87,8 +93,8 @@ using conditions = group<condition_codes, without<X, thumb2, tMOVcc, tSETcc>,
     equalities<X, op::eq, EQ>, equalities<X, op::ne, NE>,
     comparisons<X, op::slt, LT>, comparisons<X, op::sle, LE>, comparisons<X, op::sgt, GT>, comparisons<X, op::sge, GE>,
     comparisons<X, op::ult, LO>, comparisons<X, op::ule, LS>, comparisons<X, op::ugt, HI>, comparisons<X, op::uge, HS>,
-    typename shared::truth_rules<truth_steps<X>>::template all<bitwise<op::bit_and, tANDS, AND>, bitwise<op::bit_or, tORRS, ORR>,
-        bitwise<op::bit_xor, tEORS, EOR>, shared::operand_size<32, i32, WORD<X>>>>;
+    typename shared::truth_rules<truth_steps<X>>::template all<bitwise<op::bit_and, tANDS, AND>,
+        bitwise<op::bit_or, tORRS, ORR>, bitwise<op::bit_xor, tEORS, EOR>, shared::operand_size<32, i32, WORD<X>>>>;
 // clang-format on
 
 } // namespace ctisel::inline v1::arm

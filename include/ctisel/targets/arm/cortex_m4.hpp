@@ -29,12 +29,12 @@ template <class Timing, fixed_string... Names>
 using takes = sched::instruction_timing<sched::timing<Timing>, sched::matching<Names...>>;
 
 using integer_timings = group<Pipeline, Simple, TwoSteps, ThreeSteps, Load, Divide, Routine,
-    takes<Simple, "COPY", "t?(ADC|ADD|SBC|SUB|RSB|NEG|AND|ORR|ORN|EOR|BIC|MVN|CMP|CMN|TST|LSL|LSR|ASR|ROR)", "t?[SU]XT", "t?REV",
-                  "t?MOV(S?i|W)?$", "t?MUL", "SMUL", "UMULL", "UBFX", "CLZ", "t?STR[BH]?(i|n|r|s|sp)$", "t?(GROW|SHRINK)",
-                  "B$", "Bcc", "CBN?Z", "UDF", "ALIGN", "DATA">,
+    takes<Simple, "COPY", "t?(ADC|ADD|SBC|SUB|RSB|NEG|AND|ORR|ORN|EOR|BIC|MVN|CMP|CMN|TST|LSL|LSR|ASR|ROR)", "t?[SU]XT",
+                  "t?REV", "t?MOV(S?i|W)?$", "t?MUL", "SMUL", "UMULL", "UBFX", "CLZ", "t?STR[BH]?(i|n|r|s|sp)$",
+                  "t?(GROW|SHRINK)", "B$", "Bcc", "CBN?Z", "UDF", "ALIGN", "DATA">,
     takes<TwoSteps,   "ML[AS]", "MOV32", "MOVcc", "MOVunless", "CTZ", "tPUSH1", "tPOP1", "DMB">,
-    takes<ThreeSteps, "SETcc", "LDRD", "STRD", "PUSH", "POP", "BL", "RET", "TAIL", "VARIADIC", "JUMP_TO", "TBH", "ADR_LABEL">,
-    takes<Load,       "t?LDR(S?[BH])?(i|n|r|s|sp)$", "LDR_">,
+    takes<ThreeSteps, "SETcc", "LDRD", "STRD", "PUSH", "POP", "BL", "RET", "TAIL", "VARIADIC", "JUMP_TO", "TBH",
+    "ADR_LABEL">, takes<Load,       "t?LDR(S?[BH])?(i|n|r|s|sp)$", "LDR_">,
     takes<Divide,     "[SU]DIV">,
     takes<Routine,    "CALL", "ATOMIC">>;
 

@@ -34,39 +34,50 @@ template <class F, class Register> using fifth = typename F::template fifth<Regi
 /// `F` is the precision of the operation, and `To` and `From` are those of its destination and its last source.
 template <class F, fixed_string Prefix, fixed_string Opc1, class Opc2, class Bit7, fixed_string Bit6,
           class To = F, class From = F, class Vd = vd<To>, class Vm = vm<From>>
-using float_word = halfwords<binary<Prefix>, fifth<To, Vd>, binary<Opc1>, Opc2, four<To, Vd>, binary<"101">, binary<F::size_bit>,
-                             Bit7, binary<Bit6>, fifth<From, Vm>, binary<"0">, four<From, Vm>>;
+using float_word = halfwords<binary<Prefix>, fifth<To, Vd>, binary<Opc1>, Opc2, four<To, Vd>, binary<"101">,
+                             binary<F::size_bit>, Bit7, binary<Bit6>, fifth<From, Vm>, binary<"0">, four<From, Vm>>;
 
-template <class F, fixed_string Mnemonic, fixed_string Prefix, fixed_string Opc1, fixed_string Bit6, template <class...> class Operation, unsigned Cycles = 1>
-using float_binary = wide<joined<Mnemonic, F::type_text, " $rd, $rn, $rm">, pattern<set<vd<F>, Operation<vn<F>, vm<F>>>>,
-    float_word<F, Prefix, Opc1, four<F, vn<F>>, fifth<F, vn<F>>, Bit6>, name<capitals<Mnemonic>, F::letter>, cycles<Cycles>>;
+template <class F, fixed_string Mnemonic, fixed_string Prefix, fixed_string Opc1, fixed_string Bit6,
+    template <class...> class Operation, unsigned Cycles = 1>
+using float_binary = wide<joined<Mnemonic, F::type_text, " $rd, $rn, $rm">,
+    pattern<set<vd<F>, Operation<vn<F>, vm<F>>>>, float_word<F, Prefix, Opc1, four<F, vn<F>>, fifth<F, vn<F>>, Bit6>,
+    name<capitals<Mnemonic>, F::letter>, cycles<Cycles>>;
 
 template <class F> struct VMUL : float_binary<F, "vmul", "111011100", "10", "0", op::fmul> {};
 template <class F> struct VADD : float_binary<F, "vadd", "111011100", "11", "0", op::fadd> {};
 template <class F> struct VSUB : float_binary<F, "vsub", "111011100", "11", "1", op::fsub> {};
 template <class F> struct VDIV : float_binary<F, "vdiv", "111011101", "00", "0", op::fdiv, F::bits / 2> {};
 
-template <class F, fixed_string Opc2, fixed_string Bit7, fixed_string Prefix = "111011101", class To = F, class From = F, class Vd = vd<To>>
+template <class F, fixed_string Opc2, fixed_string Bit7, fixed_string Prefix = "111011101", class To = F,
+    class From = F, class Vd = vd<To>>
 using unary_word = float_word<F, Prefix, "11", binary<Opc2>, binary<Bit7>, "1", To, From, Vd>;
 
 template <class F, fixed_string Mnemonic, class Effects, class Layout, class... More>
-using float_unary = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, Effects, Layout, name<capitals<Mnemonic>, F::letter>, More...>;
+using float_unary = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, Effects, Layout,
+    name<capitals<Mnemonic>, F::letter>, More...>;
 template <class F, template <class...> class Operation> using applies = pattern<set<vd<F>, Operation<vm<F>>>>;
 
 template <class F> struct VMOV   : float_unary<F, "vmov",   meaning<set<vd<F>, vm<F>>>, unary_word<F, "0000", "0">> {};
 template <class F> struct VABS   : float_unary<F, "vabs",   applies<F, op::fabs>,       unary_word<F, "0000", "1">> {};
 template <class F> struct VNEG   : float_unary<F, "vneg",   applies<F, op::fneg>,       unary_word<F, "0001", "0">> {};
-template <class F> struct VSQRT  : float_unary<F, "vsqrt",  applies<F, op::fsqrt>,      unary_word<F, "0001", "1">, cycles<F::bits / 2>> {};
+template <class F>
+struct VSQRT : float_unary<F, "vsqrt", applies<F, op::fsqrt>, unary_word<F, "0001", "1">, cycles<F::bits / 2>> {};
 template <class F> struct VRINTZ : float_unary<F, "vrintz", applies<F, op::ftrunc>,     unary_word<F, "0110", "1">> {};
-template <class F> struct VRINTN : float_unary<F, "vrintn", applies<F, op::fnearest>,   unary_word<F, "1001", "0", "111111101">> {};
-template <class F> struct VRINTP : float_unary<F, "vrintp", applies<F, op::fceil>,      unary_word<F, "1010", "0", "111111101">> {};
-template <class F> struct VRINTM : float_unary<F, "vrintm", applies<F, op::ffloor>,     unary_word<F, "1011", "0", "111111101">> {};
+template <class F>
+struct VRINTN : float_unary<F, "vrintn", applies<F, op::fnearest>, unary_word<F, "1001", "0", "111111101">> {};
+template <class F>
+struct VRINTP : float_unary<F, "vrintp", applies<F, op::fceil>, unary_word<F, "1010", "0", "111111101">> {};
+template <class F>
+struct VRINTM : float_unary<F, "vrintm", applies<F, op::ffloor>, unary_word<F, "1011", "0", "111111101">> {};
 
 template <class F, fixed_string Types, class To, class From, fixed_string Opc2, fixed_string Bit7, class Effects>
-using conversion = wide<joined<"vcvt", Types, " $rd, $rm">, Effects, unary_word<F, Opc2, Bit7, "111011101", To, From>, name<"VCVT", capitals<Types>>>;
+using conversion = wide<joined<"vcvt", Types, " $rd, $rm">, Effects, unary_word<F, Opc2, Bit7, "111011101", To, From>,
+    name<"VCVT", capitals<Types>>>;
 
-struct VCVT_WIDER    : conversion<fp32, ".f64.f32", fp64, fp32, "0111", "1", pattern<set<vd<fp64>, op::fpromote<vm<fp32>>>>> {};
-struct VCVT_NARROWER : conversion<fp64, ".f32.f64", fp32, fp64, "0111", "1", pattern<set<vd<fp32>, op::fdemote<vm<fp64>>>>> {};
+struct VCVT_WIDER : conversion<fp32, ".f64.f32", fp64, fp32, "0111", "1",
+    pattern<set<vd<fp64>, op::fpromote<vm<fp32>>>>> {};
+struct VCVT_NARROWER : conversion<fp64, ".f32.f64", fp32, fp64, "0111", "1",
+    pattern<set<vd<fp32>, op::fdemote<vm<fp64>>>>> {};
 
 /// The integer lies in a single-precision register.
 template <class F, fixed_string Integer, fixed_string Bit7, template <class...> class Convert>
@@ -79,16 +90,20 @@ struct VCVT_TO : conversion<F, joined<Integer, F::type_text>, fp32, F, Opc2, "1"
 using copy_flags = halfwords<binary<"1110111011110001">, binary<"1111101000010000">>;
 
 template <class F>
-struct VCMP : instruction<pseudo, name<"VCMP", F::letter>, assembly<"vcmp", F::type_text, " $rn, $rm\nvmrs APSR_nzcv, fpscr">, bytes<8>, cycles<2>,
-    operands<vn<F>, vm<F>>, float_flags<vn<F>, vm<F>>, encoding<unary_word<F, "0100", "0", "111011101", F, F, vn<F>>, copy_flags>> {};
+struct VCMP : instruction<pseudo, name<"VCMP", F::letter>,
+    assembly<"vcmp", F::type_text, " $rn, $rm\nvmrs APSR_nzcv, fpscr">, bytes<8>, cycles<2>,
+    operands<vn<F>, vm<F>>, float_flags<vn<F>, vm<F>>,
+    encoding<unary_word<F, "0100", "0", "111011101", F, F, vn<F>>, copy_flags>> {};
 
 template <class F, class Vd = out<"rd", typename F::written, tied_to<"rn">>>
-struct VMOVcc : instruction<pseudo, name<"VMOVcc", F::letter>, assembly<"it $cc\nvmov$cc", F::type_text, " $rd, $rm">, bytes<6>, cycles<2>,
-    pattern<set<Vd, op::select<cc, vm<F>, vn<F>>>>, encoding<if_then<>, unary_word<F, "0000", "0", "111011101", F, F, Vd>>> {};
+struct VMOVcc : instruction<pseudo, name<"VMOVcc", F::letter>, assembly<"it $cc\nvmov$cc", F::type_text, " $rd, $rm">,
+    bytes<6>, cycles<2>, pattern<set<Vd, op::select<cc, vm<F>, vn<F>>>>,
+    encoding<if_then<>, unary_word<F, "0000", "0", "111011101", F, F, Vd>>> {};
 
 // Moves between core and float registers.
 template <fixed_string ToCore, class Sn, class Rt>
-using single_move = halfwords<binary<"11101110000">, binary<ToCore>, four<fp32, Sn>, Rt, binary<"1010">, fifth<fp32, Sn>, binary<"0010000">>;
+using single_move = halfwords<binary<"11101110000">, binary<ToCore>, four<fp32, Sn>, Rt, binary<"1010">,
+    fifth<fp32, Sn>, binary<"0010000">>;
 template <fixed_string ToCore, class Dm, class Rt, class Rt2>
 using double_move = halfwords<binary<"11101100010">, binary<ToCore>, Rt2, Rt, binary<"10110001">, Dm>;
 
@@ -98,13 +113,15 @@ struct VMOVSR  : wide<"vmov $rd, $rm", pattern<set<vd<fp32>, op::bitcast<rm>>>, 
 struct VMOVRS  : wide<"vmov $rd, $rm", meaning<set<rd, op::bitcast<i32, vm<fp32>>>>, single_move<"1", vm<fp32>, rd>> {};
 struct VMOVDRR : wide<"vmov $rd, $rn, $rm", meaning<set<vd<fp64>, op::bitcast<f64, expand::from_halves<i64, rn, rm>>>>,
     double_move<"0", vd<fp64>, rn, rm>, cycles<2>> {};
-struct VMOVRRD : wide<"vmov $rd, $rd2, $rm", meaning<set<rd, op::trunc<i32, double_bits>>, set<rd2, expand::upper_half<i32, double_bits>>>,
+struct VMOVRRD : wide<"vmov $rd, $rd2, $rm",
+    meaning<set<rd, op::trunc<i32, double_bits>>, set<rd2, expand::upper_half<i32, double_bits>>>,
     double_move<"1", vm<fp64>, rd, rd2>, cycles<2>> {};
 
 // These need an aligned address.
 template <class F, fixed_string Kind, class Rn, class Vd, class Words>
 using float_access = halfwords<binary<"1110110">, part<lit<shared::layouts::binary_value<Kind>>, 3, 2>, fifth<F, Vd>,
-    part<lit<shared::layouts::binary_value<Kind>>, 1, 0>, Rn, four<F, Vd>, binary<"101">, binary<F::size_bit>, bits<8, Words>>;
+    part<lit<shared::layouts::binary_value<Kind>>, 1, 0>, Rn, four<F, Vd>, binary<"101">, binary<F::size_bit>,
+    bits<8, Words>>;
 using word_offset = op::lshr<pair_offset, lit<2>>;
 
 template <class F> struct VLDR : wide<"vldr $rd, [$rn, #$k]", pattern<set<vd<F>, op::load<first_word>>>,
@@ -119,8 +136,10 @@ struct VPUSH : wide<"vpush {$rt}", meaning<op::store<pushed_double, vt<fp64>>, s
 struct VPOP  : wide<"vpop {$rd}", meaning<set<vd<fp64>, op::load<f64, sp>>, set<sp, op::add<sp, lit<8, i32>>>>,
     float_access<fp64, "0111", lit<13>, vd<fp64>, lit<2>>> {};
 
-template <class F, template <class...> class Predicate, class Code, class Opposite, class Test = Predicate<vn<F>, vm<F>>>
-using float_comparison = rules<tested<Test, emit<VCMP<F>, vn<F>, vm<F>>, Code>, tested<op::bit_not<Test>, emit<VCMP<F>, vn<F>, vm<F>>, Opposite>>;
+template <class F, template <class...> class Predicate, class Code, class Opposite,
+    class Test = Predicate<vn<F>, vm<F>>>
+using float_comparison = rules<tested<Test, emit<VCMP<F>, vn<F>, vm<F>>, Code>,
+    tested<op::bit_not<Test>, emit<VCMP<F>, vn<F>, vm<F>>, Opposite>>;
 
 template <class F, template <class...> class Convert, class Instruction>
 using from_integer = group<Instruction, lowered<Convert<typename F::type, rm>, emit<Instruction, emit<VMOVSR, rm>>>>;
@@ -128,8 +147,8 @@ template <class F, template <class...> class Convert, class Instruction>
 using to_integer = group<Instruction, lowered<Convert<i32, vm<F>>, emit<VMOVRS, emit<Instruction, vm<F>>>>>;
 
 template <class F>
-using float_arithmetic = group<VMUL<F>, VADD<F>, VSUB<F>, VDIV<F>, VMOV<F>, VABS<F>, VNEG<F>, VSQRT<F>, VCMP<F>, VMOVcc<F>,
-    from_integer<F, op::sint_to_float, VCVT_FROM<F, ".s32", "1", op::sint_to_float>>,
+using float_arithmetic = group<VMUL<F>, VADD<F>, VSUB<F>, VDIV<F>, VMOV<F>, VABS<F>, VNEG<F>, VSQRT<F>, VCMP<F>,
+    VMOVcc<F>, from_integer<F, op::sint_to_float, VCVT_FROM<F, ".s32", "1", op::sint_to_float>>,
     from_integer<F, op::uint_to_float, VCVT_FROM<F, ".u32", "0", op::uint_to_float>>,
     to_integer<F, op::float_to_sint, VCVT_TO<F, ".s32", "1101", op::float_to_sint>>,
     to_integer<F, op::float_to_uint, VCVT_TO<F, ".u32", "1100", op::float_to_uint>>,
@@ -151,13 +170,15 @@ using float_registers = group<VMOVSR, VMOVRS, VMOVDRR, VMOVRRD, VPUSH, VPOP, flo
     lowered<vm<fp64>, emit<VMOVRRD, into<"low", "high">, vm<fp64>>, both_halves<SOFT_PAIR<X>>>>;
 
 /// Floats in core registers are only bits.
-template <class X, class Soft = in<"rm", SOFT<X>>, class Pair = in<"rm", SOFT_PAIR<X>>, class Single = imm<"k", f32>, class Double = imm<"k", f64>>
+template <class X, class Soft = in<"rm", SOFT<X>>, class Pair = in<"rm", SOFT_PAIR<X>>, class Single = imm<"k", f32>,
+    class Double = imm<"k", f64>>
 using soft_floats = rules<
     lowered<op::bitcast<f32, wm<X>>, yield<SOFT<X>, wm<X>>>, lowered<op::bitcast<i32, Soft>, yield<WORD<X>, Soft>>,
     lowered<op::bitcast<f64, pm<X>>, yield<SOFT_PAIR<X>, low<pm<X>>, high<pm<X>>>>,
     lowered<op::bitcast<i64, Pair>,  yield<PAIR<X>, low<Pair>, high<Pair>>>,
     lowered<Single, yield<SOFT<X>, emit<LDR_CONSTANT<X>, op::sext32<Single>>>>,
-    lowered<Double, yield<SOFT_PAIR<X>, emit<LDR_CONSTANT<X>, op::sext32<Double>>, emit<LDR_CONSTANT<X>, op::ashr<Double, lit<32>>>>>>;
+    lowered<Double, yield<SOFT_PAIR<X>, emit<LDR_CONSTANT<X>, op::sext32<Double>>,
+        emit<LDR_CONSTANT<X>, op::ashr<Double, lit<32>>>>>>;
 
 template <class X>
 using floats = group<soft_floats<X>, with<X, single_precision, float_registers<X>, float_arithmetic<fp32>>,

@@ -46,15 +46,23 @@ struct LDRSH : load_row<"ldrsh", "1", "011", op::sload16> {};
 
 template <class Row, fixed_string Letters, fixed_string Text, class Offset, fixed_string Upwards, class... Fields>
 using access = wide<joined<Row::mnemonic, Text>, typename Row::template effects<op::add<base, Offset>>,
-    halfwords<binary<"1111100">, binary<Row::sign>, binary<Upwards>, binary<Row::code>, base, typename Row::transferred, Fields...>,
-    name<capitals<Row::mnemonic>, Letters>>;
+    halfwords<binary<"1111100">, binary<Row::sign>, binary<Upwards>, binary<Row::code>, base, typename Row::transferred,
+    Fields...>, name<capitals<Row::mnemonic>, Letters>>;
 
-template <class Row> struct at_offset : access<Row, "i", joined<".w ", Row::text, ", [$rn, #$k]">, imm12, "1", bits<12, imm12>> {};
-template <class Row> struct at_below  : access<Row, "n", joined<" ", Row::text, ", [$rn, #$k]">, below, "0", binary<"1100">, bits<8, op::neg<below>>> {};
-template <class Row> struct at_index  : access<Row, "r", joined<".w ", Row::text, ", [$rn, $rm]">, rm, "0", binary<"00000000">, rm> {};
-template <class Row> struct at_scaled : access<Row, "s", joined<".w ", Row::text, ", [$rn, $rm, lsl #$k]">, lsl<rm, scale>, "0", binary<"000000">, bits<2, scale>, rm> {};
+template <class Row>
+struct at_offset : access<Row, "i", joined<".w ", Row::text, ", [$rn, #$k]">, imm12, "1", bits<12, imm12>> {};
+template <class Row>
+struct at_below : access<Row, "n", joined<" ", Row::text, ", [$rn, #$k]">, below, "0", binary<"1100">,
+    bits<8, op::neg<below>>> {};
+template <class Row>
+struct at_index : access<Row, "r", joined<".w ", Row::text, ", [$rn, $rm]">, rm, "0", binary<"00000000">, rm> {};
+template <class Row>
+struct at_scaled : access<Row, "s", joined<".w ", Row::text, ", [$rn, $rm, lsl #$k]">, lsl<rm, scale>, "0",
+    binary<"000000">, bits<2, scale>, rm> {};
 
-template <class Row> struct at_base : rule<typename Row::template source<base>, typename Row::template made<at_offset<Row>, base, lit<0>>> {};
+template <class Row>
+struct at_base : rule<typename Row::template source<base>,
+    typename Row::template made<at_offset<Row>, base, lit<0>>> {};
 
 template <class... Rows>
 using accesses = group<at_offset<Rows>..., at_below<Rows>..., at_index<Rows>..., at_scaled<Rows>..., at_base<Rows>...>;
@@ -69,7 +77,8 @@ using second_word = op::add<first_word, lit<4>>;
 template <fixed_string Loads, class Rt, class Rt2>
 using dual = halfwords<binary<"11101001110">, binary<Loads>, base, Rt, Rt2, scaled<8, pair_offset, 2>>;
 
-struct LDRD : wide<"ldrd $rd, $rd2, [$rn, #$k]", meaning<set<rd, op::load<i32, first_word>>, set<rd2, op::load<i32, second_word>>>,
+struct LDRD : wide<"ldrd $rd, $rd2, [$rn, #$k]",
+    meaning<set<rd, op::load<i32, first_word>>, set<rd2, op::load<i32, second_word>>>,
     dual<"1", rd, rd2>, cycles<3>> {};
 struct STRD : wide<"strd $rt, $rt2, [$rn, #$k]", meaning<op::store<first_word, rt>, op::store<second_word, rt2>>,
     dual<"0", rt, rt2>, cycles<2>, operands<base, pair_offset, rt, rt2>> {};

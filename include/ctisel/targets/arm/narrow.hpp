@@ -33,8 +33,10 @@ struct tADDSi3 : narrow<"adds $rd, $rn, #$k", adds<ld, ln, imm3>,       binary<"
 struct tSUBSi3 : narrow<"subs $rd, $rn, #$k", subtracts<ld, ln, imm3>,  binary<"0001111">, bits<3, imm3>, ln, ld> {};
 struct tMOVSi  : narrow<"movs $rd, #$k",      logic<ld, imm8>,          binary<"00100">, ld, bits<8, imm8>> {};
 struct tCMPi   : narrow<"cmp $rn, #$k",       difference_flags<ln, imm8>, binary<"00101">, ln, bits<8, imm8>> {};
-struct tADDSi8 : narrow<"adds $rd, #$k", group<adds<ldn, ln, imm8>, priority<-1>>,      binary<"00110">, ldn, bits<8, imm8>> {};
-struct tSUBSi8 : narrow<"subs $rd, #$k", group<subtracts<ldn, ln, imm8>, priority<-1>>, binary<"00111">, ldn, bits<8, imm8>> {};
+struct tADDSi8 : narrow<"adds $rd, #$k", group<adds<ldn, ln, imm8>, priority<-1>>, binary<"00110">, ldn,
+    bits<8, imm8>> {};
+struct tSUBSi8 : narrow<"subs $rd, #$k", group<subtracts<ldn, ln, imm8>, priority<-1>>, binary<"00111">, ldn,
+    bits<8, imm8>> {};
 
 template <fixed_string Text, fixed_string Opcode, class Effects, class Rm = lm, class Rdn = ldn>
 using data_processing = narrow<Text, Effects, binary<"010000">, binary<Opcode>, Rm, Rdn>;
@@ -46,9 +48,10 @@ struct tLSRS : data_processing<"lsrs $rd, $rm",      "0011", shift_by<op::lshr<l
 struct tASRS : data_processing<"asrs $rd, $rm",      "0100", shift_by<op::ashr<ln, lm>, shifted_with_sign<ln, lm>>> {};
 struct tADCS : data_processing<"adcs $rd, $rm",      "0101", group<carries<lm>, commutative>> {};
 struct tSBCS : data_processing<"sbcs $rd, $rm",      "0110", carries<op::bit_not<lm>>> {};
-struct tRORS : data_processing<"rors $rd, $rm",      "0111", gives<ldn, op::rotr<ln, lm>, shift_flags<op::rotr<ln, lm>>>> {};
+struct tRORS : data_processing<"rors $rd, $rm", "0111", gives<ldn, op::rotr<ln, lm>, shift_flags<op::rotr<ln, lm>>>> {};
 struct tTST  : data_processing<"tst $rn, $rm",       "1000", sign_and_zero<op::bit_and<ln, lm>>, lm, ln> {};
-struct tNEGS : data_processing<"rsbs $rd, $rn, #0",  "1001", gives<ld, negated<ln>, difference_flags<lit<0, i32>, ln>>, ln, ld> {};
+struct tNEGS : data_processing<"rsbs $rd, $rn, #0", "1001", gives<ld, negated<ln>, difference_flags<lit<0, i32>, ln>>,
+    ln, ld> {};
 struct tCMP  : data_processing<"cmp $rn, $rm",       "1010", difference_flags<ln, lm>, lm, ln> {};
 struct tORRS : data_processing<"orrs $rd, $rm",      "1100", logic<ldn, op::bit_or<ln, lm>>> {};
 struct tMULS : data_processing<"muls $rd, $rm, $rd", "1101", logic<ldn, op::mul<ln, lm>>> {};
@@ -82,17 +85,21 @@ using loads  = gives<ld, Load<i32, Address>, cycles<2>, aligned<Bytes>>;
 template <template <class...> class Store, unsigned Bytes, class Address>
 using stores = selected<Store<Address, lt>, aligned<Bytes>>;
 
-template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Load, unsigned Bytes, class K = up_to<31 * Bytes, Bytes>>
+template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Load, unsigned Bytes,
+    class K = up_to<31 * Bytes, Bytes>>
 using narrow_load = narrow<joined<Mnemonic, " $rd, [$rn, #$k]">, loads<Load, Bytes, op::add<ln, K>>,
     binary<Opcode>, scaled<5, K, Bytes / 2>, ln, ld>;
-template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Store, unsigned Bytes, class K = up_to<31 * Bytes, Bytes>>
+template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Store, unsigned Bytes,
+    class K = up_to<31 * Bytes, Bytes>>
 using narrow_store = narrow<joined<Mnemonic, " $rt, [$rn, #$k]">, stores<Store, Bytes, op::add<ln, K>>,
     binary<Opcode>, scaled<5, K, Bytes / 2>, ln, lt>;
 
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Load, unsigned Bytes>
-using indexed_load = narrow<joined<Mnemonic, " $rd, [$rn, $rm]">, loads<Load, Bytes, op::add<ln, lm>>, binary<Opcode>, lm, ln, ld>;
+using indexed_load = narrow<joined<Mnemonic, " $rd, [$rn, $rm]">, loads<Load, Bytes, op::add<ln, lm>>, binary<Opcode>,
+    lm, ln, ld>;
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Store, unsigned Bytes>
-using indexed_store = narrow<joined<Mnemonic, " $rt, [$rn, $rm]">, stores<Store, Bytes, op::add<ln, lm>>, binary<Opcode>, lm, ln, lt>;
+using indexed_store = narrow<joined<Mnemonic, " $rt, [$rn, $rm]">, stores<Store, Bytes, op::add<ln, lm>>,
+    binary<Opcode>, lm, ln, lt>;
 
 struct tSTRr   : indexed_store<"str",  "0101000", op::store,   4> {};
 struct tSTRHr  : indexed_store<"strh", "0101001", op::store16, 2> {};
@@ -113,8 +120,10 @@ struct tLDRHi : narrow_load<"ldrh",  "10001", op::zload16, 2> {};
 using stack_offset = up_to<1020, 4>;
 using in_stack = op::add<sp, stack_offset>;
 
-struct tSTRsp : narrow<"str $rt, [sp, #$k]", meaning<op::store<in_stack, lt>>,      binary<"10010">, lt, scaled<8, stack_offset, 2>> {};
-struct tLDRsp : narrow<"ldr $rd, [sp, #$k]", meaning<set<ld, op::load<i32, in_stack>>>, binary<"10011">, ld, scaled<8, stack_offset, 2>> {};
+struct tSTRsp : narrow<"str $rt, [sp, #$k]", meaning<op::store<in_stack, lt>>, binary<"10010">, lt,
+    scaled<8, stack_offset, 2>> {};
+struct tLDRsp : narrow<"ldr $rd, [sp, #$k]", meaning<set<ld, op::load<i32, in_stack>>>, binary<"10011">, ld,
+    scaled<8, stack_offset, 2>> {};
 
 using narrow_instructions = group<
     tLSLSi, tLSRSi, tASRSi, tADDS, tSUBS, tADDSi3, tSUBSi3, tMOVSi, tCMPi, tADDSi8, tSUBSi8,

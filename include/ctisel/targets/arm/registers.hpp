@@ -43,7 +43,8 @@ template <class X> struct PAIR : register_class<name<"PAIR">, holds<i64>, pairs_
 
 // Floats lie in core registers for the library's routines, and in calls unless those are `hard_float`.
 template <class X> struct SOFT      : register_class<name<"SOFT">, holds<f32>, words<X>, in_soft_calls<X>> {};
-template <class X> struct SOFT_PAIR : register_class<name<"SOFT_PAIR">, holds<f64>, pairs_of<WORD<X>>, in_soft_calls<X>> {};
+template <class X>
+struct SOFT_PAIR : register_class<name<"SOFT_PAIR">, holds<f64>, pairs_of<WORD<X>>, in_soft_calls<X>> {};
 
 /// The first class of each type is its default.
 template <class X>

@@ -10,7 +10,8 @@ namespace ctisel::inline v1::arm {
 template <unsigned Count> using register_list = imm<"list", i32, range<1, (1 << Count) - 1>>;
 
 template <class List, class... Effects>
-using moves_list = group<operands<List>, bytes<2>, cycles<3>, implicit_uses<sp>, clobbers<sp>, has_side_effects<false>, Effects...>;
+using moves_list = group<operands<List>, bytes<2>, cycles<3>, implicit_uses<sp>, clobbers<sp>, has_side_effects<false>,
+    Effects...>;
 template <class List> using pushes = moves_list<List, may_load<false>, may_store<>>;
 template <class List> using pops   = moves_list<List, may_load<>, may_store<false>>;
 
@@ -18,47 +19,57 @@ struct tPUSH : instruction<assembly<"push {${list:SAVED*}}">, pushes<register_li
     encoding<halfword<binary<"1011010">, bits<9, register_list<9>>>>> {};
 struct tPOP : instruction<assembly<"pop {${list:SAVED*}}">, pops<register_list<8>>,
     encoding<halfword<binary<"10111100">, bits<8, register_list<8>>>>> {};
-struct tPOP_RETURN : instruction<assembly<"pop {${list:SAVED_TO_PC*}}">, pops<imm<"list", i32, range<256, 511>>>, is_return,
-    encoding<halfword<binary<"1011110">, bits<9, imm<"list", i32, range<256, 511>>>>>> {};
+struct tPOP_RETURN : instruction<assembly<"pop {${list:SAVED_TO_PC*}}">, pops<imm<"list", i32, range<256, 511>>>,
+    is_return, encoding<halfword<binary<"1011110">, bits<9, imm<"list", i32, range<256, 511>>>>>> {};
 
 // In a 32-bit instruction the last register has the number `Last`. A list of one is a plain load or store.
 template <class List, unsigned Last>
 using by_number = op::bit_or<op::bit_and<List, lit<0x1FFF>>, op::shl<op::lshr<List, lit<13>>, lit<Last>>>;
 
-template <class List, unsigned Last, fixed_string Short, class Extra, fixed_string Single, fixed_string Step, fixed_string Multiple>
+template <class List, unsigned Last, fixed_string Short, class Extra, fixed_string Single, fixed_string Step,
+    fixed_string Multiple>
 using list_encoding = encoding<first_fit<
     halfword<binary<Short>, bits<1, Extra>, bits<8, op::bit_and<List, lit<0x1FFF>>>>,
-    halfwords<binary<Single>, bits<4, op::ctz<checked<by_number<List, Last>, where<op::eq<op::popcount<self>, lit<1>>>>>>, binary<Step>>,
+    halfwords<binary<Single>, bits<4,
+        op::ctz<checked<by_number<List, Last>, where<op::eq<op::popcount<self>, lit<1>>>>>>, binary<Step>>,
     halfwords<binary<Multiple>, bits<16, by_number<List, Last>>>>>;
 
 using any_list = register_list<14>;
 using returning_list = imm<"list", i32, range<0x2000, 0x3FFF>>;
 
 struct PUSH : instruction<assembly<"push {${list:GPR*}}">, pushes<any_list>,
-    list_encoding<any_list, 14, "1011010", slice<any_list, 13>, "1111100001001101", "110100000100", "1110100100101101">> {};
+    list_encoding<any_list, 14, "1011010", slice<any_list, 13>, "1111100001001101", "110100000100",
+        "1110100100101101">> {};
 struct POP : instruction<assembly<"pop {${list:GPR*}}">, pops<any_list>,
-    list_encoding<any_list, 14, "1011110", op::neg<slice<any_list, 13>>, "1111100001011101", "101100000100", "1110100010111101">> {};
+    list_encoding<any_list, 14, "1011110", op::neg<slice<any_list, 13>>, "1111100001011101", "101100000100",
+        "1110100010111101">> {};
 struct POP_RETURN : instruction<pseudo, assembly<"pop {${list:GPR_TO_PC*}}">, pops<returning_list>, is_return,
     list_encoding<returning_list, 15, "1011110", lit<1>, "1111100001011101", "101100000100", "1110100010111101">> {};
 
 template <template <class...> class Operation, class K> using moves_stack = meaning<set<sp, Operation<sp, K>>>;
 using stack_step = up_to<508, 4>;
 
-struct tGROW   : narrow<"sub sp, #$k", moves_stack<op::sub, stack_step>, binary<"101100001">, scaled<7, stack_step, 2>> {};
-struct tSHRINK : narrow<"add sp, #$k", moves_stack<op::add, stack_step>, binary<"101100000">, scaled<7, stack_step, 2>> {};
-struct tMOVE_STACK : instruction<assembly<"add sp, $rm">, bytes<2>, moves_stack<op::add, rm>, encoding<special_data<"00", rm, lit<13>>>> {};
+struct tGROW : narrow<"sub sp, #$k", moves_stack<op::sub, stack_step>, binary<"101100001">,
+    scaled<7, stack_step, 2>> {};
+struct tSHRINK : narrow<"add sp, #$k", moves_stack<op::add, stack_step>, binary<"101100000">,
+    scaled<7, stack_step, 2>> {};
+struct tMOVE_STACK : instruction<assembly<"add sp, $rm">, bytes<2>, moves_stack<op::add, rm>,
+    encoding<special_data<"00", rm, lit<13>>>> {};
 
-struct GROW    : wide<"sub.w sp, sp, #$k", moves_stack<op::sub, modified>, with_modified<SUB::code, lit<13>, lit<13>>> {};
-struct SHRINK  : wide<"add.w sp, sp, #$k", moves_stack<op::add, modified>, with_modified<ADD::code, lit<13>, lit<13>>> {};
-struct GROWW   : wide<"subw sp, sp, #$k",  moves_stack<op::sub, imm12>, with_imm12<"101010", lit<13>, lit<13>, imm12>> {};
-struct SHRINKW : wide<"addw sp, sp, #$k",  moves_stack<op::add, imm12>, with_imm12<"100000", lit<13>, lit<13>, imm12>> {};
+struct GROW : wide<"sub.w sp, sp, #$k", moves_stack<op::sub, modified>, with_modified<SUB::code, lit<13>, lit<13>>> {};
+struct SHRINK : wide<"add.w sp, sp, #$k", moves_stack<op::add, modified>,
+    with_modified<ADD::code, lit<13>, lit<13>>> {};
+struct GROWW : wide<"subw sp, sp, #$k", moves_stack<op::sub, imm12>, with_imm12<"101010", lit<13>, lit<13>, imm12>> {};
+struct SHRINKW : wide<"addw sp, sp, #$k", moves_stack<op::add, imm12>,
+    with_imm12<"100000", lit<13>, lit<13>, imm12>> {};
 
 // These save one low register for a moment.
 using pushed_word = op::sub<sp, lit<4, i32>>;
 
 struct tPUSH1 : narrow<"push {$rt}", group<pseudo, meaning<op::store<pushed_word, lt>, set<sp, pushed_word>>>,
     binary<"10110100">, bits<8, op::shl<lit<1>, lt>>> {};
-struct tPOP1  : narrow<"pop {$rd}", group<pseudo, meaning<set<ld, op::load<i32, sp>>, set<sp, op::add<sp, lit<4, i32>>>>>,
+struct tPOP1 : narrow<"pop {$rd}",
+    group<pseudo, meaning<set<ld, op::load<i32, sp>>, set<sp, op::add<sp, lit<4, i32>>>>>,
     binary<"10111100">, bits<8, op::shl<lit<1>, ld>>> {};
 
 template <class X>

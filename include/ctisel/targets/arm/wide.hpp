@@ -8,7 +8,8 @@ namespace ctisel::inline v1::arm {
 // clang-format off
 // A modified immediate is a byte that is shifted, or repeated in two or in all four places.
 template <class K> using as_unsigned = op::bit_and<K, lit<0xFFFFFFFF>>;
-template <class K, std::int64_t Places, class Byte = low_byte<K>> using repeats = op::eq<as_unsigned<K>, op::mul<Byte, lit<Places>>>;
+template <class K, std::int64_t Places, class Byte = low_byte<K>>
+using repeats = op::eq<as_unsigned<K>, op::mul<Byte, lit<Places>>>;
 template <class K> using second_byte = slice<K, 15, 8>;
 template <class K> using is_one_byte = op::ult<op::lshr<as_unsigned<K>, op::bit_and<op::ctz<K>, lit<31>>>, lit<256>>;
 template <class K>
@@ -27,11 +28,13 @@ using modified_code = op::select<op::ult<U, lit<256>>, U,
 using none = binary<"1111">; ///< It stands where an instruction lacks a register.
 
 template <fixed_string Opcode, class Rn, class Rd, class Twelve>
-using with_imm12 = halfwords<binary<"11110">, part<Twelve, 11>, binary<Opcode>, Rn, binary<"0">, part<Twelve, 10, 8>, Rd, part<Twelve, 7, 0>>;
+using with_imm12 = halfwords<binary<"11110">, part<Twelve, 11>, binary<Opcode>, Rn, binary<"0">, part<Twelve, 10, 8>,
+    Rd, part<Twelve, 7, 0>>;
 template <fixed_string Opcode, class Rn, class Rd, class K = modified>
 using with_modified = with_imm12<joined<"0", Opcode>, Rn, Rd, modified_code<K>>;
 template <fixed_string Opcode, class Rn, class Rd, class Rm = rm, class Kind = lit<0>, class Count = lit<0>>
-using with_register = halfwords<binary<"1110101">, binary<Opcode>, Rn, binary<"0">, part<Count, 4, 2>, Rd, part<Count, 1, 0>, bits<2, Kind>, Rm>;
+using with_register = halfwords<binary<"1110101">, binary<Opcode>, Rn, binary<"0">, part<Count, 4, 2>, Rd,
+    part<Count, 1, 0>, bits<2, Kind>, Rm>;
 
 /// A register that is shifted by a constant, as the second operand.
 struct shifted_register : nonterminal<holds<i32>> {};
@@ -48,7 +51,8 @@ struct by_ror : shifted_form<"ror", 0b11, op::rotr<rm, amount>> {};
 struct turned_left : rule<op::rotl<rm, amount>, emit<by_ror, rm, op::sub<lit<32>, amount>>> {};
 
 template <fixed_string Opcode, class Rn, class Rd>
-using with_shifted = with_register<Opcode, Rn, Rd, piece_of<shifted, "rm">, piece_of<shifted, "kind">, piece_of<shifted, "count">>;
+using with_shifted = with_register<Opcode, Rn, Rd, piece_of<shifted, "rm">, piece_of<shifted, "kind">,
+    piece_of<shifted, "count">>;
 
 template <fixed_string Text, class Effects, class Layout, class... More>
 using wide = instruction<assembly<Text>, Effects, encoding<Layout>, More...>;
@@ -100,9 +104,10 @@ template <class Row, fixed_string Letters, fixed_string Text, class Second, clas
 using from_row = wide<joined<Row::mnemonic, " ", Text>, typename Row::template effects<rn, Second>, Layout,
     name<Row::title, Letters>, operands<Rd..., rn, Second>>;
 
-template <class Row> struct ri : from_row<Row, "ri", "$rd, $rn, #$k",  modified, with_modified<Row::code, rn, rd>, rd> {};
-template <class Row> struct rr : from_row<Row, "rr", "$rd, $rn, $rm",  rm,       with_register<Row::code, rn, rd>, rd> {};
-template <class Row> struct rs : from_row<Row, "rs", "$rd, $rn, $op2", shifted,  with_shifted<Row::code, rn, rd>,  rd> {};
+template <class Row>
+struct ri : from_row<Row, "ri", "$rd, $rn, #$k", modified, with_modified<Row::code, rn, rd>, rd> {};
+template <class Row> struct rr : from_row<Row, "rr", "$rd, $rn, $rm", rm, with_register<Row::code, rn, rd>, rd> {};
+template <class Row> struct rs : from_row<Row, "rs", "$rd, $rn, $op2", shifted, with_shifted<Row::code, rn, rd>, rd> {};
 
 template <class Row> struct test_i : from_row<Row, "ri", "$rn, #$k",  modified, with_modified<Row::code, rn, none>> {};
 template <class Row> struct test_r : from_row<Row, "rr", "$rn, $rm",  rm,       with_register<Row::code, rn, none>> {};
@@ -114,12 +119,14 @@ using imm16 = up_to<65535>;
 template <fixed_string Opcode, class Half, class Rd = rd>
 using with_imm16 = with_imm12<Opcode, part<Half, 15, 12>, Rd, Half>;
 
-struct MOVi : wide<"mov.w $rd, #$k",     computes<modified>,           with_modified<"00100", none, rd>, priority<2>> {};
+struct MOVi : wide<"mov.w $rd, #$k", computes<modified>, with_modified<"00100", none, rd>, priority<2>> {};
 struct MVNi : wide<"mvn $rd, #$k",       meaning<set<rd, op::bit_not<modified>>>, with_modified<"00110", none, rd>> {};
 struct MVNr : wide<"mvn $rd, $rm",       computes<inverted<rm>>,       with_register<"00110", none, rd>> {};
 struct MOVW : wide<"movw $rd, #$k",      computes<imm16>,              with_imm16<"100100", imm16>> {};
-struct ADDW : wide<"addw $rd, $rn, #$k", computes<op::add<rn, imm12>>, with_imm12<"100000", rn, rd, imm12>, priority<-1>> {};
-struct SUBW : wide<"subw $rd, $rn, #$k", computes<op::sub<rn, imm12>>, with_imm12<"101010", rn, rd, imm12>, priority<-1>> {};
+struct ADDW : wide<"addw $rd, $rn, #$k", computes<op::add<rn, imm12>>, with_imm12<"100000", rn, rd, imm12>,
+    priority<-1>> {};
+struct SUBW : wide<"subw $rd, $rn, #$k", computes<op::sub<rn, imm12>>, with_imm12<"101010", rn, rd, imm12>,
+    priority<-1>> {};
 
 template <fixed_string Mnemonic, int Kind, template <class...> class Shift>
 using shift_by_constant = wide<joined<Mnemonic, " $rd, $rn, #$k">, computes<Shift<rn, amount>>,
@@ -131,20 +138,25 @@ struct ASRi : shift_by_constant<"asr", 0b10, asr> {};
 struct RORi : shift_by_constant<"ror", 0b11, op::rotr> {};
 
 /// The instructions that have only registers.
-template <fixed_string Text, class Effects, fixed_string Opcode, class Rn, class Ra, fixed_string Opcode2, class... More>
-using on_registers = wide<Text, Effects, halfwords<binary<"11111">, binary<Opcode>, Rn, Ra, rd, binary<Opcode2>, rm>, More...>;
+template <fixed_string Text, class Effects, fixed_string Opcode, class Rn, class Ra, fixed_string Opcode2,
+    class... More>
+using on_registers = wide<Text, Effects, halfwords<binary<"11111">, binary<Opcode>, Rn, Ra, rd, binary<Opcode2>, rm>,
+    More...>;
 
 template <class Value, class Exact> using exactly = group<computes<Value>, meaning<set<rd, Exact>>>;
 
-struct LSLr : on_registers<"lsl $rd, $rn, $rm", exactly<op::shl<rn, rm>,  shifted_left<rn, rm>>,      "0100000", rn, none, "0000"> {};
-struct LSRr : on_registers<"lsr $rd, $rn, $rm", exactly<op::lshr<rn, rm>, shifted_right<rn, rm>>,     "0100010", rn, none, "0000"> {};
-struct ASRr : on_registers<"asr $rd, $rn, $rm", exactly<op::ashr<rn, rm>, shifted_with_sign<rn, rm>>, "0100100", rn, none, "0000"> {};
-struct RORr : on_registers<"ror $rd, $rn, $rm", computes<op::rotr<rn, rm>>,                           "0100110", rn, none, "0000"> {};
+struct LSLr : on_registers<"lsl $rd, $rn, $rm", exactly<op::shl<rn, rm>, shifted_left<rn, rm>>, "0100000", rn, none,
+    "0000"> {};
+struct LSRr : on_registers<"lsr $rd, $rn, $rm", exactly<op::lshr<rn, rm>, shifted_right<rn, rm>>, "0100010", rn, none,
+    "0000"> {};
+struct ASRr : on_registers<"asr $rd, $rn, $rm", exactly<op::ashr<rn, rm>, shifted_with_sign<rn, rm>>, "0100100", rn,
+    none, "0000"> {};
+struct RORr : on_registers<"ror $rd, $rn, $rm", computes<op::rotr<rn, rm>>, "0100110", rn, none, "0000"> {};
 
 struct SXTH : on_registers<"sxth.w $rd, $rm", computes<op::sext16<rm>>,    "0100000", none, none, "1000"> {};
-struct UXTH : on_registers<"uxth.w $rd, $rm", computes<low_half<rm>>,      "0100001", none, none, "1000", priority<2>> {};
+struct UXTH : on_registers<"uxth.w $rd, $rm", computes<low_half<rm>>, "0100001", none, none, "1000", priority<2>> {};
 struct SXTB : on_registers<"sxtb.w $rd, $rm", computes<op::sext8<rm>>,     "0100100", none, none, "1000"> {};
-struct UXTB : on_registers<"uxtb.w $rd, $rm", computes<low_byte<rm>>,      "0100101", none, none, "1000", priority<2>> {};
+struct UXTB : on_registers<"uxtb.w $rd, $rm", computes<low_byte<rm>>, "0100101", none, none, "1000", priority<2>> {};
 struct REV  : on_registers<"rev.w $rd, $rm",  computes<op::byte_swap<rm>>, "0101001", rm,   none, "1000"> {};
 struct CLZ  : on_registers<"clz $rd, $rm",    computes<op::clz<rm>>,       "0101011", rm,   none, "1000"> {};
 
@@ -153,11 +165,15 @@ struct CTZ : instruction<pseudo, assembly<"rbit $rd, $rm\nclz $rd, $rd">, bytes<
     encoding<halfwords<binary<"111110101001">, rm, none, rd, binary<"1010">, rm>,
              halfwords<binary<"111110101011">, rd, none, rd, binary<"1000">, rd>>> {};
 
-struct MUL  : on_registers<"mul $rd, $rn, $rm",      computes<op::mul<rn, rm>>,              "0110000", rn, none, "0000"> {};
-struct MLA  : on_registers<"mla $rd, $rn, $rm, $ra", computes<op::add<op::mul<rn, rm>, ra>>, "0110000", rn, ra,   "0000"> {};
-struct MLS  : on_registers<"mls $rd, $rn, $rm, $ra", computes<op::sub<ra, op::mul<rn, rm>>>, "0110000", rn, ra,   "0001"> {};
-struct SDIV : on_registers<"sdiv $rd, $rn, $rm",     computes<op::sdiv<rn, rm>>, "0111001", rn, none, "1111", cycles<12>> {};
-struct UDIV : on_registers<"udiv $rd, $rn, $rm",     computes<op::udiv<rn, rm>>, "0111011", rn, none, "1111", cycles<12>> {};
+struct MUL : on_registers<"mul $rd, $rn, $rm", computes<op::mul<rn, rm>>, "0110000", rn, none, "0000"> {};
+struct MLA : on_registers<"mla $rd, $rn, $rm, $ra", computes<op::add<op::mul<rn, rm>, ra>>, "0110000", rn, ra,
+    "0000"> {};
+struct MLS : on_registers<"mls $rd, $rn, $rm, $ra", computes<op::sub<ra, op::mul<rn, rm>>>, "0110000", rn, ra,
+    "0001"> {};
+struct SDIV : on_registers<"sdiv $rd, $rn, $rm", computes<op::sdiv<rn, rm>>, "0111001", rn, none, "1111",
+    cycles<12>> {};
+struct UDIV : on_registers<"udiv $rd, $rn, $rm", computes<op::udiv<rn, rm>>, "0111011", rn, none, "1111",
+    cycles<12>> {};
 
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Upper, class Low = out<"low", GPR>>
 using long_multiply = on_registers<joined<Mnemonic, " $low, $rd, $rn, $rm">,
@@ -176,12 +192,16 @@ struct UBFX : wide<"ubfx $rd, $rn, #$lsb, #$width",
               bits<5, op::sub<checked<op::add<lsb, width>, range<1, 32>>, op::add<lsb, lit<1>>>>>> {};
 
 // ARMv7E-M adds these.
-struct SXTAH : on_registers<"sxtah $rd, $rn, $rm", computes<op::add<rn, op::sext16<rm>>>, "0100000", rn, none, "1000"> {};
-struct UXTAH : on_registers<"uxtah $rd, $rn, $rm", computes<op::add<rn, low_half<rm>>>,   "0100001", rn, none, "1000"> {};
-struct SXTAB : on_registers<"sxtab $rd, $rn, $rm", computes<op::add<rn, op::sext8<rm>>>,  "0100100", rn, none, "1000"> {};
-struct UXTAB : on_registers<"uxtab $rd, $rn, $rm", computes<op::add<rn, low_byte<rm>>>,   "0100101", rn, none, "1000"> {};
-struct SMMUL : on_registers<"smmul $rd, $rn, $rm", computes<op::smul_high<rn, rm>>,       "0110101", rn, none, "0000", priority<1>> {};
-struct SMULBB : on_registers<"smulbb $rd, $rn, $rm", computes<op::mul<op::sext16<rn>, op::sext16<rm>>>, "0110001", rn, none, "0000"> {};
+struct SXTAH : on_registers<"sxtah $rd, $rn, $rm", computes<op::add<rn, op::sext16<rm>>>, "0100000", rn, none,
+    "1000"> {};
+struct UXTAH : on_registers<"uxtah $rd, $rn, $rm", computes<op::add<rn, low_half<rm>>>, "0100001", rn, none, "1000"> {};
+struct SXTAB : on_registers<"sxtab $rd, $rn, $rm", computes<op::add<rn, op::sext8<rm>>>, "0100100", rn, none,
+    "1000"> {};
+struct UXTAB : on_registers<"uxtab $rd, $rn, $rm", computes<op::add<rn, low_byte<rm>>>, "0100101", rn, none, "1000"> {};
+struct SMMUL : on_registers<"smmul $rd, $rn, $rm", computes<op::smul_high<rn, rm>>, "0110101", rn, none, "0000",
+    priority<1>> {};
+struct SMULBB : on_registers<"smulbb $rd, $rn, $rm", computes<op::mul<op::sext16<rn>, op::sext16<rm>>>, "0110001", rn,
+    none, "0000"> {};
 
 template <class... Rows> using three_ways = group<ri<Rows>..., rr<Rows>..., rs<Rows>...>;
 

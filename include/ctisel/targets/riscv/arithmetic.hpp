@@ -7,16 +7,21 @@ namespace ctisel::inline v1::riscv {
 
 // clang-format off
 template <class W, fixed_string Mnemonic, fixed_string Text, class Bits, class... Attributes>
-using alu_instruction = instruction<spelled<joined<"$rd, $rs1, ", Text>, Mnemonic, kind<W>::suffix>, Attributes..., encoding<Bits>>;
+using alu_instruction = instruction<spelled<joined<"$rd, $rs1, ", Text>, Mnemonic, kind<W>::suffix>, Attributes...,
+    encoding<Bits>>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, class... Attributes>
-using r_instruction = alu_instruction<W, Mnemonic, "$rs2", r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>, Attributes...>;
+using r_instruction = alu_instruction<W, Mnemonic, "$rs2",
+    r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>, Attributes...>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct3, class... Attributes>
-using i_instruction = alu_instruction<W, Mnemonic, "$k", i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Attributes...>;
+using i_instruction = alu_instruction<W, Mnemonic, "$k", i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>,
+    Attributes...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3, template <class...> class Shift, class... Attributes>
-using shift_instruction = alu_instruction<W, Mnemonic, "$k", shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>,
+template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3, template <class...> class Shift,
+    class... Attributes>
+using shift_instruction = alu_instruction<W, Mnemonic, "$k",
+    shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>,
     computes<W, Shift<rs1<W>, shamt<W>>>, Attributes...>;
 
 template <class W, template <class...> class Operation> using on_registers = computes<W, Operation<rs1<W>, rs2<W>>>;

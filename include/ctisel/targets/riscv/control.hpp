@@ -77,7 +77,8 @@ struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>
 template <class X, class Callee> using call_bytes = pc_relative<X, op::sub<Callee, here>, x1, x1, major::jalr>;
 
 template <class X, unsigned Links>
-using through_register = group<often_short<X>, encoding<shortest<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>>>;
+using through_register = group<often_short<X>,
+    encoding<shortest<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>>>;
 
 // The three ways to call. The distance is not known when the size is chosen, so none is c.jal.
 template <class X>

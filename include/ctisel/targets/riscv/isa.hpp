@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctisel/dsl.hpp>
+#include <ctisel/targets/shared/words.hpp>
 #include <type_traits>
 
 namespace ctisel::inline v1::riscv {

@@ -14,7 +14,8 @@ template <class W> using reloaded = emit<MOVrm<W>, rb<W>, mem>;
 /// Folding saves bytes, and next to no time.
 template <class Row, class W>
 struct folded_reload : post_ra::peephole<post_ra::for_size,
-    post_ra::replaces<reloaded<W>, emit<ALUrr<Row, W>, ra<W>, ra<W>, rb<W>>>, emit<ALUrm<Row, W>, ra<W>, ra<W>, mem>> {};
+    post_ra::replaces<reloaded<W>, emit<ALUrr<Row, W>, ra<W>, ra<W>, rb<W>>>,
+    emit<ALUrm<Row, W>, ra<W>, ra<W>, mem>> {};
 
 template <class W>
 struct compared_reload : post_ra::peephole<post_ra::for_size,
@@ -27,13 +28,15 @@ using folded_reloads = group<folded_reload<ADD, W>, folded_reload<OR, W>, folded
 using shared::constant_pools;
 
 template <class F>
-struct pooled_float : instruction<shared::addition<"POOL", "CONSTANT", F::suffix>, assembly<"mov", F::letters, " $rd, =$k">,
-    computes<F, any_constant<F>>, needs<constant_pools>, bytes<8 + F::bits / 8>, cycles<2>> {};
+struct pooled_float : instruction<shared::addition<"POOL", "CONSTANT", F::suffix>,
+    assembly<"mov", F::letters, " $rd, =$k">, computes<F, any_constant<F>>, needs<constant_pools>,
+    bytes<8 + F::bits / 8>, cycles<2>> {};
 
 template <class F>
-struct pool_load : instruction<shared::addition<"POOL", "LOAD", F::suffix>, assembly<"mov", F::letters, " $rd, [rip + $to]">,
-    operands<rd<F>, destination>, may_load<>, may_store<false>, has_side_effects<false>, bytes<8>,
-    encoding<unit<8, field<7, 0, lit<F::prefix>>>, rex<lit<0>, rd<F>, lit<0>, lit<0>>, unit<16, field<15, 0, lit<0x100F>>>,
+struct pool_load : instruction<shared::addition<"POOL", "LOAD", F::suffix>,
+    assembly<"mov", F::letters, " $rd, [rip + $to]">, operands<rd<F>, destination>, may_load<>, may_store<false>,
+    has_side_effects<false>, bytes<8>, encoding<unit<8, field<7, 0, lit<F::prefix>>>,
+        rex<lit<0>, rd<F>, lit<0>, lit<0>>, unit<16, field<15, 0, lit<0x100F>>>,
              modrm<lit<0>, rd<F>, lit<5>>, signed_unit<32, op::sub<destination, next_instruction>>>> {};
 
 template <class F>
