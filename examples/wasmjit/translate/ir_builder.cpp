@@ -38,7 +38,7 @@ value ir_builder::select(const condition& test, value if_true, value if_false) {
 ir_label ir_builder::new_label() { return f.new_label(); }
 
 void ir_builder::branch(const condition& test, ir_label taken) {
-    ++stretch_;
+    if (!target_.favours_size) ++stretch_;
     if (!test.negated) return f.branch(compare(test), taken);
     const ir_label next = f.new_label();
     f.branch(compare(test), next);

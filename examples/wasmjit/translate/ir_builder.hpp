@@ -21,6 +21,7 @@ struct target_traits {
     ctisel::register_unit base_register = 0; ///< It holds the memory's base.
     bool adds_index = true;                  ///< An access can add two registers by itself.
     bool selects_linear_address = false;
+    bool favours_size = false; ///< Addresses are kept beyond a branch, though they take registers.
 };
 
 /// A comparison that is not in the IR yet. Each user emits it right where it is needed, in the
@@ -75,7 +76,7 @@ public:
     void branch(const condition& test, ir_label taken);
     void trap(trap_kind kind) { f.jump(trap_label(kind)); }
     void trap_if(const condition& test, trap_kind kind);
-    /// It changes at each label and each branch that is not to a trap.
+    /// It changes at each label and, except for size, at each branch that is not to a trap.
     std::uint32_t stretch() const { return stretch_; }
     std::uint32_t call_count() const { return call_count_; }
 

@@ -61,7 +61,8 @@ public:
 
     /// Whether the uses that the scan has passed were the value's last ones on every path.
     bool is_dead(const value& it) const {
-        return it.next_use > block_end && !live_.is_live_out(it, *current);
+        return it.next_use > block_end &&
+               (!live_.is_live_out(it, *current) || (tail_of_ == current && !takes_last_edge(it)));
     }
 
     /// Records that a value has just been written to a register.
@@ -236,26 +237,30 @@ public:
         }
     }
 
-    /// Releases whatever was live only along edges that the scan has passed. `last` is the one edge
-    /// that the block has left, if any.
-    void drop_unneeded(const edge* last) {
-        unit_set unneeded;
-        for (const register_unit unit : residents_) {
-            const value& it = f_.values[holders_[unit]];
-            if (it.next_use > block_end &&
-                (last == nullptr || !live_.is_live_in(it, f_.blocks[last->to])))
-                unneeded |= unit_set::of(unit);
-        }
-        for (std::uint32_t phi = 0; last != nullptr && phi < f_.blocks[last->to].phi_count; ++phi) {
-            const operand& input = *f_.phi_inputs[last->first_phi_input + phi];
-            if (is_virtual(input) && f_.values[input.id].unit != absent)
-                unneeded -= unit_set::of(f_.values[input.id].unit);
-        }
-        for (const register_unit unit : unneeded) release(f_.values[holders_[unit]]);
+    /// The scan has passed every edge of the block but `last`, which may be null. What was live
+    /// only along those is dead from here on.
+    void enter_tail(const edge* last) {
+        if (last != nullptr && f_.blocks[last->to].phi_count > max_tail_phis) return;
+        tail_of_ = current;
+        last_edge_ = last;
+        for (const register_unit unit : residents_)
+            if (value& it = f_.values[holders_[unit]]; is_dead(it)) release(it);
     }
 
 private:
     static constexpr unsigned max_loop_depth = 16;
+    /// Each question about the last edge searches its phis.
+    static constexpr unsigned max_tail_phis = 16;
+
+    bool takes_last_edge(const value& it) const {
+        if (last_edge_ == nullptr) return false;
+        const block& target = f_.blocks[last_edge_->to];
+        for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
+            const operand& input = *f_.phi_inputs[last_edge_->first_phi_input + phi];
+            if (is_virtual(input) && &f_.values[input.id] == &it) return true;
+        }
+        return live_.is_live_in(it, target);
+    }
 
     function_on<Machine>& f_;
     const liveness& live_;
@@ -263,6 +268,8 @@ private:
     unit_set occupied_;
     unit_set residents_;
     unit_set dirty_;
+    const block* tail_of_ = nullptr;
+    const edge* last_edge_ = nullptr;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough

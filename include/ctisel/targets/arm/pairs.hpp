@@ -31,6 +31,17 @@ template <class X, template <class...> class Extend, class Multiply>
 using widening_product = lowered<op::mul<Extend<i64, rn>, Extend<i64, rm>>, emit<Multiply, into<"low", "high">, rn, rm>,
     both_halves<PAIR<X>>>;
 
+/// A value that lies in two words is loaded and stored a word at a time, since those may be misaligned.
+template <class Type, class Class, class Address, class K, class Next = op::add<K, lit<4>>,
+          class Stored = in<"rt", Class>>
+using word_by_word = rules<
+    lowered<op::load<Type, Address>, yield<Class, emit<at_offset<LDR>, base, K>, emit<at_offset<LDR>, base, Next>>>,
+    lowered<op::store<Address, Stored>, emit<at_offset<STR>, base, K, low<Stored>>,
+        emit<at_offset<STR>, base, Next, high<Stored>>>>;
+
+template <class Type, class Class, class K = up_to<4091, 1>>
+using pair_accesses = group<word_by_word<Type, Class, base, lit<0>>, word_by_word<Type, Class, op::add<base, K>, K>>;
+
 using long_byte = imm<"k", i64, range<0, 255>>;
 
 template <class X>
@@ -44,6 +55,7 @@ using pairs = rules<
     carried<X, op::sub, by_isa<X, tSUBS, rr<SUBS>>, by_isa<X, tSBCS, rr<SBC>>>,
     orderings<X, op::slt, op::sge, op::sgt, op::sle, LT, GE>, orderings<X, op::ult, op::uge, op::ugt, op::ule, LO, HS>,
     with<X, thumb2, carried<X, op::add, ri<ADDS>, ri<ADC>, long_byte, long_byte, lit<0>>,
+        pair_accesses<i64, PAIR<X>>, pair_accesses<f64, SOFT_PAIR<X>>,
         widening_product<X, op::zext, UMULL>, widening_product<X, op::sext, SMULL>>>;
 // clang-format on
 
