@@ -27,7 +27,10 @@ target_traits code_generator::traits() const {
     const bool has_room = target.compiler.pointer == type_id::i64;
     return {target.compiler.pointer,
             has_room ? bounds_checks::guard_pages : bounds_checks::explicit_checks,
-            target.base_register, target.adds_index, target.selects_linear_address, options_.goal == ctisel::objective::size && !target.adds_index};
+            target.base_register,
+            target.adds_index,
+            target.selects_linear_address,
+            options_.goal == ctisel::objective::size && !target.adds_index};
 }
 
 std::size_t code_generator::alignment() const {

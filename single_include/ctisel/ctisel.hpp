@@ -182,6 +182,8 @@ enum class tag : std::uint8_t {
     invalid_expansion,
     no_expansion,
     cannot_adopt,
+    invalid_peephole,
+    invalid_pool,
 };
 
 namespace detail {
@@ -457,6 +459,12 @@ constexpr diagnostic mistake<Raised, Says...>::diagnose(tag wanted) {
     case invalid_expansion:
         static_assert(is_not<Raised, invalid_expansion>, "ctisel[invalid-expansion]: see docs/legalizing.md");
         return {"invalid-expansion", "{0}[ {1}]; see docs/legalizing.md"};
+    case invalid_peephole:
+        static_assert(is_not<Raised, invalid_peephole>, "ctisel[invalid-peephole]: see docs/finalizing.md");
+        return {"invalid-peephole", "it {0}[ {1}]; see docs/finalizing.md"};
+    case invalid_pool:
+        static_assert(is_not<Raised, invalid_pool>, "ctisel[invalid-pool]: see docs/finalizing.md");
+        return {"invalid-pool", "it {0}[ {1}]; see docs/finalizing.md"};
 
     case wrong_value:
         static_assert(is_not<Raised, wrong_value>, "ctisel[wrong-value]: correct the rule or a meaning");
@@ -771,6 +779,7 @@ enum class word : std::uint8_t {
     scheduling, // Which one is a `sched_word`.
     convention, // Which one is a `convention_word`.
     hardwired,
+    post_ra, // Which one is a `post_ra_word`.
     linking,
     linking_part, // Which one is a `linking_word`.
 
@@ -1453,8 +1462,9 @@ template <fixed_string... Parts>
 using assembly = detail::syntax<detail::word::assembly, detail::letters<Parts...>>;
 
 /// The text to print where more than `Behind` or `Ahead` bytes may lie between the instruction and
-/// one of its labels. It is for a branch that the encoder relaxes and an assembler does not.
-template <unsigned Behind, unsigned Ahead, fixed_string... Parts>
+/// one of its labels. It is for a branch that the encoder relaxes and an assembler does not. An
+/// instruction may have several, from near to far. `Behind` is -1 for one that only goes forwards.
+template <int Behind, unsigned Ahead, fixed_string... Parts>
 using far_assembly = detail::syntax<detail::word::far_assembly, detail::letters<Parts...>,
                                     detail::number_word<detail::word::lit, Behind>,
                                     detail::number_word<detail::word::lit, Ahead>>;
@@ -2228,11 +2238,10 @@ inline constexpr word_set expression_words =
 
 /// Attributes that a declaration may have only one of.
 inline constexpr word_set single_words = words(
-    {word::name,    word::bytes,    word::cycles,    word::priority,     word::results,
-     word::takes,   word::holds,    word::registers, word::numbered,     word::tied_to,
-     word::fixed,   word::operands, word::assembly,  word::far_assembly, word::opposite_assembly,
-     word::pattern, word::encoding, word::into,      word::yield,        word::emit_hook,
-     word::edition});
+    {word::name,     word::bytes,    word::cycles,    word::priority,          word::results,
+     word::takes,    word::holds,    word::registers, word::numbered,          word::tied_to,
+     word::fixed,    word::operands, word::assembly,  word::opposite_assembly, word::pattern,
+     word::encoding, word::into,     word::yield,     word::emit_hook,         word::edition});
 
 // clang-format off
 namespace grammar_sets {
@@ -2249,7 +2258,8 @@ inline constexpr word_set machine =
 inline constexpr word_set argument = expression_words | words({emit, half});
 inline constexpr word_set a_type = words({value_type});
 inline constexpr word_set a_class = words({register_class});
-inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature, expansion});
+inline constexpr word_set member = words({instruction, form, rule, register_class, nonterminal, feature, expansion,
+                                          post_ra});
 
 } // namespace grammar_sets
 
@@ -2290,6 +2300,7 @@ constexpr production production_of(word kind) {
     case scheduling: return {"a word of namespace sched", anything};
     case convention: return {"a part of a convention", anything};
     case hardwired: return {"hardwired", words({reg})};
+    case post_ra: return {"a word of namespace post_ra", anything};
     case linking: return {"linking::facts"};
     case linking_part: return {"a word of namespace linking", anything};
     case standard: return {"standard"};
@@ -2437,9 +2448,10 @@ constexpr std::uint32_t own_summary(word kind) {
 
 /// Words whose children may stand in groups. The others find their children by position.
 inline constexpr word_set grouping_words =
-    class_words | words({word::operation, word::instruction, word::form, word::rule, word::target,
-                         word::removes, word::restricted_to, word::group, word::scheduling,
-                         word::convention, word::encoding, word::encoding_part, word::adopts});
+    class_words |
+    words({word::operation, word::instruction, word::form, word::rule, word::target, word::removes,
+           word::restricted_to, word::group, word::scheduling, word::convention, word::encoding,
+           word::encoding_part, word::adopts, word::post_ra});
 
 /// The words that have a `term::structure`: those that the encoder reads in encodings and operands.
 inline constexpr word_set structured_words =
@@ -3660,7 +3672,7 @@ struct instruction_model : declaration_model {
     bounded_list<const operand_model*, max_instruction_operands> operands; ///< Outputs first.
     std::size_t output_count;
     const term* assembly;       ///< These four are `no_term` if absent.
-    const term* other_assembly; ///< An instruction's `far_assembly`, or a form's opposite.
+    const term* other_assembly; ///< An instruction's last `far_assembly`, or a form's opposite.
     const term* pattern;
     const term* encoding;
     declared_properties declared;
@@ -5678,6 +5690,29 @@ struct half_moves {
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/dsl/post_ra_kinds.hpp
+// The kinds of word that rewrite allocated code. They stand apart from the words, so that `verify`
+// can read them without declaring the words for everyone.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The words of the kind `word::post_ra`.
+enum class post_ra_word : std::uint8_t {
+    peephole,
+    replaces,
+    for_size,
+    short_form,     ///< Its children are the wide instruction and the narrow one.
+    short_encoding, ///< A `short_form` that has parts of an encoding.
+    constant_pool,
+    pooled, ///< Its value is the reach.
+    aligned_by,
+    skipped_by,
+};
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/model/restriction.hpp
 // The operations and types that a target's `restricted_to` attributes leave it.
 
@@ -5784,17 +5819,22 @@ namespace ctisel::inline v1::detail {
 inline constexpr std::size_t max_instructions = 10240;
 inline constexpr std::size_t max_forms = 256;
 inline constexpr std::size_t max_rules = 10240;
+inline constexpr std::size_t max_attributes = 1024;
 inline constexpr std::int64_t newest_edition = 2;
 
 /// Register classes, by their numbers in the catalog.
 using class_set = bit_set<unsigned, 128>;
 
+constexpr bool is_post_ra_word(const term& at, post_ra_word which) {
+    return at.kind == word::post_ra && at.which == static_cast<std::uint16_t>(which);
+}
+
 /// Everything is in declaration order, with what is inherited first.
 struct target_members : declaration_model {
     bounded_list<const instruction_model*, max_instructions> instructions;
     keyed_list<const instruction_model*, max_forms> forms;
-    bounded_list<const rule_model*, max_rules> rules; ///< It includes instructions' patterns.
-    bounded_list<const term*, 1024> attributes;       ///< These are all the other members.
+    bounded_list<const rule_model*, max_rules> rules;     ///< It includes instructions' patterns.
+    bounded_list<const term*, max_attributes> attributes; ///< These are all the other members.
     std::int64_t edition; ///< The target's own, and never an inherited one.
     detail::restriction restriction;
     keyed_list<bool, max_instructions> dropped; ///< The restriction drops these instructions.
@@ -5804,6 +5844,13 @@ struct target_members : declaration_model {
         for (const term* attribute : attributes)
             if (attribute->kind == kind) return true;
         return false;
+    }
+
+    /// A target's own pool replaces one that it inherits. It is `no_term` if there is none.
+    constexpr const term& constant_pool() const {
+        for (std::size_t i = attributes.size; i-- > 0;)
+            if (is_post_ra_word(*attributes[i], post_ra_word::constant_pool)) return *attributes[i];
+        return no_term;
     }
 
     /// Whether the checks and a restriction depend on the legaliser's plan.
@@ -5827,6 +5874,15 @@ struct removals {
                 found |= removed.name == member.name && removed.where.line == member.where.line;
             });
         });
+        return found;
+    }
+
+    /// Whether a word of `post_ra` goes, with an instruction or a form that it names.
+    constexpr bool has_part_of(const term& user) const {
+        if (user.kind == word::instruction || user.kind == word::form) return has(user);
+        bool found = false;
+        if (user.kind == word::post_ra || user.kind == word::emit || user.kind == word::group)
+            for (const term* child : user.children) found = found || has_part_of(*child);
         return found;
     }
 };
@@ -5861,7 +5917,8 @@ constexpr void add_members(target_members& members, const term& owner, const rem
         const term& member = *owner.children.items[i];
         if (member.kind == word::group) {
             add_members(members, member, removed);
-        } else if (removed.is_empty || !removed.has(member)) {
+        } else if (removed.is_empty || !(removed.has(member) || (member.kind == word::post_ra &&
+                                                                 removed.has_part_of(member)))) {
             if (member.kind == word::instruction) {
                 members.instructions.push(member.instruction);
             } else if (member.kind != word::rule) {
@@ -5897,11 +5954,22 @@ constexpr void gather_members(target_members& members, const term& target,
     });
 }
 
+/// A row of `short_encodings` has a copy of its instruction, with those in its encoding.
+constexpr void use_short_encodings(target_members& members) {
+    for (const term* row : members.attributes) {
+        if (!is_post_ra_word(*row, post_ra_word::short_encoding)) continue;
+        for (std::size_t i = 0; i < members.instructions.size; ++i)
+            if (members.instructions.items[i]->name.hash == row->instruction->name.hash)
+                members.instructions.items[i] = row->instruction;
+    }
+}
+
 constexpr target_members gather_members(const term& target) {
     target_members members{};
     members.name = target.name;
     members.where = target.where;
     gather_members(members, target, no_removals);
+    use_short_encodings(members);
     const term& edition = find_attribute(target, word::edition);
     members.edition = edition.kind == word::edition ? edition.value : 1;
     if (members.edition < 1 || members.edition > newest_edition) members.fail(tag::unknown_edition);
@@ -6508,6 +6576,8 @@ enum class convention_word : std::uint8_t {
     unnamed_pairs_start_even,
     pairs_start_even,
     stack_closes_registers,
+    only_variadic_calls_overflow,
+    slot_alignment,
     only_for,
     recipe, ///< Its value is a `recipe_kind`.
 };
@@ -6706,6 +6776,8 @@ struct convention_tables {
     std::uint8_t frame_pointer_class = absent;
     bool pairs_start_even = false;
     bool stack_closes_registers = false;
+    bool only_variadic_calls_overflow = false;
+    std::uint16_t slot_alignment = 1;
 };
 
 namespace detail {
@@ -7018,6 +7090,7 @@ public:
         });
         find_unused_classes();
         keep_recipes(convention);
+        keep_post_ra();
 
         // A processor's predicates are hooks, which may ask about any form.
         const bool keeps_every_form = has_emit_hook_ || declared_.has_attribute(word::scheduling);
@@ -7181,6 +7254,24 @@ private:
                     keep_all_within(part);
             });
         }
+    }
+
+    /// A short form follows its wide instruction, and a pool the constants that it serves. No
+    /// instruction stays for the sake of a peephole.
+    constexpr void keep_post_ra() {
+        for (const term* each : declared_.attributes)
+            if (is_post_ra_word(*each, post_ra_word::short_form) && names_kept(*each->children[0]))
+                keep_all_within(*each);
+        bool is_pool_used = false;
+        for_each_attribute(declared_.constant_pool(), [&](const term& part) {
+            if (!is_post_ra_word(part, post_ra_word::pooled) || !names_kept(*part.children[0]))
+                return;
+            is_pool_used = true;
+            keep_all_within(part);
+        });
+        for_each_attribute(declared_.constant_pool(), [&](const term& part) {
+            if (is_pool_used && !is_post_ra_word(part, post_ra_word::pooled)) keep_all_within(part);
+        });
     }
 
     const target_members& declared_;
@@ -11755,8 +11846,10 @@ public:
             if (const auto& each = model_.recipes.items[i]; must_keep_flags(each.kind))
                 find_losses(*model_.recipe_terms.items[i], each.kind, each.first);
         limit_ranges();
+        prefer_short_forms();
         if (target_.registers.is_crowded()) check_fixed_operands();
         require_power_of_two(model_.settings.stack_alignment, text_of<"stack_alignment">);
+        require_power_of_two(model_.settings.slot_alignment, text_of<"slot_alignment">);
         require_power_of_two(model_.settings.stack_word, text_of<"stack_word">);
         require_power_of_two(model_.settings.pair_alignment, text_of<"pair_alignment">);
         if (model_.sequences.overflowed || model_.units.overflowed || model_.overflows.overflowed ||
@@ -11775,6 +11868,32 @@ private:
         if (is_replacement(part)) return target_.has_dropped(*part.children[0]);
         return is_convention_word(part, convention_word::recipe) &&
                is_for_unused_class(part, target_.catalog, target_.members);
+    }
+
+    /// Steers the allocator to the registers and the ties that the narrow instructions need.
+    constexpr void prefer_short_forms() {
+        for (const term* row : target_.members.attributes) {
+            if (!is_post_ra_word(*row, post_ra_word::short_form) ||
+                row->children[0]->kind != word::instruction ||
+                row->children[1]->kind != word::instruction ||
+                target_.number_of(*row->children[0]->instruction) == not_found ||
+                target_.number_of(*row->children[1]->instruction) == not_found)
+                continue;
+            const instruction_model& wide = *row->children[0]->instruction;
+            for (const operand_model* narrow : row->children[1]->instruction->operands) {
+                const std::size_t position = wide.find_operand(narrow->name);
+                if (position == not_found || !narrow->is_register()) continue;
+                const operand_model& general = *wide.operands[position];
+                model_.settings.prefers_in_place |=
+                    !narrow->tied_to.empty() && general.tied_to.empty();
+                if (general.is_register() && !units_of(*narrow).includes(units_of(general)))
+                    model_.settings.preferred |= units_of(*narrow);
+            }
+        }
+    }
+
+    constexpr register_set units_of(const operand_model& operand) const {
+        return target_.registers.classes[target_.catalog.number_of(*operand.value_class)].units;
     }
 
     /// Keeps the recipes to the offsets and sizes for which they are checked.
@@ -11859,6 +11978,7 @@ private:
         case frame_limit: model_.frame_limit = bytes; break;
         case link_register: settings.link_register = unit(*given[1]); break;
         case stack_alignment: settings.stack_alignment = bytes; break;
+        case slot_alignment: settings.slot_alignment = static_cast<std::uint16_t>(bytes); break;
         case stack_word: settings.stack_word = bytes; break;
         case pair_alignment: settings.pair_alignment = bytes; break;
         case return_address_bytes: settings.return_address_bytes = bytes; break;
@@ -11866,6 +11986,7 @@ private:
         case prefers_in_place: settings.prefers_in_place = true; break;
         case unnamed_arguments_overflow: settings.unnamed_arguments_overflow = true; break;
         case unnamed_pairs_start_even: settings.unnamed_pairs_start_even = true; break;
+        case only_variadic_calls_overflow: settings.only_variadic_calls_overflow = true; break;
         case pairs_start_even: settings.pairs_start_even = true; break;
         case stack_closes_registers: settings.stack_closes_registers = true; break;
         case frame_pointer:
@@ -12262,7 +12383,9 @@ struct convention_demands {
 
     /// The offsets, sizes or lists that recipes of this one's kind and class can be asked for.
     constexpr guard_set amounts_for(const recipe& like) const {
-        if (takes_list(like.kind)) return accepting(1, largest_list(like));
+        if (takes_list(like.kind))
+            return accepting(like.lowest == 0 ? 1 : like.lowest,
+                             like.highest < largest_list(like) ? like.highest : largest_list(like));
         if (like.kind == recipe_kind::reach_slot)
             return accepting(0, within_reach(max_frame_bytes));
         if (takes_offset(like.kind))
@@ -12646,7 +12769,8 @@ constexpr void check_words(reporter& out, const convention_model& model) {
         const recipe_kind kind = model.recipes[i].kind;
         bool takes_subject = !subject_of(model, i).empty();
         bool takes_filter = kind == recipe_kind::spill || kind == recipe_kind::reload;
-        bool takes_range = takes_size(kind) || takes_offset(kind);
+        bool takes_range = takes_size(kind) || takes_offset(kind) ||
+                           (takes_list(kind) && kind != recipe_kind::push_list);
         for_each_attribute(*model.recipe_terms[i], [&](const term& part) {
             if (takes_subject) {
                 takes_subject = false;
@@ -14828,6 +14952,8 @@ constexpr bool can_waive(const term& owner, tag kind) {
     case convention_alignment:
     case recipe_operands:
     case invalid_expansion:
+    case invalid_peephole:
+    case invalid_pool:
     case recipe_flags: return false;
     case unknown_register: return is_target || owner.kind == word::convention;
     case register_conflict: return is_target || is_machine || owner.kind == word::convention;
@@ -16344,6 +16470,613 @@ constexpr finding_list check_form_room(const target_model& target, const form_ro
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/model/constant_pool.hpp
+// A target's constant pool, lowered.
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr unsigned max_pooled_operands = 4;
+
+/// One `pooled`, as plain data.
+struct pooled_constant {
+    opcode wanted{};
+    opcode load{};
+    opcode entry{};
+    std::uint8_t value = 0; ///< The position of the operand that goes in the pool.
+    std::uint8_t load_operand_count = 0;
+    /// For each of the load's operands, its position in the wanted instruction. The label has none.
+    std::uint8_t load_operands[max_pooled_operands]{};
+    std::uint32_t reach = 0;
+};
+
+struct pool_model : declaration_model {
+    bounded_list<pooled_constant, 16> constants;
+    opcode padding; ///< It is `phi` if there is none.
+    opcode jump;
+    feature_set features;
+};
+
+class pool_lowering {
+public:
+    constexpr pool_lowering(pool_model& model, const target_model& target)
+        : model_(model), target_(target) {}
+
+    constexpr void run(const term& pool) {
+        model_.name = pool.name;
+        model_.where = pool.where;
+        bool has_jump = false;
+        for_each_attribute(pool, [&](const term& part) {
+            if (is_post_ra_word(part, post_ra_word::pooled)) return add_constant(part);
+            if (is_post_ra_word(part, post_ra_word::aligned_by)) return add_padding(part);
+            if (is_post_ra_word(part, post_ra_word::skipped_by))
+                return has_jump = true, add_jump(part);
+            if (part.kind == word::needs)
+                model_.features |= mask_of(target_.catalog, part.children);
+            if (part.kind != word::needs && part.kind != word::name)
+                fail(text_of<"has no place for">, make_text(production_of(part.kind).spelling));
+        });
+        if (!has_jump) fail(text_of<"lacks a skipped_by">);
+        if (model_.constants.overflowed) model_.fail(tag::limit_exceeded, text_of<"16 pooled">);
+    }
+
+private:
+    constexpr void fail(const text& what, const text& name = {}) {
+        model_.fail(tag::invalid_pool, what, name);
+    }
+
+    /// Whether the target has kept all of a word's instructions.
+    constexpr bool are_members(const term& part) {
+        for (const term* each : part.children) {
+            if (target_.has_dropped(*each)) return false;
+            if (each->kind != word::instruction ||
+                target_.number_of(*each->instruction) == not_found)
+                return model_.fail(tag::not_in_target, each->name), false;
+        }
+        return true;
+    }
+
+    constexpr opcode code_of(const instruction_model& instruction) const {
+        return static_cast<opcode>(generic_opcode_count + target_.number_of(instruction));
+    }
+
+    constexpr void add_padding(const term& part) {
+        if (!are_members(part)) return;
+        const instruction_model& padding = *part.children[0]->instruction;
+        if (padding.operands.size != 0) fail(text_of<"has no operands to give to">, padding.name);
+        model_.padding = code_of(padding);
+    }
+
+    /// An island may lie between any two instructions.
+    constexpr void add_jump(const term& part) {
+        if (!are_members(part)) return;
+        const instruction_model& jump = *part.children[0]->instruction;
+        const state_set writes = state_use_of(target_, jump).writes();
+        if (jump.operands.size != 1 || jump.operands[0]->kind != word::label ||
+            !(writes - state_set::of(target_.registers.reserved)).empty())
+            fail(text_of<"needs a jump that takes a label and changes nothing, unlike">, jump.name);
+        model_.jump = code_of(jump);
+    }
+
+    /// Where `wanted` has an operand of the same name and kind, or `not_found`.
+    static constexpr std::size_t position_in(const instruction_model& wanted,
+                                             const operand_model& operand) {
+        const std::size_t position = wanted.find_operand(operand.name);
+        return position != not_found && kind_of(*wanted.operands[position]) == kind_of(operand) &&
+                       !operand.is_nonterminal()
+                   ? position
+                   : not_found;
+    }
+
+    constexpr void add_constant(const term& part) {
+        if (!are_members(part)) return;
+        const instruction_model& wanted = *part.children[0]->instruction;
+        const instruction_model& load = *part.children[1]->instruction;
+        const instruction_model& entry = *part.children[2]->instruction;
+        if (entry.operands.size != 1 || position_in(wanted, *entry.operands[0]) == not_found ||
+            (entry.operands[0]->kind != word::imm && entry.operands[0]->kind != word::symbol))
+            return fail(text_of<"needs one immediate or symbol, of the same name, in">, entry.name);
+        pooled_constant made{code_of(wanted), code_of(load), code_of(entry),
+                             static_cast<std::uint8_t>(position_in(wanted, *entry.operands[0]))};
+        made.reach = static_cast<std::uint32_t>(part.value);
+        unsigned labels = 0;
+        for (const operand_model* each : load.operands) {
+            const bool is_label = each->kind == word::label;
+            labels += is_label ? 1 : 0;
+            if (made.load_operand_count == max_pooled_operands ||
+                (!is_label && position_in(wanted, *each) == not_found))
+                return fail(text_of<"has nothing to give to the operand">, each->name);
+            made.load_operands[made.load_operand_count++] =
+                is_label ? absent : static_cast<std::uint8_t>(position_in(wanted, *each));
+        }
+        if (labels != 1) fail(text_of<"needs one label in">, load.name);
+        model_.constants.push(made);
+    }
+
+    pool_model& model_;
+    const target_model& target_;
+};
+
+template <class Target>
+inline constexpr pool_model pool_model_of = [] {
+    pool_model model{};
+    const term& pool = members_of<Target>.constant_pool();
+    if (pool.kind == word::post_ra) pool_lowering(model, model_of<Target>).run(pool);
+    return model;
+}();
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/model/peephole_tables.hpp
+// Peepholes as plain data. A short form is a peephole of one instruction.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr unsigned max_peephole_steps = 4; ///< On each side.
+inline constexpr unsigned max_peephole_variables = 16;
+inline constexpr unsigned max_peephole_operands = 24; ///< Of one step, with those of its forms.
+
+/// One bit for each variable.
+using variable_set = bit_set<unsigned, 32>;
+
+/// Computes an immediate, or a condition, from the variables' values.
+using peephole_formula = std::int64_t (*)(const std::int64_t* values);
+
+struct peephole_operand {
+    enum class source : std::uint8_t { variable, named_register, computed, form };
+
+    source from = source::variable;
+    operand_kind kind = operand_kind::immediate;
+    /// In a match it is the variable's class, and in a replacement the instruction's.
+    std::uint8_t register_class = absent;
+    bool is_output = false;
+    std::uint8_t number = 0;       ///< Of the variable, the unit or the form.
+    std::uint8_t first = 0;        ///< The position of a form's own operands.
+    std::uint8_t tied_to = absent; ///< These two are the demands of a replacement's instruction.
+    register_unit fixed = absent;
+    peephole_formula compute = nullptr;
+    bool (*admits)(std::int64_t value) = nullptr; ///< Every immediate has one.
+};
+
+struct peephole_step {
+    opcode code{};
+    std::span<const peephole_operand> operands{};
+};
+
+struct peephole_row {
+    std::span<const peephole_step> steps{}; ///< Those that it replaces come first.
+    std::uint8_t matched_count = 0;
+    std::uint8_t skipped_to = absent; ///< The variable of the label that must follow the match.
+    bool is_for_size = false;
+    std::uint32_t dead_flags = 0;
+    variable_set dead_variables{};
+    peephole_formula holds = nullptr;
+
+    // The proof takes different names for different registers. These say where that matters.
+    variable_set written{};
+    std::uint16_t kept_apart[max_peephole_variables]{}; ///< For each variable, a set of others.
+    register_set named{};
+    register_set named_and_written{};
+};
+
+struct peephole_tables {
+    std::span<const peephole_row> rows; ///< By their first opcode, and then the longest first.
+    /// By opcode: its first row, and the flags that it reads by itself, without its forms.
+    std::span<const std::uint16_t> first_rows;
+    std::span<const std::uint32_t> flags_read;
+    bool needs_dead_registers = false;
+    bool serves_speed = false; ///< Some row is not `for_size`.
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/model/peephole.hpp
+// Peepholes and short forms, lowered from their terms to steps over numbered variables.
+
+namespace ctisel::inline v1::detail {
+
+struct operand_pattern : peephole_operand {
+    const term* given;           ///< The expression, the `reg`, or the `emit` of a form.
+    const operand_model* guards; ///< What an immediate must pass.
+};
+
+struct step_pattern {
+    const instruction_model* instruction;
+    opcode code;
+    bounded_list<operand_pattern, max_peephole_operands> operands;
+};
+
+struct peephole_model : declaration_model {
+    const term* syntax;
+    unsigned alternative; ///< It is 1 for a short form that takes its first two inputs swapped.
+    bool is_dropped;      ///< The target's restriction has dropped one of its instructions.
+    peephole_row settings;
+    bounded_list<const operand_model*, max_peephole_variables> variables;
+    bounded_list<step_pattern, 2 * max_peephole_steps> steps;
+    const term* condition; ///< The expression of its `where`, or `no_term`.
+
+    constexpr std::size_t find_variable(const text& wanted) const {
+        for (std::size_t i = 0; i < variables.size; ++i)
+            if (variables.items[i]->name == wanted) return i;
+        return not_found;
+    }
+};
+
+class peephole_lowering {
+public:
+    constexpr peephole_lowering(peephole_model& model, const target_model& target)
+        : model_(model), row_(model.settings), target_(target) {}
+
+    constexpr void run() {
+        const term& syntax = *model_.syntax;
+        is_post_ra_word(syntax, post_ra_word::short_form) ? add_short_form(syntax)
+                                                          : add_peephole(syntax);
+        if (model_.problem || model_.is_dropped) return;
+        if (model_.variables.overflowed || row_.matched_count > max_peephole_steps ||
+            model_.steps.size - row_.matched_count > max_peephole_steps || model_.steps.overflowed)
+            return model_.fail(tag::limit_exceeded, text_of<"4 steps a side and 16 variables">);
+        check_features();
+        find_demands();
+    }
+
+private:
+    using source = peephole_operand::source;
+
+    constexpr void fail(const text& what, const text& name = {}) {
+        model_.fail(tag::invalid_peephole, what, name);
+    }
+
+    constexpr bool is_replacing() const { return row_.matched_count != 0; }
+
+    /// False if the lowering cannot go on.
+    constexpr bool is_member(const term& named, word kind) {
+        if (named.kind != kind) return fail(text_of<"needs an instruction for">, named.name), false;
+        if (target_.has_dropped(named)) return model_.is_dropped = true, false;
+        if (target_.number_of(*named.instruction) != not_found) return true;
+        return model_.fail(tag::not_in_target, named.name), false;
+    }
+
+    constexpr step_pattern& add_step(const instruction_model& instruction) {
+        const auto code =
+            static_cast<opcode>(generic_opcode_count + target_.number_of(instruction));
+        if (instruction.is_variadic) fail(text_of<"cannot have the variadic">, instruction.name);
+        return model_.steps[model_.steps.push({&instruction, code, {}})];
+    }
+
+    /// Adds an instruction's or a form's own operands, which are still to be filled in.
+    constexpr std::size_t add_operands(step_pattern& step, const instruction_model& owner) {
+        const std::size_t first = step.operands.size;
+        for (std::size_t i = 0; i < owner.operands.size; ++i) {
+            const operand_constraint declared = constraint_of(target_, owner, i);
+            const bool is_register = declared.kind == operand_kind::virtual_register;
+            step.operands.push(
+                {{.kind = is_register ? operand_kind::physical_register : declared.kind,
+                  .register_class = declared.register_class,
+                  .is_output = declared.is_output,
+                  .tied_to = declared.tied_to,
+                  .fixed = declared.fixed},
+                 &no_term,
+                 owner.operands[i]});
+        }
+        if (step.operands.overflowed) model_.fail(tag::limit_exceeded, text_of<"24 operands">);
+        return first;
+    }
+
+    constexpr void use_variable(operand_pattern& it, const operand_model& variable) {
+        const operand_model& declared = *it.guards;
+        std::size_t number = model_.find_variable(variable.name);
+        if (number == not_found && is_replacing())
+            return fail(text_of<"replaces no instruction that has">, variable.name);
+        if (number == not_found) number = model_.variables.push(&variable);
+        it.number = static_cast<std::uint8_t>(number);
+        const operand_model& first = *model_.variables[number];
+        if (kind_of(first) != kind_of(declared) ||
+            (declared.is_nonterminal() && first.value_class->name != declared.value_class->name))
+            return fail(text_of<"gives an operand of another kind for">, declared.name);
+        if (is_replacing()) return;
+        it.guards = &variable;
+        if (!variable.is_register()) return;
+        const std::size_t holder = target_.catalog.number_of(*variable.value_class);
+        if (holder == not_found) return model_.fail(tag::not_in_target, variable.value_class->name);
+        it.register_class = static_cast<std::uint8_t>(holder);
+    }
+
+    /// Whether an expression is made of literals and of immediates that are known by now.
+    constexpr bool is_computable(const term& expression) const {
+        if (expression.kind == word::lit) return true;
+        if (expression.kind == word::imm) return model_.find_variable(expression.name) != not_found;
+        bool is_valid = is_arithmetic(expression);
+        for (const term* child : expression.children) is_valid = is_valid && is_computable(*child);
+        return is_valid;
+    }
+
+    constexpr void fill(step_pattern& step, std::size_t position, const term& given) {
+        operand_pattern& it = step.operands[position];
+        it.given = &given;
+        if (is_operand(given)) return use_variable(it, *given.operand);
+        if (given.kind == word::reg && it.kind == operand_kind::physical_register) {
+            if (!target_.registers.has(given.name))
+                return model_.fail(tag::not_in_target, given.name);
+            it.from = source::named_register;
+            it.number = target_.registers.named(given.name).unit;
+        } else if (given.kind == word::emit && it.kind == operand_kind::form) {
+            if (!is_member(*given.children[0], word::form)) return;
+            const instruction_model& form = *given.children[0]->instruction;
+            if (form.produces->name != it.guards->value_class->name)
+                return fail(text_of<"gives a form of another nonterminal:">, form.name);
+            it.from = source::form;
+            it.number = static_cast<std::uint8_t>(target_.number_of(form));
+            it.first = static_cast<std::uint8_t>(step.operands.size);
+            fill_all(step, form, given);
+        } else if (it.kind == operand_kind::immediate && is_computable(given)) {
+            it.from = source::computed;
+        } else {
+            fail(text_of<"gives what cannot stand for">, it.guards->name);
+        }
+    }
+
+    constexpr void fill_all(step_pattern& step, const instruction_model& owner, const term& emit) {
+        if (emit.children.size != owner.operands.size + 1)
+            return fail(text_of<"must give every operand, outputs first, of">, owner.name);
+        const std::size_t first = add_operands(step, owner);
+        for (std::size_t i = 0; i < owner.operands.size && !model_.problem; ++i)
+            fill(step, first + i, *emit.children[i + 1]);
+    }
+
+    constexpr void add_emit(const term& emit) {
+        if (model_.problem || model_.is_dropped || !is_member(*emit.children[0], word::instruction))
+            return;
+        const instruction_model& emitted = *emit.children[0]->instruction;
+        fill_all(add_step(emitted), emitted, emit);
+    }
+
+    constexpr void add_matched(const term& replaces) {
+        for_each_attribute(replaces, [&](const term& step) {
+            if (step.kind == word::emit && row_.skipped_to == absent) return add_emit(step);
+            if (model_.is_dropped) return;
+            const std::size_t label = model_.find_variable(step.name);
+            if (step.kind != word::label || row_.skipped_to != absent || label == not_found ||
+                !uses_variable(model_.steps[0], label))
+                return fail(text_of<"may end its emits only with the first one's label">);
+            row_.skipped_to = static_cast<std::uint8_t>(label);
+        });
+        row_.matched_count = static_cast<std::uint8_t>(model_.steps.size);
+    }
+
+    constexpr void add_peephole(const term& syntax) {
+        for_each_attribute(syntax, [&](const term& part) {
+            if (model_.problem || model_.is_dropped) return;
+            if (is_post_ra_word(part, post_ra_word::replaces) && !is_replacing()) {
+                add_matched(part);
+            } else if (is_post_ra_word(part, post_ra_word::for_size)) {
+                row_.is_for_size = true;
+            } else if (part.kind == word::emit && is_replacing()) {
+                add_emit(part);
+            } else if (part.kind == word::where && model_.condition->kind == word::foreign &&
+                       is_computable(*part.children[0])) {
+                model_.condition = part.children[0];
+            } else if (part.kind == word::clobbers) {
+                add_dead_flags(part);
+            } else if (part.kind != word::name && part.kind != word::waive) {
+                fail(text_of<"has no place here for">,
+                     make_text(production_of(part.kind).spelling));
+            }
+        });
+        if (!is_replacing() && !model_.is_dropped) fail(text_of<"replaces nothing">);
+    }
+
+    constexpr void add_dead_flags(const term& clobbers) {
+        for (const term* each : clobbers.children) {
+            if (each->kind != word::flag)
+                return fail(text_of<"may clobber only flags, unlike">, each->name);
+            row_.dead_flags |= 1U << target_.catalog.flags.find(each->name.hash);
+        }
+    }
+
+    constexpr void add_short_form(const term& syntax) {
+        if (!is_member(*syntax.children[0], word::instruction) ||
+            !is_member(*syntax.children[1], word::instruction))
+            return;
+        const instruction_model& wide = *syntax.children[0]->instruction;
+        for (const term* side : syntax.children) {
+            const instruction_model& instruction = *side->instruction;
+            step_pattern& step = add_step(instruction);
+            add_operands(step, instruction);
+            for (std::size_t i = 0; i < instruction.operands.size && !model_.problem; ++i) {
+                const std::size_t input =
+                    wide.find_operand(instruction.operands[i]->name) - wide.output_count;
+                const bool is_swapped = is_replacing() && model_.alternative != 0 && input < 2;
+                use_variable(step.operands[i], is_swapped
+                                                   ? *wide.operands[wide.output_count + 1 - input]
+                                                   : *instruction.operands[i]);
+            }
+            row_.matched_count = 1;
+        }
+    }
+
+    /// The pass does not know the features, so what was matched must vouch for them. An instruction
+    /// that is never selected has them only for its pattern's sake.
+    constexpr void check_features() {
+        feature_set known = target_.features.enabled;
+        for (std::size_t i = 0; i < model_.steps.size; ++i) {
+            const instruction_model& instruction = *model_.steps[i].instruction;
+            const feature_condition own = condition_of(target_.catalog, *instruction.syntax);
+            if (i < row_.matched_count) known = target_.features.with_implied(known | own.needs);
+            if (share_feature(own.lacks, target_.features.enabled)) continue;
+            if (share_feature(own.needs, target_.features.disabled)) {
+                model_.is_dropped = true;
+            } else if (!known.includes(own.needs)) {
+                fail(text_of<"may lack the features of">, instruction.name);
+            }
+        }
+    }
+
+    static constexpr bool uses_variable(const step_pattern& step, std::size_t variable) {
+        for (const operand_pattern& each : step.operands)
+            if (each.from == source::variable && each.number == variable) return true;
+        return false;
+    }
+
+    /// What the steps of one side have done so far.
+    struct side_effects {
+        variable_set written;
+        variable_set forms;
+        std::uint32_t flags;
+    };
+
+    constexpr void keep_apart(variable_set some, variable_set others) {
+        for (const unsigned each : some)
+            row_.kept_apart[each] |= static_cast<std::uint16_t>(others.low & ~(1U << each));
+    }
+
+    constexpr void follow(const step_pattern& step, side_effects& side) {
+        const state_use use = state_use_of(target_, *step.instruction);
+        const state_set writes = use.writes();
+        variable_set used{};
+        variable_set written{};
+        variable_set early{};
+        register_set named_outputs{writes.low, writes.high};
+        for (std::size_t i = 0; i < step.operands.size; ++i) {
+            const operand_pattern& each = step.operands[i];
+            if (each.from == source::named_register)
+                (each.is_output ? named_outputs : row_.named) |=
+                    target_.registers.units_of(each.given->name);
+            if (each.from != source::variable) continue;
+            const variable_set own = variable_set::of(each.number);
+            used |= own;
+            if (each.is_output) written |= own;
+            if (each.is_output && step.instruction->operands[i]->early_clobber) early |= own;
+            if (each.kind != operand_kind::form) continue;
+            if (side.forms.includes(own)) fail(text_of<"uses this form twice:">, each.guards->name);
+            side.forms |= own;
+        }
+        keep_apart(side.written | early, used);
+        keep_apart(written, written);
+        side.written |= written;
+        side.flags |= writes.flags;
+        row_.named_and_written |= named_outputs;
+        row_.named |= named_outputs | register_set{use.reads.low, use.reads.high};
+    }
+
+    /// Whatever only one side writes must be dead afterwards.
+    constexpr void find_demands() {
+        side_effects sides[2]{};
+        for (std::size_t i = 0; i < model_.steps.size; ++i)
+            follow(model_.steps[i], sides[i < row_.matched_count ? 0 : 1]);
+        if (sides[0].forms != sides[1].forms) fail(text_of<"must keep each form that it names">);
+        row_.written = sides[0].written | sides[1].written;
+        row_.dead_variables = row_.written - (sides[0].written & sides[1].written);
+        row_.dead_flags |= sides[0].flags ^ sides[1].flags;
+    }
+
+    peephole_model& model_;
+    peephole_row& row_;
+    const target_model& target_;
+};
+
+struct peephole_source {
+    const term* syntax;
+    unsigned alternative;
+};
+
+template <class Target>
+inline constexpr auto peephole_sources = [] {
+    bounded_list<peephole_source, 2 * max_attributes> all{};
+    for (const term* each : members_of<Target>.attributes) {
+        const bool is_short_form = is_post_ra_word(*each, post_ra_word::short_form);
+        if (is_short_form || is_post_ra_word(*each, post_ra_word::peephole)) all.push({each, 0});
+        if (is_short_form && each->children[0]->kind == word::instruction &&
+            is_commutable(*each->children[0]->instruction))
+            all.push({each, 1});
+    }
+    return all;
+}();
+
+/// A short form is a row without a name of its own.
+template <const term* Syntax>
+inline constexpr auto short_form_name = [] {
+    text_buffer<96> name;
+    name << "short_form<" << Syntax->children[0]->name << ", " << Syntax->children[1]->name << ">";
+    return name;
+}();
+
+template <class Target, std::size_t Number>
+inline constexpr peephole_model peephole_model_of = [] {
+    constexpr peephole_source source = peephole_sources<Target>[Number];
+    peephole_model model{};
+    model.syntax = source.syntax;
+    model.alternative = source.alternative;
+    model.condition = &no_term;
+    model.name = source.syntax->name;
+    model.where = source.syntax->where;
+    if constexpr (is_post_ra_word(*source.syntax, post_ra_word::short_form)) {
+        model.name = make_text(short_form_name<source.syntax>.view());
+        model.where = source.syntax->children[1]->where;
+    }
+    peephole_lowering(model, model_of<Target>).run();
+    return model;
+}();
+
+template <class Target>
+inline constexpr auto peephole_models_of = []<std::size_t... Each>(std::index_sequence<Each...>) {
+    return std::array<const peephole_model*, sizeof...(Each)>{&peephole_model_of<Target, Each>...};
+}(std::make_index_sequence<peephole_sources<Target>.size>());
+
+/// Those that can apply, by their first opcode, and then the longest first.
+template <class Target>
+inline constexpr auto peepholes_of = [] {
+    bounded_list<const peephole_model*, peephole_sources<Target>.size + 1> kept{};
+    for (const peephole_model* each : peephole_models_of<Target>)
+        if (!each->is_dropped && !each->problem) kept.push(each);
+    auto spare = kept;
+    merge_sort(kept.items, spare.items, kept.size,
+               [](const peephole_model* a, const peephole_model* b) {
+                   return a->steps[0].code != b->steps[0].code
+                              ? a->steps[0].code < b->steps[0].code
+                              : a->settings.matched_count > b->settings.matched_count;
+               });
+    return kept;
+}();
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/post_ra.hpp
+// Checks the form of a target's short forms, peepholes and constant pool.
+
+namespace ctisel::inline v1::detail {
+
+constexpr void check_post_ra_member(reporter& out, const term& member) {
+    using enum post_ra_word;
+    const auto which = static_cast<post_ra_word>(member.which);
+    const target_members& members = out.target.members;
+    if (which == short_encoding) {
+        const term& named = *member.children[0];
+        if (member.instruction->name.empty() ||
+            (out.target.number_of(*member.instruction) == not_found &&
+             !out.target.has_dropped(named)))
+            out.report_unwaivable(members.blame(tag::not_in_target, named.name));
+    } else if (which != peephole && which != short_form && which != constant_pool) {
+        out.report_unwaivable(members.blame(tag::misplaced_attribute,
+                                            make_text(production_of(member.kind).spelling),
+                                            text_of<"target">));
+    }
+}
+
+template <class Target>
+constexpr finding_list check_post_ra() {
+    reporter out{model_of<Target>};
+    for (const term* each : members_of<Target>.attributes)
+        if (each->kind == word::post_ra) check_post_ra_member(out, *each);
+    for (const peephole_model* each : peephole_models_of<Target>)
+        if (each->alternative == 0) out.report_unwaivable(each->problem);
+    out.report_unwaivable(pool_model_of<Target>.problem);
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/check/restriction.hpp
 // Checks that a target keeps something for all that its last `restricted_to` lists.
 
@@ -16448,6 +17181,7 @@ enum class stage {
     nesting,
     names, // Before the flags, as in TableGen.
     flag_inference,
+    post_ra,
     declarations,
     encoding_shapes,
     flag_verification,
@@ -16489,6 +17223,7 @@ constexpr stage prerequisite_of(stage which) {
     case stage::memory:
     case stage::clobbers:
     case stage::features:
+    case stage::post_ra:
     case stage::encoding_shapes:
     case stage::fields:
     case stage::collisions:
@@ -16533,6 +17268,9 @@ constexpr finding_list run_stage() {
             found = check_nonterminal_nesting(model_of<Target>);
     } else if constexpr (Stage == stage::flag_inference) {
         found = flags_of<Target>.findings;
+    } else if constexpr (Stage == stage::post_ra) {
+        if constexpr (members_of<Target>.has_attribute(word::post_ra))
+            found = check_post_ra<Target>();
     } else if constexpr (Stage == stage::flag_verification) {
         if constexpr (has_any<Target>(memory_flags | has_hooks) ||
                       form_effects_of<Target>.of_any_class != 0)
@@ -17018,6 +17756,10 @@ using stack_word = detail::convention_part<detail::convention_word::stack_word, 
 template <unsigned Bytes>
 using pair_alignment = detail::convention_part<detail::convention_word::pair_alignment, Bytes>;
 
+/// Every frame slot starts at a multiple of this, whatever it asks for. Default: 1.
+template <unsigned Bytes>
+using slot_alignment = detail::convention_part<detail::convention_word::slot_alignment, Bytes>;
+
 /// What a call instruction pushes. Default: 0.
 template <unsigned Bytes>
 using return_address_bytes =
@@ -17051,6 +17793,11 @@ using overflows_into =
 /// another, and go straight to the carrier's.
 using unnamed_arguments_overflow =
     detail::convention_part<detail::convention_word::unnamed_arguments_overflow, 1>;
+
+/// All the arguments of a variadic call do so, named ones too, and those of other calls never
+/// overflow.
+using only_variadic_calls_overflow =
+    detail::convention_part<detail::convention_word::only_variadic_calls_overflow, 1>;
 
 /// An unnamed argument that needs two registers starts at an even position of their list. A
 /// register that it skips stays unused.
@@ -25796,12 +26543,10 @@ struct assembly_template {
     bool is_valid = false;
 };
 
-template <class Target, const instruction_model* Owner, bool IsOther = false>
+template <class Target, const instruction_model* Owner, const term* Source = Owner->assembly>
 struct assembly_data {
     static constexpr parsed_assembly parsed =
-        assembly_parser(catalog_of<Target>, *Owner,
-                        IsOther ? *Owner->other_assembly : *Owner->assembly)
-            .run();
+        assembly_parser(catalog_of<Target>, *Owner, *Source).run();
     static constexpr auto text = trim<parsed.text.size>(parsed.text.items);
 
     static constexpr assembly_template view() {
@@ -25836,13 +26581,29 @@ struct other_template {
     label_reach reach;
 };
 
+struct other_assembly {
+    std::size_t owner;
+    const term* source;
+};
+
+constexpr void for_each_other_assembly(list<const instruction_model*> owners, auto visit) {
+    for (std::size_t i = 0; i < owners.size; ++i)
+        if (const word kind = owners[i]->other_assembly->kind; kind != word::foreign)
+            for_each_attribute(*owners[i]->syntax, kind,
+                               [&](const term& source) { visit(other_assembly{i, &source}); });
+}
+
 template <const auto& Owners>
 inline constexpr auto with_other_assembly = [] {
-    bounded_list<std::uint16_t, Owners.size + 1> numbers{};
-    for (std::size_t i = 0; i < Owners.size; ++i)
-        if (Owners[i]->other_assembly->kind != word::foreign)
-            numbers.push(static_cast<std::uint16_t>(i));
-    return numbers;
+    constexpr std::size_t count = [] {
+        std::size_t found = 0;
+        for_each_other_assembly({Owners.items, Owners.size}, [&](other_assembly) { ++found; });
+        return found;
+    }();
+    bounded_list<other_assembly, count + 1> all{};
+    for_each_other_assembly({Owners.items, Owners.size},
+                            [&](other_assembly each) { all.push(each); });
+    return all;
 }();
 
 constexpr label_reach reach_of(const term& assembly) {
@@ -25853,10 +26614,10 @@ constexpr label_reach reach_of(const term& assembly) {
 template <class Target, const auto& Owners, std::size_t... Each>
 constexpr std::array<other_template, sizeof...(Each)>
 list_other_templates(std::index_sequence<Each...> /*owners*/) {
-    [[maybe_unused]] constexpr const auto& numbers = with_other_assembly<Owners>;
-    return {other_template{numbers[Each],
-                           assembly_data<Target, Owners[numbers[Each]], true>::view(),
-                           reach_of(*Owners[numbers[Each]]->other_assembly)}...};
+    [[maybe_unused]] constexpr const auto& all = with_other_assembly<Owners>;
+    return {other_template{all[Each].owner,
+                           assembly_data<Target, Owners[all[Each].owner], all[Each].source>::view(),
+                           reach_of(*all[Each].source)}...};
 }
 
 template <class Target, const auto& Owners>
@@ -26078,9 +26839,11 @@ public:
             operands_ = code[i].operands;
             const std::size_t number =
                 static_cast<std::size_t>(code[i].code) - generic_opcode_count;
-            const std::span<const other_template> longer = find(tables_.far_instructions, number);
-            if (!longer.empty() && has_distances && distances.may_exceed(i, longer[0].reach)) {
-                print_instruction(longer[0].shape);
+            const assembly_template* longer = nullptr;
+            for (const other_template& each : find(tables_.far_instructions, number))
+                if (has_distances && distances.may_exceed(i, each.reach)) longer = &each.shape;
+            if (longer != nullptr) {
+                print_instruction(*longer);
             } else if (number < tables_.instructions.size()) {
                 print_instruction(tables_.instructions[number]);
             } else {
@@ -26092,12 +26855,14 @@ public:
     }
 
 private:
-    /// Gives the template of that instruction or form, or none.
+    /// Gives the templates of that instruction or form.
     static constexpr std::span<const other_template> find(std::span<const other_template> among,
                                                           std::size_t number) {
-        for (std::size_t i = 0; i < among.size(); ++i)
-            if (among[i].number == number) return among.subspan(i, 1);
-        return {};
+        std::size_t first = 0;
+        while (first < among.size() && among[first].number != number) ++first;
+        std::size_t end = first;
+        while (end < among.size() && among[end].number == number) ++end;
+        return among.subspan(first, end - first);
     }
 
     constexpr void put(std::string_view text) { write_(text); }
@@ -26413,6 +27178,8 @@ struct function_info {
     /// The class of each result, as in `parameters`. Only a function with a tail call needs them,
     /// and only if some do not fit in registers.
     std::span<const std::uint8_t> results{};
+    /// Returns share one epilogue, and a list of registers grows if that saves an instruction.
+    bool favours_size = false;
 };
 
 /// Why an allocation failed.
@@ -26680,7 +27447,8 @@ constexpr opcode_info<FlagSet> describe_opcode(const instruction_traits& it,
     const register_set reserved = always_reserved(tables, convention);
     const bool is_tail = it.is_call && it.is_return;
     const bool has_unnamed = it.is_variadic_call && (convention.unnamed_arguments_overflow ||
-                                                     convention.unnamed_pairs_start_even);
+                                                     convention.unnamed_pairs_start_even ||
+                                                     convention.only_variadic_calls_overflow);
     bool constrained = !reserved.includes(implicit.uses | implicit.defs) || is_tail ||
                        has_unnamed || it.is_indirect_jump;
     bool has_label = false;
@@ -27085,7 +27853,10 @@ public:
     }
 
     /// Makes the values after the first `count` the unnamed arguments of a variadic call.
-    void name_only(std::int64_t count) { named_left_ = count; }
+    void name_only(std::int64_t count) {
+        named_left_ = count;
+        is_variadic_ = true;
+    }
 
     argument_location next(std::uint8_t register_class, bool starts_pair) {
         const bool is_unnamed = Machine::may_count_named && named_left_ <= 0;
@@ -27095,14 +27866,23 @@ public:
             own.pairs_start_even || (is_unnamed && own.unnamed_pairs_start_even);
 
         argument_location found{absent, register_class};
-        if (!is_unnamed || !own.unnamed_arguments_overflow ||
-            overflow_of(register_class) == nullptr)
+        const bool skips_own_class = (is_unnamed && own.unnamed_arguments_overflow) ||
+                                     (own.only_variadic_calls_overflow && is_variadic_);
+        if (!skips_own_class || overflow_of(register_class) == nullptr)
             found.unit = take_register(register_class, starts_even && starts_pair);
-        if (found.unit != absent || (Machine::may_overflow && overflow(found, starts_even)))
+        if (found.unit != absent ||
+            (Machine::may_overflow && (skips_own_class || !own.only_variadic_calls_overflow) &&
+             overflow(found, starts_even)))
             return found;
         if (own.stack_closes_registers) close_registers(register_class);
         found.offset = take_stack(register_class, starts_pair ? own.pair_alignment : 1);
         return found;
+    }
+
+    /// For a call or a return that has no unnamed arguments.
+    register_unit take_register(const operand& passed) {
+        return take_register(passed.register_class, machine_.convention.pairs_start_even &&
+                                                        passed.value == low_half_of_pair);
     }
 
     /// Returns `absent` if no register is left.
@@ -27170,6 +27950,8 @@ private:
     std::span<const argument_overflow> overflows_;
     unit_set taken_;
     std::uint32_t stack_bytes_;
+    [[no_unique_address]] std::conditional_t<Machine::may_count_named, bool, always<false>>
+        is_variadic_ = false;
     [[no_unique_address]] std::conditional_t<Machine::may_count_named, std::int64_t,
                                              always<std::int64_t{INT64_MAX}>> named_left_ =
         INT64_MAX;
@@ -28251,7 +29033,8 @@ namespace ctisel::inline v1::detail::regalloc {
     for (const std::uint8_t given : f.info.results) {
         const auto register_class = static_cast<std::uint8_t>(given & ~as_pair);
         if (register_class >= f.machine.classes.size()) return true;
-        if (given != register_class) assigner.take_register(register_class);
+        if (given != register_class)
+            assigner.take_register(register_class, f.machine.convention.pairs_start_even);
         if (assigner.take_register(register_class) == absent) return true;
     }
     return false;
@@ -29271,7 +30054,7 @@ private:
         for (const operand& each : operands.subspan(own)) {
             if (!each.is_register() || (each.is_output && !is_call)) return malformed();
             if (each.is_output) continue;
-            const register_unit unit = assigner.take_register(each.register_class);
+            const register_unit unit = assigner.take_register(each);
             if (is_virtual(each)) live_.values[each.id].hint = unit;
         }
         return true;
@@ -29370,6 +30153,28 @@ std::uint32_t save_in_lists(machine_function<Machine, Base>& f,
     return pushed;
 }
 
+/// Adds a register to the first list where that takes the place of an instruction: the link
+/// register, so that the pop can return, or else any that fills the `padding` which aligns the
+/// stack. Returns the bytes that it has added.
+template <class Machine, class Base>
+std::uint32_t lengthen_list(machine_function<Machine, Base>& f, std::uint32_t padding) {
+    using unit_set = typename Machine::unit_set;
+    if (f.listed.empty() || f.keeps_frame_pointer()) return 0;
+    const convention_tables& convention = f.machine.convention;
+    const recipe& push =
+        convention.recipes[f.machine.first_recipes[static_cast<unsigned>(recipe_kind::push_list)]];
+    const auto& saved_as = f.machine.classes[push.register_class];
+    unit_set spare = saved_as.units - f.listed;
+    if (convention.link_register != absent && spare.contains(convention.link_register)) {
+        spare = unit_set::of(convention.link_register);
+    } else {
+        spare &= f.machine.must_save - f.machine.reserved;
+        if (spare.empty() || padding != saved_as.bytes || saved_as.span != 1) return 0;
+        spare = unit_set::of(spare.first());
+    }
+    return save_in_lists(f, spare);
+}
+
 /// The registers of the prologue's lists that a recipe pushes, as its argument. It is zero for
 /// any other kind of recipe.
 template <class Machine, class Base>
@@ -29398,7 +30203,9 @@ const recipe* find_returning_pop(const machine_function<Machine, Base>& f, std::
              .contains(link))
         return nullptr;
     for (const recipe& each : convention.recipes)
-        if (each.kind == recipe_kind::pop_and_return && each.replaced == exit) return &each;
+        if (each.kind == recipe_kind::pop_and_return && each.replaced == exit &&
+            each.serves(list_for(f, convention.recipes[push])))
+            return &each;
     return nullptr;
 }
 
@@ -29509,12 +30316,19 @@ bool lay_out_frame(machine_function<Machine, Base>& f) {
         if (alignment == 0 || (alignment & (alignment - 1)) != 0 ||
             alignment > convention.stack_alignment)
             return f.fail(allocation_error::unsupported_frame);
-        frame.slot_offsets[id] = f.reserve(size, alignment);
+        frame.slot_offsets[id] = f.reserve(size, larger(alignment, convention.slot_alignment));
     }
     const std::uint32_t record_bytes = f.keeps_frame_pointer() ? lay_out_record(f, saved) : 0;
     const std::uint32_t record_size = saved.size;
-    const std::uint32_t pushed = record_bytes + save_registers(f, saved);
+    std::uint32_t pushed = record_bytes + save_registers(f, saved);
     frame.saved = saved.all().subspan(record_size);
+    if constexpr (Machine::may_push_lists) {
+        const std::uint32_t depth = pushed + convention.return_address_bytes;
+        const bool is_only_padded = frame.used_bytes == 0 && frame.makes_calls;
+        if (f.info.favours_size)
+            pushed += lengthen_list(
+                f, is_only_padded ? round_up(depth, convention.stack_alignment) - depth : 0);
+    }
 
     // A function that uses no stack memory and calls nothing need not align the stack.
     const std::uint32_t above = pushed + convention.return_address_bytes;
@@ -29719,7 +30533,8 @@ public:
 
     void follow(recipe_kind kind, std::uint8_t move_class, std::uint32_t first,
                 std::uint32_t second = 0) {
-        const std::uint32_t amount = takes_size(kind) ? first : second;
+        const std::uint32_t amount =
+            takes_size(kind) || (Machine::may_push_lists && takes_list(kind)) ? first : second;
         if (const recipe* found = find_recipe(f_.machine, kind, move_class, amount, first)) {
             follow(*found, first, second);
         } else {
@@ -29737,7 +30552,8 @@ public:
             if (f_.machine.convention.return_address_bytes == 0)
                 untouched = frame.record_grown_bytes;
         }
-        if constexpr (Machine::may_push_lists) push_lists();
+        if constexpr (Machine::may_push_lists)
+            if (push_lists()) untouched = 0;
         enter(frame.saved, frame.grown_bytes, untouched);
     }
 
@@ -29818,13 +30634,17 @@ private:
         }
     }
 
-    void push_lists() {
+    /// Returns whether it has pushed anything.
+    bool push_lists() {
+        bool has_pushed = false;
         for (const recipe& each : f_.machine.convention.recipes) {
             const std::uint32_t list = list_for(f_, each);
             if (list == 0) continue;
             follow(each, list, 0);
             report_list(frame_change::saved, each.register_class, list);
+            has_pushed = true;
         }
+        return has_pushed;
     }
 
     /// Returns whether the last pop has taken the place of `exit`.
@@ -31187,7 +32007,8 @@ public:
 
     /// Whether the uses that the scan has passed were the value's last ones on every path.
     bool is_dead(const value& it) const {
-        return it.next_use > block_end && !live_.is_live_out(it, *current);
+        return it.next_use > block_end &&
+               (!live_.is_live_out(it, *current) || (tail_of_ == current && !takes_last_edge(it)));
     }
 
     /// Records that a value has just been written to a register.
@@ -31362,8 +32183,30 @@ public:
         }
     }
 
+    /// The scan has passed every edge of the block but `last`, which may be null. What was live
+    /// only along those is dead from here on.
+    void enter_tail(const edge* last) {
+        if (last != nullptr && f_.blocks[last->to].phi_count > max_tail_phis) return;
+        tail_of_ = current;
+        last_edge_ = last;
+        for (const register_unit unit : residents_)
+            if (value& it = f_.values[holders_[unit]]; is_dead(it)) release(it);
+    }
+
 private:
     static constexpr unsigned max_loop_depth = 16;
+    /// Each question about the last edge searches its phis.
+    static constexpr unsigned max_tail_phis = 16;
+
+    bool takes_last_edge(const value& it) const {
+        if (last_edge_ == nullptr) return false;
+        const block& target = f_.blocks[last_edge_->to];
+        for (std::uint32_t phi = 0; phi < target.phi_count; ++phi) {
+            const operand& input = *f_.phi_inputs[last_edge_->first_phi_input + phi];
+            if (is_virtual(input) && &f_.values[input.id] == &it) return true;
+        }
+        return live_.is_live_in(it, target);
+    }
 
     function_on<Machine>& f_;
     const liveness& live_;
@@ -31371,6 +32214,8 @@ private:
     unit_set occupied_;
     unit_set residents_;
     unit_set dirty_;
+    const block* tail_of_ = nullptr;
+    const edge* last_edge_ = nullptr;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
@@ -32770,6 +33615,8 @@ public:
                 leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
             }
+            if (it.edges.end - next_edge <= 1 && at + 2 < it.instructions.end)
+                registers_.enter_tail(next_edge == it.edges.end ? nullptr : &f_.edges[next_edge]);
         }
         return true;
     }
@@ -33340,8 +34187,7 @@ private:
                 (each.is_output && (!is_call || i < declared)))
                 return false;
             if (i < declared) continue;
-            const register_unit unit =
-                (each.is_output ? outputs : inputs).take_register(each.register_class);
+            const register_unit unit = (each.is_output ? outputs : inputs).take_register(each);
             if (unit == absent || f_.machine.reserved.contains(unit)) return false;
             f_.operand_units[it.first_operand + i] = unit;
             if (is_virtual(each)) f_.values[each.id].hint = unit;
@@ -33692,7 +34538,10 @@ private:
             }
             if (f_.is_indirect(each)) write_edits(it.exit_edits);
             keep_alive(&live_finder::before_instructions, &each - f_.instructions.data());
-            if (is_return(each.properties) && !out_.write_epilogue(each.code)) continue;
+            if (is_return(each.properties)) {
+                if (jumps_to_shared_epilogue(each)) return;
+                if (!out_.write_epilogue(each.code)) continue;
+            }
             if (Machine::may_move_halves && f_.machine.tables[each.code].moves_halves) {
                 move_halves(each, static_cast<std::uint32_t>(&each - f_.instructions.data()));
             } else if (!is_generic(each.code)) {
@@ -33701,6 +34550,27 @@ private:
             keep_alive(&live_finder::after_instructions, &each - f_.instructions.data());
             store_results(each);
         }
+    }
+
+    /// The first plain return gets a label, and the later ones jump there.
+    bool jumps_to_shared_epilogue(const instruction& exit) {
+        const instruction_traits& traits = f_.machine.tables[exit.code];
+        if (!f_.info.favours_size || f_.result.frame_bytes == 0 || traits.is_call ||
+            traits.falls_through || traits.operand_count != 0)
+            return false;
+        if (exit.code == shared_exit_) {
+            out_.pending_jump = shared_epilogue_;
+            return true;
+        }
+        if (shared_epilogue_ != none) return false;
+        std::uint32_t returns = 0;
+        for (const block& each : f_.blocks)
+            returns += each.returns && each.is_reachable() ? 1U : 0U;
+        if (returns < 2) return false;
+        shared_exit_ = exit.code;
+        shared_epilogue_ = f_.result.label_count++;
+        out_.begin_block(shared_epilogue_);
+        return false;
     }
 
     /// A half that is already where it should be takes no copy.
@@ -33822,6 +34692,8 @@ private:
     [[no_unique_address]] std::conditional_t<Machine::may_move_lossily, live_finder, no_live_finder>
         live_;
     std::uint32_t next_stub_ = 0;
+    std::uint32_t shared_epilogue_ = none;
+    opcode shared_exit_ = opcode::phi;
 };
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
@@ -36145,6 +37017,12 @@ struct unwind_facts {
     std::uint32_t return_address_bytes = 0;
 };
 
+struct extra_section {
+    std::string_view name{};
+    std::uint32_t type = 0;
+    std::string_view contents{};
+};
+
 /// A feature that is chosen at run time, with those that it implies.
 struct named_feature {
     std::string_view name{};
@@ -36163,7 +37041,11 @@ struct object_format {
     /// Code that is compiled with these features can be linked with data at any distance.
     feature_set far_data{};
 
+    std::uint8_t function_address_bits = 0; ///< They are set in the address of every function.
+
     // These may change in any release.
+    bool has_implicit_addends = false;
+    detail::extra_section extra_section{};
     std::uint32_t pointer_relocation = 0;
     std::uint32_t offset_relocation = 0;
     std::span<const detail::relocation_kind> relocation_kinds{};
@@ -36452,13 +37334,18 @@ namespace ctisel::inline v1 {
 struct with_printer {};
 /// As a part of `compile`: no `frame_facts::events`, and so no unwind tables.
 struct without_frame_events {};
+/// As a part of `compile`: no legaliser, so the rules must select the IR as it is.
+struct without_legalizer {};
+/// As a part of `compile`: no short forms or peepholes after allocation.
+struct without_peepholes {};
 
 namespace detail {
 
 template <class Part>
 concept target_part =
-    allocator_part<Part> || is_one_of<Part, matcher::compact, matcher::fast, encoder::compact,
-                                      encoder::fast, with_printer, without_frame_events>;
+    allocator_part<Part> ||
+    is_one_of<Part, matcher::compact, matcher::fast, encoder::compact, encoder::fast, with_printer,
+              without_frame_events, without_legalizer, without_peepholes>;
 
 /// What `compile` makes of its parts.
 template <class... Parts>
@@ -36467,6 +37354,8 @@ struct compile_parts {
     static constexpr bool has = is_one_of<Part, Parts...>;
 
     static constexpr bool has_cache = has<matcher::fast>;
+    static constexpr bool may_legalize = !has<without_legalizer>;
+    static constexpr bool has_peepholes = !has<without_peepholes>;
     static constexpr bool has_printer = has<with_printer>;
     static constexpr bool has_frame_events = !has<without_frame_events>;
     /// With no allocator listed, it has all three.
@@ -40016,6 +40905,9 @@ enum class linking_word : std::uint8_t {
     routines,
     jump_stub,
     far_data,
+    implicit_addends,
+    function_address_bits,
+    extra_section,
 };
 
 template <linking_word Which, std::int64_t Value, class... Children>
@@ -40087,6 +40979,20 @@ using dwarf_numbers =
 template <std::uint8_t Number>
 using return_address_column =
     detail::linking_part<detail::linking_word::return_address_column, Number>;
+
+/// Relocations have no addends of their own (REL). Each addend is in the place that is patched.
+using implicit_addends = detail::linking_part<detail::linking_word::implicit_addends, 0>;
+
+/// A function's address has these low bits set, as one of Thumb code has bit 0.
+template <std::uint8_t Bits>
+using function_address_bits =
+    detail::linking_part<detail::linking_word::function_address_bits, Bits>;
+
+/// Every object has this section, which is not loaded, such as one of attributes for the linker.
+template <fixed_string Name, std::uint32_t Type, fixed_string Contents>
+using extra_section =
+    detail::linking_part<detail::linking_word::extra_section, Type,
+                         detail::strings_word<detail::word::group, Name, Contents>>;
 
 /// Functions start at a multiple of this. Default: 1.
 template <std::uint32_t Bytes>
@@ -40278,6 +41184,15 @@ private:
             format_.first_routine = number;
             model_.routines = part.children[0]->children;
             break;
+        case linking_word::implicit_addends: format_.has_implicit_addends = true; break;
+        case linking_word::function_address_bits:
+            format_.function_address_bits = static_cast<std::uint8_t>(number);
+            break;
+        case linking_word::extra_section: {
+            const list<const term*> texts = part.children[0]->children;
+            format_.extra_section = {texts[0]->name.view(), number, texts[1]->name.view()};
+            break;
+        }
         case linking_word::jump_stub: return read_stub(part);
         case linking_word::far_data: return read_far_data(*part.children[0]);
         }
@@ -40783,6 +41698,24 @@ void describe_node([[maybe_unused]] const Ir& ir, [[maybe_unused]] compile_error
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/compile/allocated_list.hpp
+// Allocated code that waits for `finalize`, with the changes to its frame.
+
+namespace ctisel::inline v1::detail {
+
+struct allocated_list : arena_list {
+    bounded_list<frame_event> events{}; ///< Their offsets count instructions.
+
+    void frame_changed(frame_event event) {
+        event.offset = static_cast<std::uint32_t>(size());
+        events.push(event);
+    }
+
+    std::span<const frame_event> frame_events() const { return events.all(); }
+};
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/compile/output_sink.hpp
 // Takes the allocator's output. It encodes each instruction at once, and notes where the frame
 // changes and where each of the user's numbers starts.
@@ -40794,7 +41727,7 @@ void describe_node([[maybe_unused]] const Ir& ir, [[maybe_unused]] compile_error
 namespace ctisel::inline v1::detail {
 
 /// `Encoder` is an `encoding_sink`, and `Parts` is a `compile_parts`.
-template <class Encoder, class Parts, bool MayMark>
+template <class Encoder, class Parts, bool MayMark, bool MayDivert>
 class output_sink {
 public:
     Encoder encoder;
@@ -40802,6 +41735,7 @@ public:
     bounded_list<code_mark> marks{};
     std::span<const std::uint32_t> node_marks{}; ///< If these are given, `marks` is filled.
     arena_list* listing = nullptr;               ///< If this is given, it gets the code too.
+    allocated_list* diverted = nullptr;          ///< While this is given, it alone gets everything.
     /// The input that gave the output's instruction at position `blamed`, or the first that failed.
     std::uint32_t blamed = 0;
     std::uint32_t culprit = 0;
@@ -40811,23 +41745,28 @@ public:
         : encoder(bytes, relocations, memory), input_(input) {}
 
     void emit(opcode code, std::span<const operand> operands) {
+        if (is_diverted()) return diverted->emit(code, operands);
         if (is_listing()) list(code, operands);
         encoder.emit(code, operands);
     }
     void extend(const operand& extra) {
+        if (is_diverted()) return diverted->extend(extra);
         if (is_listing()) listing->extend(extra);
         encoder.extend(extra);
     }
     void begin_block(std::uint32_t label) {
+        if (is_diverted()) return diverted->begin_block(label);
         if (is_listing()) listing->begin_block(label);
         encoder.begin_block(label);
     }
     [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
         operand* const room = encoder.begin_instruction(most_operands);
-        if (Parts::has_printer) room_ = room;
+        if (Parts::has_printer || MayDivert) room_ = room;
         return room;
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
+        if (is_diverted()) [[unlikely]]
+            return divert(code, operand_count);
         if (is_listing()) list(code, {room_, operand_count});
         encoder.end_instruction(code, operand_count);
     }
@@ -40835,6 +41774,7 @@ public:
     [[gnu::noinline]] void frame_changed(frame_event event)
         requires Parts::has_frame_events
     {
+        if (is_diverted()) return diverted->frame_changed(event);
         event.offset = encoder.first_offset();
         events.push(event);
     }
@@ -40854,11 +41794,19 @@ public:
 
 private:
     bool is_listing() const { return Parts::has_printer && listing != nullptr; }
+    bool is_diverted() const { return MayDivert && diverted != nullptr; }
+
+    /// The operands are in the encoder's room, which it will lend again.
+    [[gnu::noinline]] void divert(opcode code, std::size_t operand_count) {
+        diverted->emit(code, {room_, operand_count});
+    }
+
     [[gnu::noinline, gnu::cold]] void list(opcode code, std::span<const operand> operands) {
         listing->emit(code, operands);
     }
 
     [[gnu::noinline]] void trace(std::uint32_t position) {
+        if (is_diverted()) return diverted->comes_from(position);
         const std::uint32_t offset = encoder.first_offset();
         if (encoder.is_sound() && encoder.instruction_count() <= blamed) culprit = position;
         if (!MayMark || node_marks.empty()) return;
@@ -40935,6 +41883,787 @@ constexpr type_id pointer_type(const machine_tables& machine, register_unit stac
 template <class Target>
 inline constexpr type_id pointer_type_of =
     detail::pointer_type(tables<Target>, convention_of<Target>.stack_pointer);
+
+} // namespace ctisel::inline v1
+
+// ---- ctisel/post_ra/constant_placer.hpp
+// Places pooled constants in islands among the code.
+//
+// Loads look only forwards. Constants wait, with equal ones shared, until the code ends or one of
+// them would fall out of reach. An island goes after an instruction that does not fall through if
+// one comes in time, and otherwise behind a jump of its own. Every instruction is taken to have its
+// longest encoding, so each constant stays within reach however the encoder relaxes the branches.
+
+namespace ctisel::inline v1::detail::post_ra {
+
+inline constexpr std::size_t max_island_entries = 32;
+
+struct pool_tables {
+    std::span<const pooled_constant> constants;
+    std::span<const longest_encoding> sizes; ///< By opcode.
+    opcode padding;
+    opcode jump;
+
+    constexpr const pooled_constant* find(opcode wanted) const {
+        for (const pooled_constant& each : constants)
+            if (each.wanted == wanted) return &each;
+        return nullptr;
+    }
+
+    constexpr std::int64_t bytes_of(opcode code) const {
+        return sizes[static_cast<std::size_t>(code)].bytes;
+    }
+};
+
+template <class Target>
+struct pool_data {
+    static constexpr const pool_model& model = pool_model_of<Target>;
+    static constexpr auto constants = trim<model.constants.size>(model.constants.items);
+    static constexpr auto sizes = [] {
+        std::array<longest_encoding, generic_opcode_count + opcodes_of<Target>.size> all{};
+        for (std::size_t i = 0; i < opcodes_of<Target>.size; ++i)
+            all[generic_opcode_count + i] = longest_of(members_of<Target>, *opcodes_of<Target>[i]);
+        return all;
+    }();
+    static constexpr pool_tables tables{constants, sizes, model.padding, model.jump};
+};
+
+template <const pool_tables& Pool, const machine_tables& Machine, class Sink>
+class constant_placer {
+public:
+    // NOLINTNEXTLINE(*-member-init): only the entries that wait are read.
+    constant_placer(Sink& out, std::uint32_t first_label) : out_(out), next_label_(first_label) {}
+
+    void emit(opcode code, operand_span operands) {
+        const pooled_constant* const pooled = Pool.find(code);
+        const std::int64_t bytes = size_of(pooled != nullptr ? pooled->load : code, operands);
+        if (must_end_before(bytes, pooled)) place_behind_jump();
+        if (pooled != nullptr) {
+            load(*pooled, operands);
+        } else {
+            out_.emit(code, operands);
+        }
+        room_ -= bytes;
+        falls_through_ = !Machine[code].is_terminator || Machine[code].falls_through;
+        // An island here takes no jump, but a later one might share more.
+        if (!falls_through_ && (room_ < half_reach_ || count_ > max_island_entries / 2)) place();
+    }
+
+    void finish() { falls_through_ ? place_behind_jump() : place(); }
+
+private:
+    struct entry {
+        std::int64_t value;
+        std::uint32_t id;
+        std::uint32_t label;
+        opcode code;
+        operand_kind kind;
+    };
+
+    static std::int64_t size_of(opcode code, operand_span operands) {
+        const longest_encoding longest = Pool.sizes[static_cast<std::size_t>(code)];
+        return longest.bytes + longest.entry_bytes * static_cast<std::int64_t>(operands.size());
+    }
+
+    /// Whether the island must come before an instruction of this size.
+    bool must_end_before(std::int64_t bytes, const pooled_constant* pooled) const {
+        if (count_ == 0) return false;
+        std::int64_t needed =
+            bytes + Pool.bytes_of(Pool.jump) + Pool.bytes_of(Pool.padding) + island_bytes_;
+        if (pooled == nullptr) return needed > room_;
+        needed += Pool.bytes_of(pooled->entry);
+        return needed > room_ || needed > pooled->reach || count_ == max_island_entries;
+    }
+
+    std::uint32_t label_of(opcode code, const operand& value) {
+        for (const entry& each : std::span(entries_, count_))
+            if (each.code == code && each.value == value.value && each.id == value.id)
+                return each.label;
+        // The largest come first, so that all are aligned if the island is.
+        std::size_t at = count_++;
+        for (; at != 0 && Pool.bytes_of(entries_[at - 1].code) < Pool.bytes_of(code); --at)
+            entries_[at] = entries_[at - 1];
+        entries_[at] = {value.value, value.id, next_label_, code, value.kind};
+        island_bytes_ += Pool.bytes_of(code);
+        return next_label_++;
+    }
+
+    void load(const pooled_constant& pooled, operand_span given) {
+        if (count_ == 0 || pooled.reach < room_) half_reach_ = (room_ = pooled.reach) / 2;
+        const operand label{.kind = operand_kind::label,
+                            .id = label_of(pooled.entry, given[pooled.value])};
+        operand operands[max_pooled_operands];
+        for (std::size_t i = 0; i < pooled.load_operand_count; ++i)
+            operands[i] =
+                pooled.load_operands[i] == absent ? label : given[pooled.load_operands[i]];
+        out_.emit(pooled.load, operand_span(operands, pooled.load_operand_count));
+    }
+
+    void place() {
+        if (count_ != 0 && Pool.padding != opcode::phi) out_.emit(Pool.padding, operand_span());
+        for (const entry& each : std::span(entries_, count_)) {
+            const operand value{.kind = each.kind, .id = each.id, .value = each.value};
+            out_.begin_block(each.label);
+            out_.emit(each.code, operand_span(&value, 1));
+        }
+        count_ = 0;
+        island_bytes_ = 0;
+    }
+
+    void place_behind_jump() {
+        if (count_ == 0) return;
+        const operand beyond{.kind = operand_kind::label, .id = next_label_++};
+        out_.emit(Pool.jump, operand_span(&beyond, 1));
+        place();
+        out_.begin_block(beyond.id);
+    }
+
+    Sink& out_;
+    std::uint32_t next_label_;
+    entry entries_[max_island_entries];
+    std::size_t count_ = 0;
+    std::int64_t island_bytes_ = 0;
+    std::int64_t room_ = 0; ///< The island must end within this many bytes.
+    std::int64_t half_reach_ = 0;
+    bool falls_through_ = true;
+};
+
+} // namespace ctisel::inline v1::detail::post_ra
+
+// ---- ctisel/post_ra/liveness.hpp
+// Finds which registers and flags are live after each instruction of allocated code, by backward
+// dataflow analysis. Calls and returns no longer list their values, so every register that the
+// convention might use counts.
+
+namespace ctisel::inline v1::detail::post_ra {
+
+/// Each round carries liveness over one more back edge. After this many, every register counts as
+/// live at a label, which keeps the time linear.
+inline constexpr unsigned max_liveness_rounds = 6;
+
+constexpr register_set units_of(const operand& given, const machine_tables& machine) {
+    return register_set::of(given.id, machine.classes[given.register_class].span);
+}
+
+class liveness {
+public:
+    struct label_facts {
+        state_set live;
+        bool is_used; ///< Some operand refers to it.
+    };
+
+    std::span<state_set> after;
+    std::span<label_facts> labels;
+
+    liveness(const machine_tables& machine, const peephole_tables& peepholes,
+             const convention_tables& own, const convention_tables& callees)
+        : machine_(machine), peepholes_(peepholes), arguments_(units_in(callees.arguments)),
+          kept_by_calls_(units_in(callees.saved)),
+          returned_(units_in(own.results) | units_in(own.saved)),
+          tail_arguments_(units_in(own.arguments)) {}
+
+    /// False if the arena is too small.
+    template <class Code>
+    bool run(const Code& code, arena& memory) {
+        after = memory.take_uninitialised<state_set>(code.size());
+        labels =
+            arena_ref(memory).take<label_facts>(std::size_t{code_view(code).highest_label()} + 1);
+        if (memory.exhausted()) return false;
+        // No flag is live across an edge, so one round finds the flags.
+        for (unsigned round = 1; sweep(code) && peepholes_.needs_dead_registers; ++round) {
+            if (round != max_liveness_rounds) continue;
+            for (label_facts& each : labels) each.live |= {UINT64_MAX, UINT64_MAX, 0};
+        }
+        return true;
+    }
+
+private:
+    state_set units_in(std::span<const register_sequence> sequences) const {
+        register_set units;
+        for (const register_sequence& each : sequences)
+            for (const register_unit unit : each.units)
+                units |= register_set::of(unit, machine_.classes[each.register_class].span);
+        return state_set::of(units);
+    }
+
+    /// Returns whether more has become live at some label.
+    template <class Code>
+    bool sweep(const Code& code) {
+        const auto& blocks = blocks_of(code);
+        std::size_t block = blocks.size();
+        state_set live{};
+        bool has_grown = false;
+        for (std::size_t position = code.size(); position-- > 0;) {
+            for (; block != 0 && blocks[block - 1].first > position; --block) {
+                state_set& at_label = labels[blocks[block - 1].label].live;
+                has_grown |= !(live - at_label).empty();
+                at_label |= live;
+            }
+            const auto [which, operands] = code[position];
+            live = before(which, operands, after[position] = after_leaving(which, operands, live));
+        }
+        for (; block != 0; --block) {
+            has_grown |= !(live - labels[blocks[block - 1].label].live).empty();
+            labels[blocks[block - 1].label].live |= live;
+        }
+        return has_grown;
+    }
+
+    /// `next` is what is live where control falls through.
+    state_set after_leaving(opcode code, operand_span operands, state_set next) {
+        const instruction_traits& traits = machine_[code];
+        if (traits.is_terminator && !traits.falls_through) next = {};
+        if (traits.is_return) next = returned_;
+        for (const operand& each : operands) {
+            if (each.kind != operand_kind::label) continue;
+            labels[each.id].is_used = true;
+            if (traits.is_terminator) next |= labels[each.id].live;
+        }
+        return next;
+    }
+
+    state_set before(opcode code, operand_span operands, state_set live) const {
+        const instruction_traits& traits = machine_[code];
+        const implicit_operands& implicit = machine_.implicit_of(traits);
+        state_set written{implicit.defs.low, implicit.defs.high, implicit.flags_written};
+        state_set read{implicit.uses.low, implicit.uses.high,
+                       peepholes_.flags_read[static_cast<std::size_t>(code)]};
+        for (const operand& each : operands) {
+            if (each.is_register())
+                (each.is_output ? written : read) |= state_set::of(units_of(each, machine_));
+            if (each.kind == operand_kind::form)
+                read.flags |= machine_.implicit_of(machine_.forms[each.id]).flags_read;
+        }
+        if (traits.is_call && traits.is_return) {
+            read |= arguments_ | tail_arguments_;
+        } else if (traits.is_call) {
+            written |= state_set{UINT64_MAX, UINT64_MAX, 0} - kept_by_calls_;
+            read |= arguments_;
+        }
+        return (live - written) | read;
+    }
+
+    const machine_tables& machine_;
+    const peephole_tables& peepholes_;
+    state_set arguments_;
+    state_set kept_by_calls_;
+    state_set returned_;
+    state_set tail_arguments_;
+};
+
+} // namespace ctisel::inline v1::detail::post_ra
+
+// ---- ctisel/post_ra/peephole_match.hpp
+// Tries one peephole on some instructions: it binds the variables, tests the conditions on which
+// the proof rests, and builds the replacement.
+
+namespace ctisel::inline v1::detail::post_ra {
+
+struct built_instruction {
+    opcode code;
+    bounded_list<operand, max_peephole_operands> operands;
+
+    instruction_view view() const { return {code, {operands.items, operands.size}}; }
+};
+
+struct built_steps {
+    built_instruction steps[max_peephole_steps];
+    std::size_t size = 0;
+};
+
+class peephole_match {
+public:
+    // NOLINTNEXTLINE(*-member-init): a variable's facts are set when it is bound.
+    peephole_match(const machine_tables& machine, const peephole_row& row)
+        : machine_(machine), row_(row) {}
+
+    /// The steps must be offered in order.
+    bool matches(std::size_t step, const instruction_view& given) {
+        const peephole_step& wanted = row_.steps[step];
+        return given.code == wanted.code &&
+               bind_all(wanted.operands, 0, given.operands, 0, machine_[given.code].operand_count);
+    }
+
+    std::uint32_t label_skipped_to() const { return operands_[row_.skipped_to]->id; }
+
+    /// `live` is what is live after the last of the matched instructions.
+    bool is_allowed(const state_set& live) const {
+        if ((live.flags & row_.dead_flags) != 0) return false;
+        for (const unsigned each : bound_) {
+            register_set others = row_.written.contains(each) ? row_.named : row_.named_and_written;
+            if (row_.dead_variables.contains(each)) others |= {live.low, live.high};
+            for (const unsigned other : variable_set{row_.kept_apart[each]})
+                others |= units_[other];
+            if (!(units_[each] & others).empty()) return false;
+        }
+        return row_.holds == nullptr || row_.holds(values_) != 0;
+    }
+
+    /// False if an instruction cannot take the operands that it would get.
+    bool build(built_steps& made) const {
+        made.size = 0;
+        for (const peephole_step& step : row_.steps.subspan(row_.matched_count))
+            if (!build(step, made.steps[made.size++])) return false;
+        return true;
+    }
+
+private:
+    using source = peephole_operand::source;
+
+    bool bind_all(std::span<const peephole_operand> shapes, std::size_t first_shape,
+                  operand_span given, std::size_t first, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i)
+            if (!bind(shapes, shapes[first_shape + i], given, given[first + i])) return false;
+        return true;
+    }
+
+    bool suits(const peephole_operand& shape, const operand& it) const {
+        if (it.kind != shape.kind) return false;
+        if (it.kind == operand_kind::immediate) return shape.admits(it.value);
+        return !it.is_register() || machine_.classes[shape.register_class].units.contains(
+                                        static_cast<register_unit>(it.id));
+    }
+
+    bool bind(std::span<const peephole_operand> shapes, const peephole_operand& shape,
+              operand_span all, const operand& it) {
+        if (!suits(shape, it)) return false;
+        if (shape.from == source::computed) return it.value == shape.compute(values_);
+        if (shape.from == source::named_register) return it.id == shape.number;
+        if (shape.from == source::form)
+            return it.id == shape.number &&
+                   bind_all(shapes, shape.first, all, static_cast<std::size_t>(it.value),
+                            machine_.forms[it.id].operand_count);
+        const unsigned variable = shape.number;
+        if (bound_.contains(variable))
+            return it.id == operands_[variable]->id &&
+                   (it.is_register() || it.value == values_[variable]);
+        bound_ |= variable_set::of(variable);
+        operands_[variable] = &it;
+        owners_[variable] = all.data();
+        values_[variable] = it.value;
+        units_[variable] = units_within(it, all.data());
+        return true;
+    }
+
+    operand_span operands_of(const operand& form, const operand* all) const {
+        return {all + form.value, machine_.forms[form.id].operand_count};
+    }
+
+    /// A form's operands come after it, so this ends.
+    register_set units_within(const operand& it, const operand* all) const {
+        if (it.is_register()) return units_of(it, machine_);
+        register_set units;
+        if (it.kind == operand_kind::form)
+            for (const operand& each : operands_of(it, all)) units |= units_within(each, all);
+        return units;
+    }
+
+    /// Appends the operands of the form at a position, and those of their own forms.
+    void copy_form(built_instruction& made, std::size_t position, const operand* all) const {
+        const operand_span own = operands_of(made.operands[position], all);
+        const std::size_t first = made.operands.size;
+        made.operands[position].value = static_cast<std::int64_t>(first);
+        for (const operand& each : own) made.operands.push(each);
+        for (std::size_t i = 0; i < own.size() && !made.operands.overflowed; ++i)
+            if (own[i].kind == operand_kind::form) copy_form(made, first + i, all);
+    }
+
+    operand operand_for(const peephole_operand& shape) const {
+        operand made{shape.kind, shape.register_class, shape.is_output, shape.number, shape.first};
+        if (shape.from == source::computed) made.value = shape.compute(values_);
+        if (shape.from != source::variable) return made;
+        made.id = operands_[shape.number]->id;
+        made.value = made.is_register() ? 0 : values_[shape.number];
+        return made;
+    }
+
+    bool build(const peephole_step& step, built_instruction& made) const {
+        made.code = step.code;
+        made.operands.size = 0;
+        made.operands.overflowed = false;
+        for (const peephole_operand& shape : step.operands) made.operands.push(operand_for(shape));
+        for (std::size_t i = 0; i < step.operands.size(); ++i) {
+            const peephole_operand& shape = step.operands[i];
+            const operand& it = made.operands[i];
+            if (!suits(shape, it) || (shape.fixed != absent && it.id != shape.fixed) ||
+                (shape.tied_to != absent && it.id != made.operands[shape.tied_to].id))
+                return false;
+            if (shape.from == source::variable && shape.kind == operand_kind::form)
+                copy_form(made, i, owners_[shape.number]);
+        }
+        return !made.operands.overflowed;
+    }
+
+    const machine_tables& machine_;
+    const peephole_row& row_;
+    variable_set bound_{};
+    const operand* operands_[max_peephole_variables];
+    const operand* owners_[max_peephole_variables]; ///< The first operand of its instruction.
+    std::int64_t values_[max_peephole_variables];
+    register_set units_[max_peephole_variables];
+};
+
+} // namespace ctisel::inline v1::detail::post_ra
+
+// ---- ctisel/post_ra/peephole_search.hpp
+// Finds the peephole that applies at a position of allocated code. The longest match wins, and then
+// the one that was declared first.
+//
+// Liveness is that of the code before any change. It stays safe, since a replacement reads nothing
+// that matters beyond what the matched instructions read.
+
+#include <utility>
+
+namespace ctisel::inline v1::detail::post_ra {
+
+template <class Code>
+class peephole_search {
+public:
+    peephole_search(const Code& code, const machine_tables& machine, const peephole_tables& tables,
+                    const liveness& live, register_set reserved, bool is_for_size)
+        : code_(code), machine_(machine), tables_(tables), live_(live),
+          reserved_(state_set::of(reserved)), is_for_size_(is_for_size) {}
+
+    /// Returns how many instructions `replacement()` replaces, which may be none. `next_block` is
+    /// the first block that starts after the position.
+    std::size_t search(std::size_t position, std::size_t next_block) {
+        const auto [code, operands] = code_[position];
+        for (const peephole_row& row : rows_for(code)) {
+            if (!applies(row, position, next_block)) continue;
+            const std::size_t count = row.matched_count;
+            if (count > 1 && found_->size == 1) shorten(position + count - 1);
+            return count;
+        }
+        return 0;
+    }
+
+    std::span<const built_instruction> replacement() const { return {found_->steps, found_->size}; }
+
+private:
+    std::span<const peephole_row> rows_for(opcode code) const {
+        const std::uint16_t* const first = &tables_.first_rows[static_cast<std::size_t>(code)];
+        return tables_.rows.subspan(first[0], std::size_t{first[1]} - first[0]);
+    }
+
+    bool completes(const peephole_row& row, const peephole_match& match, std::size_t last) {
+        if ((row.is_for_size && !is_for_size_) ||
+            !match.is_allowed(live_.after[last] | reserved_) || !match.build(*spare_))
+            return false;
+        std::swap(found_, spare_);
+        return true;
+    }
+
+    bool applies(const peephole_row& row, std::size_t position, std::size_t block) {
+        const std::size_t end = position + row.matched_count;
+        if (end > code_.size()) return false;
+        for (std::size_t step = 1; step < row.matched_count; ++step)
+            if (code_[position + step].code != row.steps[step].code) return false;
+        peephole_match match(machine_, row);
+        for (std::size_t step = 0; step < row.matched_count; ++step) {
+            const auto [code, operands] = code_[position + step];
+            if (!match.matches(step, {code, operands})) return false;
+        }
+        const auto& blocks = blocks_of(code_);
+        for (; block < blocks.size() && blocks[block].first < end; ++block)
+            if (live_.labels[blocks[block].label].is_used) return false;
+        bool has_label = row.skipped_to == absent;
+        for (; !has_label && block < blocks.size() && blocks[block].first == end; ++block)
+            has_label = blocks[block].label == match.label_skipped_to();
+        return has_label && completes(row, match, end - 1);
+    }
+
+    /// What a peephole has made may have a short form in turn.
+    void shorten(std::size_t last) {
+        const instruction_view made = found_->steps[0].view();
+        for (const peephole_row& row : rows_for(made.code)) {
+            peephole_match match(machine_, row);
+            if (row.matched_count == 1 && row.skipped_to == absent && match.matches(0, made) &&
+                completes(row, match, last))
+                return;
+        }
+    }
+
+    const Code& code_;
+    const machine_tables& machine_;
+    const peephole_tables& tables_;
+    const liveness& live_;
+    state_set reserved_;
+    bool is_for_size_;
+    built_steps replacements_[2]{};
+    built_steps* found_ = &replacements_[0];
+    built_steps* spare_ = &replacements_[1];
+};
+
+} // namespace ctisel::inline v1::detail::post_ra
+
+// ---- ctisel/post_ra/peephole_tables_of.hpp
+// Trims a target's peepholes to the tables that reach the program.
+
+#include <array>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+template <const peephole_model* Model>
+struct variable_values {
+    const std::int64_t* values;
+
+    template <const term* Leaf>
+    constexpr std::int64_t leaf() const {
+        constexpr std::size_t number = Model->find_variable(Leaf->name);
+        return values[number];
+    }
+};
+
+template <const peephole_model* Model, const term* Expression>
+constexpr std::int64_t compute_from_variables(const std::int64_t* values) {
+    variable_values<Model> leaves{values};
+    return expand_immediate<Expression>(leaves);
+}
+
+template <const peephole_model* Model, std::size_t Step, std::size_t Position>
+constexpr peephole_operand with_formulas() {
+    constexpr const operand_pattern& pattern = Model->steps[Step].operands[Position];
+    peephole_operand made = static_cast<const peephole_operand&>(pattern);
+    if constexpr (pattern.from == peephole_operand::source::computed)
+        made.compute = &compute_from_variables<Model, pattern.given>;
+    if constexpr (pattern.kind == operand_kind::immediate)
+        made.admits = &passes_guards<pattern.guards>;
+    return made;
+}
+
+template <const peephole_model* Model, std::size_t Step>
+inline constexpr auto step_operands =
+    []<std::size_t... Position>(std::index_sequence<Position...>) {
+        return std::array<peephole_operand, sizeof...(Position)>{
+            with_formulas<Model, Step, Position>()...};
+    }(std::make_index_sequence<Model->steps[Step].operands.size>());
+
+template <const peephole_model* Model>
+inline constexpr auto peephole_steps = []<std::size_t... Step>(std::index_sequence<Step...>) {
+    return std::array{peephole_step{Model->steps[Step].code, step_operands<Model, Step>}...};
+}(std::make_index_sequence<Model->steps.size>());
+
+template <const peephole_model* Model>
+constexpr peephole_row row_for() {
+    peephole_row row = Model->settings;
+    row.steps = peephole_steps<Model>;
+    if constexpr (Model->condition->kind != word::foreign)
+        row.holds = &compute_from_variables<Model, Model->condition>;
+    return row;
+}
+
+template <class Target>
+struct peephole_data {
+    static constexpr const auto& ordered = peepholes_of<Target>;
+    static constexpr std::size_t opcode_count = generic_opcode_count + opcodes_of<Target>.size;
+
+    static constexpr auto rows = []<std::size_t... Row>(std::index_sequence<Row...>) {
+        return std::array<peephole_row, sizeof...(Row)>{row_for<ordered[Row]>()...};
+    }(std::make_index_sequence<ordered.size>());
+
+    static constexpr auto first_rows = [] {
+        std::array<std::uint16_t, opcode_count + 1> first{};
+        for (const peephole_row& row : rows)
+            ++first[static_cast<std::size_t>(row.steps[0].code) + 1];
+        for (std::size_t i = 1; i < first.size(); ++i) first[i] += first[i - 1];
+        return first;
+    }();
+
+    static constexpr auto flags_read = [] {
+        std::array<std::uint32_t, opcode_count> flags{};
+        for (std::size_t i = 0; i < opcodes_of<Target>.size; ++i)
+            flags[generic_opcode_count + i] =
+                state_use_of(model_of<Target>, *opcodes_of<Target>[i]).reads.flags;
+        return flags;
+    }();
+
+    static constexpr peephole_tables tables = [] {
+        peephole_tables made{rows, first_rows, flags_read};
+        for (const peephole_row& row : rows) {
+            made.needs_dead_registers |= !row.dead_variables.empty();
+            made.serves_speed |= !row.is_for_size;
+        }
+        return made;
+    }();
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/post_ra/finalize.hpp
+// The pass between the allocator and the encoder or the printer. It applies short forms and
+// peepholes, and then places the constant pools.
+
+namespace ctisel::inline v1 {
+
+struct finalize_options {
+    objective goal = objective::speed;
+    // These two must be what the allocator had in its `function_info`.
+    register_set reserved{};
+    const convention_tables* callees = nullptr;
+};
+
+enum class finalize_error : std::uint8_t { none, out_of_memory, malformed_code };
+
+/// The error in a few words.
+constexpr std::string_view describe(finalize_error error) {
+    return error == finalize_error::none            ? "no error"
+           : error == finalize_error::out_of_memory ? "the arena is too small"
+                                                    : "the code is malformed, or not allocated";
+}
+
+/// The outcome of `finalize`; true on success. Nothing has been emitted after an error.
+struct finalized {
+    finalize_error error = finalize_error::none;
+    std::uint32_t instruction = 0; ///< The position of the one at fault.
+
+    constexpr explicit operator bool() const { return error == finalize_error::none; }
+};
+
+namespace detail::post_ra {
+
+template <class Target>
+inline constexpr bool has_peepholes = peepholes_of<Target>.size != 0;
+
+template <class Target>
+inline constexpr bool has_pool = pool_model_of<Target>.constants.size != 0;
+
+template <class Target>
+constexpr bool has_peepholes_for([[maybe_unused]] objective goal) {
+    if constexpr (has_peepholes<Target>) {
+        return goal == objective::size || peephole_data<Target>::tables.serves_speed;
+    } else {
+        return false;
+    }
+}
+
+/// Whether allocating selected code can give an instruction whose constant is pooled.
+template <class Target, class Code>
+bool may_use_pool([[maybe_unused]] const Code& selected) {
+    if constexpr (has_pool<Target>) {
+        constexpr const pool_tables& pool = pool_data<Target>::tables;
+        constexpr bool serves_recipes = [] {
+            for (const auto& step : convention_model_of<Target>.steps)
+                for (const pooled_constant& each : pool_data<Target>::constants)
+                    if (each.wanted == step.code) return true;
+            return false;
+        }();
+        if (serves_recipes) return true;
+        for (std::size_t i = 0; i < selected.size(); ++i)
+            if (pool.find(selected[i].code) != nullptr) return true;
+    }
+    return false;
+}
+
+/// The position of the first instruction that no allocator could have made, or else the size.
+template <class Code>
+std::uint32_t find_malformed(const Code& code, const machine_tables& machine) {
+    const code_view view(code);
+    const std::uint32_t highest_label = view.highest_label();
+    for (std::uint32_t position = 0; position < view.size(); ++position) {
+        const auto [which, operands] = code[position];
+        if (!view.is_known(position, machine) || is_generic(which)) return position;
+        for (std::size_t i = 0; i < operands.size(); ++i) {
+            const operand& each = operands[i];
+            if (is_virtual(each) || (each.kind == operand_kind::label && each.id > highest_label) ||
+                (each.kind == operand_kind::form && raw(each.value) <= i))
+                return position;
+        }
+    }
+    return view.size();
+}
+
+/// Stands for the `peephole_search` of a target that has no peepholes.
+struct no_peepholes {
+    static constexpr std::size_t search(std::size_t /*position*/, std::size_t /*next_block*/) {
+        return 0;
+    }
+    static constexpr std::span<const built_instruction> replacement() { return {}; }
+};
+
+/// Passes on the blocks, the frame's events and the origins, each at its place among the
+/// instructions. `search(position, next_block)` says how many give way to its `replacement()`.
+template <class Code, class Sink>
+void replay(const Code& code, Sink& out, auto& instructions, auto* peepholes) {
+    const auto& blocks = blocks_of(code);
+    std::size_t block = 0;
+    [[maybe_unused]] std::size_t event = 0;
+    for (std::size_t position = 0;;) {
+        if constexpr (frame_sink<Sink> && requires { code.frame_events(); })
+            for (const auto events = code.frame_events();
+                 event < events.size() && events[event].offset <= position; ++event)
+                out.frame_changed(events[event]);
+        for (; block < blocks.size() && blocks[block].first <= position; ++block)
+            out.begin_block(blocks[block].label);
+        if (position == code.size()) return;
+        const std::size_t count = peepholes == nullptr ? 0 : peepholes->search(position, block);
+        const std::size_t last = count == 0 ? position : position + count - 1;
+        if constexpr (origin_sink<Sink> && requires { code.origin(last); })
+            out.comes_from(code.origin(last));
+        if (count == 0) {
+            const auto [which, operands] = code[position];
+            instructions.emit(which, operands);
+        } else {
+            for (const built_instruction& each : peepholes->replacement())
+                instructions.emit(each.code, each.view().operands);
+        }
+        position = last + 1;
+    }
+}
+
+template <class Target, class Code, class Sink>
+void write(const Code& code, Sink& out, auto* peepholes) {
+    if constexpr (has_pool<Target>) {
+        constant_placer<pool_data<Target>::tables, machine_data<Target>::tables, Sink> placer(
+            out, code_view(code).highest_label() + 1);
+        replay(code, out, placer, peepholes);
+        placer.finish();
+    } else {
+        replay(code, out, out, peepholes);
+    }
+}
+
+/// False if the arena is too small.
+template <class Target, bool UsesPeepholes = true, class Code, class Sink>
+bool run(const Code& code, Sink& out, [[maybe_unused]] arena memory,
+         [[maybe_unused]] const finalize_options& options) {
+    if constexpr (UsesPeepholes && has_peepholes<Target>) {
+        constexpr const machine_tables& machine = machine_data<Target>::tables;
+        constexpr const peephole_tables& peepholes = peephole_data<Target>::tables;
+        constexpr const convention_tables& own = convention_of<Target>;
+        const bool is_wanted = has_peepholes_for<Target>(options.goal);
+        liveness live(machine, peepholes, own, options.callees != nullptr ? *options.callees : own);
+        if (is_wanted && !live.run(code, memory)) return false;
+        peephole_search search(code, machine, peepholes, live,
+                               machine.reserved | options.reserved | stack_and_link(own),
+                               options.goal == objective::size);
+        write<Target>(code, out, is_wanted ? &search : nullptr);
+    } else {
+        write<Target>(code, out, static_cast<no_peepholes*>(nullptr));
+    }
+    return true;
+}
+
+} // namespace detail::post_ra
+
+/// Sends allocated `code` to `out`, with the target's short forms and peepholes applied and its
+/// pooled constants placed. Blocks keep their labels, and new ones get higher labels. A list that
+/// has `frame_events()`, whose offsets count instructions, passes those on to a `frame_sink`.
+///
+/// For peepholes, the arena needs 24 bytes for each instruction and 32 for each label number.
+template <class Target, class Code, block_sink Sink>
+finalized finalize(const Code& code, Sink& out, arena memory,
+                   const finalize_options& options = {}) {
+    if constexpr (!detail::verdict<Target, detail::stage::post_ra>::diagnose()) {
+        const std::uint32_t culprit =
+            detail::post_ra::find_malformed(code, detail::machine_data<Target>::tables);
+        if (culprit != code.size() || detail::code_view(code).has_stray_block())
+            return {finalize_error::malformed_code, culprit};
+        if (!detail::post_ra::run<Target>(code, out, memory, options))
+            return {finalize_error::out_of_memory};
+    }
+    return {};
+}
 
 } // namespace ctisel::inline v1
 
@@ -43674,6 +45403,9 @@ public:
 private:
     /// Without branches, the allocator and the encoder leave out all that they have for blocks.
     static constexpr bool has_blocks = control_flow_ir<Ir> && can_branch(members_of<Target>);
+    static constexpr bool has_labels = has_blocks || post_ra::has_pool<Target>;
+    static constexpr bool may_finalize =
+        post_ra::has_peepholes<Target> || post_ra::has_pool<Target>;
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
     /// A hook can emit anything, so the allocator must check what it gives.
@@ -43682,9 +45414,9 @@ private:
     template <class Allocator>
     static constexpr bool has = Parts::template has_allocator<Allocator>;
     using form = typename Parts::encoder_form;
-    using encoder = std::conditional_t<has_blocks, encoding_sink<Target, form>,
+    using encoder = std::conditional_t<has_labels, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
-    using sink = output_sink<encoder, Parts, marked_ir<Ir>>;
+    using sink = output_sink<encoder, Parts, marked_ir<Ir>, may_finalize>;
 
     driver(const Ir& ir, const compile_options& options, arena& memory, code_list& selected,
            compiled& result)
@@ -43739,6 +45471,9 @@ private:
         selected_ = code_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
+        if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features;
+                      !pooling.empty())
+            how.features |= pooling;
         if (options_.processor != nullptr) how.cycles = options_.processor->rule_cycles;
 
         const selection chosen = select_with(cells, how);
@@ -43815,7 +45550,7 @@ private:
             share<code_mark>(memory, whole, node_marks_.empty() ? 0 : 1);
         const arena after_results = memory;
         sink out(selected_, code, relocations,
-                 arena(share<std::byte>(memory, whole, has_blocks ? 8 : 1)));
+                 arena(share<std::byte>(memory, whole, has_labels ? 8 : 1)));
         out.events.items = events;
         out.marks.items = marks;
         out.node_marks = node_marks_;
@@ -43823,7 +45558,11 @@ private:
         if (lists) out.listing = &result_.instructions;
         if (is_blaming || !node_marks_.empty()) out.start_tracing();
 
-        if (!allocate_into(out, memory)) return false;
+        if constexpr (may_finalize) {
+            if (!allocate_and_finalize(out, memory)) return false;
+        } else if (!allocate_into(out, memory)) {
+            return false;
+        }
         const encoded done = out.encoder.finish();
         if (!done || out.events.overflowed || out.marks.overflowed) {
             blamed_ = done.instruction;
@@ -43851,12 +45590,38 @@ private:
         return needs_memory || is_cut_off || error == code_too_large;
     }
 
+    bool needs_finalizing() const {
+        if constexpr (Parts::has_peepholes)
+            if (post_ra::has_peepholes_for<Target>(options_.goal)) return true;
+        return post_ra::may_use_pool<Target>(selected_);
+    }
+
+    /// Most functions of most targets go straight from the allocator to the encoder.
+    bool allocate_and_finalize(sink& out, arena memory) {
+        allocated_list allocated;
+        if (needs_finalizing()) {
+            const std::size_t whole = memory.bytes_left();
+            allocated = {
+                arena_list(arena(share<std::byte>(memory, whole, 12)), true),
+                list_in(share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0))};
+            out.diverted = &allocated;
+        }
+        const bool is_allocated = allocate_into(out, memory);
+        if (std::exchange(out.diverted, nullptr) == nullptr || !is_allocated) return is_allocated;
+        return (!allocated.overflowed() && !allocated.events.overflowed &&
+                post_ra::run<Target, Parts::has_peepholes>(
+                    allocated, out, memory,
+                    {options_.goal, options_.reserved, options_.callees})) ||
+               fail(compile_stage::allocation, true, no_node);
+    }
+
     bool allocate_into(sink& out, arena memory) {
         using enum allocation_error;
         function_info function{register_count_, parameters_, options_.slots, options_.reserved,
                                options_.callees};
         function.results = results_;
         function.keeps_frame_pointer = options_.keeps_frame_pointer;
+        function.favours_size = options_.goal == objective::size;
         if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
@@ -51328,9 +53093,19 @@ constexpr auto first_compile_verdict() {
 template <class Target, class Ir>
 using compile_verdict = decltype(first_compile_verdict<Target, Ir>());
 
+/// No plan is made for a program that leaves the pass out.
+template <class Target, class Parts>
+constexpr bool is_legalized_first() {
+    if constexpr (Parts::may_legalize) {
+        return legalizing::has_pass<Target>();
+    } else {
+        return false;
+    }
+}
+
 template <class Target, class Ir, class... Parts>
 inline constexpr compile_function<Ir> driver_for =
-    &std::conditional_t<legalizing::has_pass<Target>(),
+    &std::conditional_t<is_legalized_first<Target, compile_parts<Parts...>>(),
                         legalizing_driver<Target, compile_parts<Parts...>, Ir>,
                         driver<Target, compile_parts<Parts...>, Ir>>::run;
 
@@ -52805,6 +54580,14 @@ struct fle_by_either     : standard<fle<x, y>, bit_or<flt<x, y>, feq<x, y>>> {};
 struct fne_by_opposite   : standard<fne<x, y>, bit_not<feq<x, y>>> {};
 struct funordered_by_feq : standard<funordered<x, y>, bit_not<bit_and<feq<x, x>, feq<y, y>>>> {};
 
+/// Equal operands may be zeros of either sign, and a sum passes on a NaN.
+template <template <class...> class Extreme, class IsFirst, template <class...> class Signs>
+using by_order = standard<Extreme<x, y>, select<funordered<x, y>, fadd<x, y>,
+    select<feq<x, y>, as_float<Signs<bits_of<x>, bits_of<y>>>, select<IsFirst, x, y>>>>;
+
+struct fmin_by_order : by_order<fmin, flt<x, y>, bit_or> {};
+struct fmax_by_order : by_order<fmax, flt<y, x>, bit_and> {};
+
 /// From here on every float is whole. Adding it to a smaller one rounds the fraction away.
 using whole_from   = as_float<if_wider<32, lit<(1023LL + 52) << 52, bits_type>, lit<(127 + 23) << 23, bits_type>>>;
 /// A NaN takes the first arm, which makes it quiet.
@@ -52848,7 +54631,7 @@ using roundings = group<fnearest_by_adding, ftrunc_by_adding, ffloor_by_adding, 
 using float_arithmetic = group<
     fneg_by_bits, fabs_by_bits, fcopysign_by_bits, select_by_bits, load_by_bits, store_by_bits,
     fsub_by_fneg, fgt_by_mirror, flt_by_mirror, fge_by_mirror, fle_by_mirror, fle_by_either,
-    fne_by_opposite, funordered_by_feq, roundings,
+    fne_by_opposite, funordered_by_feq, fmin_by_order, fmax_by_order, roundings,
     fadd_by_call, fsub_by_call, fmul_by_call, fdiv_by_call, fpromote_by_call, fdemote_by_call,
     fsqrt_by_call, ffloor_by_call, fceil_by_call, ftrunc_by_call, fnearest_by_call, fmin_by_call, fmax_by_call,
     feq_by_call, fne_by_call, flt_by_call, fle_by_call, funordered_by_call>;
@@ -52904,6 +54687,120 @@ using every_integer_operation = group<
 
 // ---- ctisel/expansions.hpp
 // Expansions and their library, for a target that adopts some as rules. It has no pass.
+
+// ---- ctisel/dsl/post_ra.hpp
+// What happens to code after register allocation: short forms, peepholes and constant pools.
+
+namespace ctisel::inline v1::detail {
+
+template <post_ra_word Which, std::int64_t Value, class... Children>
+using post_ra_part = family_word<word::post_ra, Which, Value, Children...>;
+
+} // namespace ctisel::inline v1::detail
+
+namespace ctisel::inline v1::dsl::post_ra {
+
+/// A member of a target: `Narrow` does what `Wide` does with the operands of the same names, but
+/// takes fewer registers or immediates, or changes flags. `finalize` uses it where those allow.
+template <class Wide, class Narrow>
+using short_form = detail::post_ra_part<detail::post_ra_word::short_form, 0, Wide, Narrow>;
+
+/// A member of a target: the instruction has these shorter encodings too, which an assembler
+/// chooses by itself. The encoder takes the first whose values fit.
+template <class Instruction, class... Alternatives>
+using short_encodings =
+    detail::post_ra_part<detail::post_ra_word::short_encoding, 0, Instruction, Alternatives...>;
+
+/// A member of a target. It has a `replaces`, and then the `emit`s that take the place of those
+/// instructions. It may also have a `where`, `for_size`, and in `clobbers` the flags that it leaves
+/// with other values.
+///
+/// As in a recipe, an `emit` gives every declared operand, outputs first. An operand is a `reg`, a
+/// nested `emit` of a form, an expression over immediates, or a named operand, which is a variable.
+template <class... Attributes>
+using peephole =
+    detail::declaration<detail::post_ra_part<detail::post_ra_word::peephole, 0, Attributes...>>;
+
+/// The `emit`s of instructions that follow each other. If the first is a branch over the others,
+/// its label ends the list.
+template <class... Steps>
+using replaces = detail::post_ra_part<detail::post_ra_word::replaces, 0, Steps...>;
+
+/// The peephole is used only under the size objective.
+using for_size = detail::post_ra_part<detail::post_ra_word::for_size, 0>;
+
+/// A member of a target, made of the three words below. `compile` turns on the features in a
+/// `needs` among them, so that only code which will be finalized has pooled constants.
+template <class... Attributes>
+using constant_pool = detail::declaration<
+    detail::post_ra_part<detail::post_ra_word::constant_pool, 0, Attributes...>>;
+
+/// `Wanted` has an immediate or a symbol, which goes in the pool as the data `Entry`. It becomes
+/// `Load`, which has its other operands and the entry's label. The entry starts at most `Reach`
+/// bytes after the start of the load.
+template <class Wanted, class Load, class Entry, unsigned Reach>
+using pooled = detail::post_ra_part<detail::post_ra_word::pooled, Reach, Wanted, Load, Entry>;
+
+/// Optional: an instruction without operands that pads to the alignment of an island.
+template <class Padding>
+using aligned_by = detail::post_ra_part<detail::post_ra_word::aligned_by, 0, Padding>;
+
+/// The jump that takes control over an island in the middle of the code.
+template <class Jump>
+using skipped_by = detail::post_ra_part<detail::post_ra_word::skipped_by, 0, Jump>;
+
+} // namespace ctisel::inline v1::dsl::post_ra
+
+// ---- ctisel/model/short_encodings.hpp
+// Lowers a row of `short_encodings` to a copy of its instruction, whose encoding tries those first.
+// The copy then takes the instruction's place among the target's members.
+
+namespace ctisel::inline v1::detail {
+
+template <class Instruction, class... Alternatives>
+struct shortened {
+    static constexpr const instruction_model& original = instruction_model_of<Instruction>;
+    static constexpr term longest =
+        make_term(word_traits_of<word::group>, {}, original.encoding->children.items,
+                  original.encoding->children.size);
+    static constexpr const term* alternatives[] = {&term_of<Alternatives>..., &longest};
+    static constexpr term choice =
+        make_term(word_traits_of<word::encoding_part>,
+                  {{}, static_cast<std::int64_t>(encoding_word::first_fit), 0}, alternatives,
+                  sizeof...(Alternatives) + 1);
+    static constexpr const term* parts[] = {&choice};
+    static constexpr term encoding = make_term(word_traits_of<word::encoding>, {}, parts, 1);
+
+    static constexpr instruction_model model = [] {
+        instruction_model copy = original;
+        if (original.encoding->kind == word::encoding) copy.encoding = &encoding;
+        return copy;
+    }();
+};
+
+using short_encoding_payload = numbers<static_cast<std::int64_t>(post_ra_word::short_encoding), 0>;
+
+template <class Instruction, class... Alternatives>
+inline constexpr term
+    term_of<syntax<word::post_ra, short_encoding_payload, Instruction, Alternatives...>> = [] {
+        term row = make_term(word_traits_of<word::post_ra>, payload_of<short_encoding_payload>,
+                             children_of<Instruction>, 1);
+        if constexpr (term_of<Instruction>.kind == word::instruction) {
+            row.instruction = &shortened<Instruction, Alternatives...>::model;
+        } else {
+            row.instruction = &no_instruction;
+        }
+        return row;
+    }();
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/post_ra.hpp
+// Short forms, peepholes and constant pools: the words that declare them. `finalize`, which applies
+// them, comes with <ctisel/compile.hpp> and <ctisel/finalize.hpp>.
+
+// ---- ctisel/finalize.hpp
+// `finalize`, for a program that calls the passes itself.
 
 // ---- ctisel/linking.hpp
 // A target's facts for linking: the words that declare them, and `object_format_of`.
@@ -53061,6 +54958,463 @@ constexpr double_word compute_wide(operation_id operation, unsigned bits, unsign
     default: operation_has_no_meaning();
     }
 }
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/target_facts.hpp
+// What reading meanings needs to know of a target, gathered once.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::semantics {
+
+inline constexpr rule_model no_pattern{};
+
+/// What the value of a nonterminal may depend on, besides the registers that it is given.
+enum dependence : std::uint8_t {
+    on_memory_when_used = 1, ///< A form loads.
+    on_memory_when_made = 2, ///< An instruction that produces it loads.
+    on_named_registers = 4,
+};
+
+struct target_facts {
+    const target_model& target;
+    /// The position of an instruction's or a form's first pattern among the declared rules, plus
+    /// one.
+    std::uint16_t instruction_patterns[max_instructions]{};
+    std::uint16_t form_patterns[max_forms]{};
+    std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
+    bool may_write_flags[max_classes]{};    ///< Producing the nonterminal may write flags.
+    std::uint8_t dependences[max_classes]{};
+    register_set preserved{}; ///< The reserved registers, except for the convention's scratch ones.
+    bool waives_check = false;
+    bool refuses_untested = false; ///< Edition 2 does, unless the target waives that.
+
+    /// `no_pattern` if it has none.
+    constexpr const rule_model& pattern_of(const instruction_model& instruction) const {
+        const std::size_t number = target.number_of(instruction);
+        if (number == not_found) return no_pattern;
+        const unsigned place = (instruction.is_form ? form_patterns : instruction_patterns)[number];
+        return place == 0 ? no_pattern : *target.declared.rules.items[place - 1];
+    }
+
+    /// The width of the first class that has a register of this name.
+    constexpr unsigned bits_of_register(const text& name) const {
+        const std::size_t id = target.catalog.class_with(name);
+        return id == not_found ? 0 : target.registers.classes[id].bits;
+    }
+
+    /// The width of a whole register, as far as formulas can follow it.
+    constexpr unsigned bits_of_unit(register_unit unit) const {
+        const register_class_traits* classes = target.registers.classes;
+        for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
+            if (classes[id].span == 1 && classes[id].units.contains(unit)) return whole_bits[id];
+        return max_bits;
+    }
+
+    /// Whole registers are numbered before their parts.
+    constexpr const text& name_of_unit(register_unit unit) const {
+        for (const register_model& each : target.registers.registers)
+            if (each.unit == unit) return each.name;
+        return no_term.name;
+    }
+
+    /// The `hardwired` attribute for a register's unit, or `no_term`.
+    constexpr const term& hardwiring(register_unit unit) const {
+        for (const term* attribute : target.members.attributes) {
+            if (attribute->kind != word::hardwired) continue;
+            const text& name = attribute->children[0]->name;
+            if (target.registers.has(name) && target.registers.named(name).unit == unit)
+                return *attribute;
+        }
+        return no_term;
+    }
+};
+
+constexpr void measure_registers(target_facts& facts) {
+    const register_class_traits* classes = facts.target.registers.classes;
+    const std::size_t count = facts.target.catalog.classes.size;
+    for (std::size_t id = 0; id < count; ++id) {
+        unsigned bits = classes[id].bits;
+        for (std::size_t other = 0; other < count; ++other)
+            if (classes[other].bits > bits && classes[other].span == classes[id].span &&
+                !(classes[other].units & classes[id].units).empty())
+                bits = classes[other].bits;
+        facts.whole_bits[id] =
+            static_cast<std::uint8_t>(bits < max_formula_bits ? bits : max_formula_bits);
+    }
+}
+
+/// Adds the registers that recipes name as outputs.
+constexpr void collect_recipe_outputs(const register_file& file, const term& at,
+                                      register_set& outputs) {
+    if (at.kind != word::emit) {
+        if (at.kind == word::convention || at.kind == word::group)
+            for (const term* child : at.children) collect_recipe_outputs(file, *child, outputs);
+    } else if (at.children.size != 0 && at.children[0]->kind == word::instruction) {
+        for (std::size_t i = 1;
+             i <= at.children[0]->instruction->output_count && i < at.children.size; ++i)
+            if (at.children[i]->kind == word::reg && file.has(at.children[i]->name))
+                outputs |= file.units_of(at.children[i]->name);
+    }
+}
+
+/// A reserved register that recipes overwrite holds nothing of value, unless it is the stack
+/// pointer or the frame pointer.
+constexpr register_set find_preserved(const target_model& target) {
+    const register_file& file = target.registers;
+    register_set scratch;
+    register_set stack;
+    for (const term* attribute : target.members.attributes) {
+        if (!is_convention_word(*attribute, convention_word::whole)) continue;
+        collect_recipe_outputs(file, *attribute, scratch);
+        for_each_attribute(*attribute, [&](const term& part) {
+            if (!is_convention_word(part, convention_word::stack_pointer) &&
+                !is_convention_word(part, convention_word::frame_pointer))
+                return;
+            const text& name = part.children[part.children.size - 1]->name;
+            if (file.has(name)) stack |= file.units_of(name);
+        });
+    }
+    return file.reserved - (scratch - stack);
+}
+
+/// For a rule that produces a nonterminal, not counting the nonterminals among its operands.
+constexpr unsigned own_dependences(const target_model& target, const rule_model& rule) {
+    unsigned found =
+        ((rule.source_effects | rule.hook_effects) & loads) != 0 ? on_memory_when_made : 0;
+    if ((rule.results[0].value_class->effects & loads) != 0 || (found != 0 && rule.emits_with_hook))
+        found |= on_memory_when_used;
+    for (const step& each : rule.steps) {
+        const instruction_model& form = *each.instruction;
+        if (!form.is_form) continue;
+        if (((form.pattern->summary | form.meaning_effects | form.declared.values) & loads) != 0)
+            found |= on_memory_when_used;
+        if (const state_set read = state_use_of(target, form).reads; (read.low | read.high) != 0)
+            found |= on_named_registers;
+    }
+    for (const argument& given : rule.arguments)
+        if (given.kind == argument_kind::reg) found |= on_named_registers;
+    for (const capture& bound : rule.captures)
+        if (bound.operand->kind == word::slot) found |= on_named_registers;
+    return found;
+}
+
+/// Gives each nonterminal the dependences of those inside it. `contains` holds sets of class
+/// numbers.
+constexpr void inherit_dependences(target_facts& facts, const register_set* contains) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (std::size_t outer = 0; outer < facts.target.catalog.classes.size; ++outer) {
+            for (const std::size_t inner : contains[outer]) {
+                changed |= (facts.dependences[inner] & ~facts.dependences[outer]) != 0;
+                facts.dependences[outer] |= facts.dependences[inner];
+            }
+        }
+    }
+}
+
+constexpr target_facts gather_facts(const target_model& target) {
+    target_facts facts{target};
+    measure_registers(facts);
+    facts.preserved = find_preserved(target);
+    register_set contains[max_classes]{};
+    facts.waives_check = waives_throughout(target.members, tag::wrong_value);
+    facts.refuses_untested =
+        target.members.edition >= 2 && !waives_throughout(target.members, tag::untested_rule);
+    for (std::size_t i = 0; i < target.declared.rules.size; ++i) {
+        const rule_model& rule = *target.declared.rules.items[i];
+        if (rule.is_own_pattern && rule.alternative == 0) {
+            const instruction_model& own = *rule.steps.items[0].instruction;
+            if (const std::size_t number = target.number_of(own); number != not_found)
+                (own.is_form ? facts.form_patterns : facts.instruction_patterns)[number] =
+                    static_cast<std::uint16_t>(i + 1);
+        }
+        if (!produces_form(rule)) continue;
+        const std::size_t produced = target.catalog.number_of(*rule.results[0].value_class);
+        facts.dependences[produced] |= static_cast<std::uint8_t>(own_dependences(target, rule));
+        for (const capture& bound : rule.captures)
+            if (bound.operand->is_nonterminal())
+                contains[produced] |= register_set::of(static_cast<register_unit>(
+                    target.catalog.number_of(*bound.operand->value_class)));
+        for (const step& each : rule.steps)
+            if (!each.instruction->is_form &&
+                (each.instruction->syntax->summary & has_machine_state) != 0)
+                facts.may_write_flags[produced] = true;
+    }
+    inherit_dependences(facts, contains);
+    return facts;
+}
+
+template <class Target>
+inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/convention/claims.hpp
+// Splits what a convention says into claims, each of which becomes one verification condition, as a
+// rule does. A recipe gives a claim for each run of offsets or sizes that it serves, for each
+// promise about upper bits that it must keep, and for each register that it both names and can be
+// given as an argument. A pair of opposites gives a claim for each direction.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail::semantics {
+
+enum class claim_kind : std::uint8_t {
+    unreadable,      ///< The convention has a mistake of form, so nothing in it can be checked.
+    recipe_effect,   ///< A recipe does what its word says, and nothing else.
+    recipe_operands, ///< What can be known without meanings is right in a recipe that lacks them.
+    opposites,       ///< `other` can replace `one`, and then decides the other way.
+    inverted_branch, ///< The branch `one` decides the other way if its condition does.
+};
+
+/// A narrow value, and what its class promises above it.
+struct promise {
+    unsigned bits = 0;
+    upper_bits upper = upper_bits::unspecified;
+};
+
+struct convention_claim {
+    claim_kind kind = claim_kind::unreadable;
+    const convention_model* convention = nullptr;
+    const term* syntax = &no_term; ///< The recipe, or else the convention.
+    text name{};
+    location where{};
+    unsigned alternative = 0; ///< It counts the claims of one name.
+
+    std::size_t recipe = 0; ///< Its position in the convention.
+    guard_set amounts = accepting(0, 0);
+    promise moved{};
+    register_unit arguments[2]{absent, absent}; ///< `absent` is a register that it does not name.
+
+    const instruction_model* one = &no_instruction;   ///< For a recipe, the one that it replaces.
+    const instruction_model* other = &no_instruction; ///< For a recipe, the form that has the slot.
+    std::size_t operand = not_found;                  ///< Of `one`: the condition, or that form.
+
+    constexpr finding blame(tag mistake, text a = {}, text b = {}) const {
+        return {mistake, name, where, {a, b}};
+    }
+};
+
+constexpr bool has_operand(const instruction_model& instruction, word kind) {
+    for (std::size_t i = 0; i < instruction.operands.size; ++i)
+        if (instruction.operands.items[i]->kind == kind) return true;
+    return false;
+}
+
+/// Calls `visit(claim)` for each claim, which has no name yet.
+template <class Visit>
+class claim_finder {
+public:
+    constexpr claim_finder(const target_facts& facts, const convention_model& model, Visit visit)
+        : facts_(facts), target_(facts.target), model_(model), demands_{facts.target, model},
+          visit_(visit) {}
+
+    constexpr void run() {
+        const convention_claim whole{
+            claim_kind::unreadable, &model_, model_.syntax, {}, model_.where};
+        if (model_.problem) return visit_(whole);
+        for (std::size_t i = 0; i < model_.recipes.size; ++i) {
+            convention_claim claim = whole;
+            claim.recipe = i;
+            claim.syntax = model_.recipe_terms[i];
+            split_by_amount(claim);
+        }
+        for (const opposite_branches& pair : model_.opposites) add_opposites(whole, pair);
+        add_inverted_branches(whole);
+    }
+
+private:
+    constexpr void split_by_amount(convention_claim claim) {
+        const recipe& used = model_.recipes[claim.recipe];
+        if (takes_list(used.kind)) claim.amounts = demands_.amounts_for(used);
+        if (!takes_size(used.kind) && !takes_offset(used.kind)) return split_by_meaning(claim);
+        demands_.for_each_run(
+            used, demands_.amounts_for(used),
+            [&](const guard_set& run, std::size_t taken) {
+                claim.amounts = run;
+                if (taken == claim.recipe) split_by_meaning(claim);
+            },
+            claim.recipe);
+    }
+
+    constexpr void split_by_meaning(convention_claim claim) {
+        // No meaning can say what happens to each register of a list.
+        bool lacks_meaning = takes_list(model_.recipes[claim.recipe].kind);
+        register_set named;
+        for_each_emit_of(
+            target_, *claim.syntax, [&](const instruction_model& emitted, const term& emit) {
+                lacks_meaning |= !emitted.has_meaning && emitted.pattern->kind != word::pattern;
+                const state_use use = state_use_of(target_, emitted);
+                const state_set touched = use.reads | use.writes();
+                named |= register_set{touched.low, touched.high};
+                for (const term* given : emit.children)
+                    if (given->kind == word::reg) named |= target_.registers.units_of(given->name);
+            });
+        claim.kind = claim_kind::recipe_operands;
+        if (lacks_meaning) visit_(claim);
+        claim.kind = claim_kind::recipe_effect;
+        if (lacks_meaning) return visit_(claim);
+
+        const recipe& used = model_.recipes[claim.recipe];
+        const register_set shared = named & demands_.arguments_of(used);
+        split_by_value(claim);
+        for (std::size_t which = 0; which < (used.kind == recipe_kind::copy ? 2 : 1); ++which) {
+            for (const register_unit unit : shared) {
+                convention_claim aliased = claim;
+                aliased.arguments[which] = unit;
+                split_by_value(aliased);
+            }
+        }
+    }
+
+    constexpr void split_by_value(convention_claim claim) {
+        const recipe& used = model_.recipes[claim.recipe];
+        if (used.kind == recipe_kind::reach_slot) return split_by_form(claim);
+        visit_(claim);
+        const std::uint8_t own = used.register_class;
+        if (own == absent || demands_.traits(own).bits >= facts_.whole_bits[own]) return;
+        // The bits above the class are not moved, so the recipe has to make them again.
+        keyed_list<bool, 2 * max_types> seen{};
+        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id) {
+            for (const held_type& held : target_.catalog.classes[id]->holds) {
+                if (held.upper == upper_bits::unspecified || demands_.traits(id).units.empty() ||
+                    (id != own && demands_.move_class(id) != own))
+                    continue;
+                claim.moved = {held.type->bits, held.upper};
+                const std::size_t count = seen.size;
+                if (seen.add(mix(held.type->bits, static_cast<unsigned>(held.upper)), true) ==
+                    count)
+                    visit_(claim);
+            }
+        }
+    }
+
+    /// The replaced instruction has its slot as an operand, or in any form that has one.
+    constexpr void split_by_form(convention_claim claim) {
+        claim.one = &demands_.instruction_of(model_.recipes[claim.recipe].replaced);
+        if (has_operand(*claim.one, word::slot)) return visit_(claim);
+        for (claim.operand = 0; claim.operand < claim.one->operands.size; ++claim.operand) {
+            for (const instruction_model* form : target_.members.forms) {
+                claim.other = form;
+                if (form->produces->name == claim.one->operands[claim.operand]->value_class->name &&
+                    has_operand(*form, word::slot))
+                    visit_(claim);
+            }
+        }
+    }
+
+    constexpr const instruction_model* side_of(const opposite_branches& pair,
+                                               std::uint16_t number) const {
+        return pair.are_forms ? target_.members.forms[number]
+                              : &demands_.instruction_of(opcode{number});
+    }
+
+    constexpr void add_opposites(convention_claim claim, const opposite_branches& pair) {
+        claim.kind = claim_kind::opposites;
+        for (const bool turned : {false, true}) {
+            claim.one = side_of(pair, turned ? pair.other : pair.one);
+            claim.other = side_of(pair, turned ? pair.one : pair.other);
+            visit_(claim);
+        }
+    }
+
+    constexpr bool has_opposite_forms(const operand_model& operand) const {
+        for (const opposite_branches& pair : model_.opposites)
+            if (pair.are_forms &&
+                side_of(pair, pair.one)->produces->name == operand.value_class->name)
+                return true;
+        return false;
+    }
+
+    /// The allocator exchanges opposite forms in any branch that has no opposite of its own.
+    constexpr void add_inverted_branches(convention_claim claim) {
+        if (model_.opposites.size == 0) return;
+        claim.kind = claim_kind::inverted_branch;
+        for (const instruction_model* branch : target_.members.instructions) {
+            if (!has_operand(*branch, word::label)) continue;
+            bool has_own = false;
+            for (const opposite_branches& pair : model_.opposites)
+                has_own |= side_of(pair, pair.one)->name == branch->name ||
+                           side_of(pair, pair.other)->name == branch->name;
+            claim.one = claim.other = branch;
+            for (claim.operand = 0; !has_own && claim.operand < branch->operands.size;
+                 ++claim.operand)
+                if (has_opposite_forms(*branch->operands[claim.operand])) visit_(claim);
+        }
+    }
+
+    const target_facts& facts_;
+    const target_model& target_;
+    const convention_model& model_;
+    convention_demands demands_;
+    Visit visit_;
+};
+
+using claim_name = text_buffer<96>;
+
+/// Such as "to_spill<GPR>" or "opposites<BEQ, BNE>".
+constexpr claim_name name_of(const convention_claim& claim) {
+    claim_name name;
+    if (claim.kind == claim_kind::unreadable) {
+        name << claim.convention->name;
+    } else if (claim.kind == claim_kind::opposites) {
+        name << "opposites<" << claim.one->name << ", " << claim.other->name << ">";
+    } else if (claim.kind == claim_kind::inverted_branch) {
+        name << "opposites in " << claim.one->name;
+    } else {
+        name << describe(claim.convention->recipes[claim.recipe].kind);
+        const text subject = conventions::subject_of(*claim.convention, claim.recipe);
+        if (!subject.empty()) name << "<" << subject << ">";
+    }
+    return name;
+}
+
+template <class Target, class Visit>
+constexpr std::size_t find_claims(Visit visit) {
+    std::size_t count = 0;
+    if constexpr (has_convention<Target>) {
+        const auto counting = [&](const convention_claim& claim) { visit(count++, claim); };
+        claim_finder(facts_of<Target>, convention_model_of<Target>, counting).run();
+    }
+    return count;
+}
+
+template <class Target>
+inline constexpr std::size_t claim_count =
+    find_claims<Target>([](std::size_t, const convention_claim&) {});
+
+template <class Target>
+inline constexpr auto unnamed_claims_of = [] {
+    std::array<convention_claim, claim_count<Target>> claims{};
+    find_claims<Target>(
+        [&](std::size_t position, const convention_claim& claim) { claims[position] = claim; });
+    return claims;
+}();
+
+template <class Target>
+inline constexpr auto claim_names_of = [] {
+    std::array<claim_name, claim_count<Target>> names{};
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = name_of(unnamed_claims_of<Target>[i]);
+    return names;
+}();
+
+/// The claims of the target's own convention. There are none if it has no convention.
+template <class Target>
+inline constexpr auto claims_of = [] {
+    auto claims = unnamed_claims_of<Target>;
+    keyed_list<unsigned, claim_count<Target> + 1> counts{};
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+        claims[i].name = make_text(claim_names_of<Target>[i].view());
+        claims[i].alternative = counts[counts.add(claims[i].name.hash, 0)]++;
+    }
+    return claims;
+}();
 
 } // namespace ctisel::inline v1::detail::semantics
 
@@ -54098,463 +56452,6 @@ private:
 
 } // namespace ctisel::inline v1::detail::semantics
 
-// ---- ctisel/semantics/target_facts.hpp
-// What reading meanings needs to know of a target, gathered once.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::semantics {
-
-inline constexpr rule_model no_pattern{};
-
-/// What the value of a nonterminal may depend on, besides the registers that it is given.
-enum dependence : std::uint8_t {
-    on_memory_when_used = 1, ///< A form loads.
-    on_memory_when_made = 2, ///< An instruction that produces it loads.
-    on_named_registers = 4,
-};
-
-struct target_facts {
-    const target_model& target;
-    /// The position of an instruction's or a form's first pattern among the declared rules, plus
-    /// one.
-    std::uint16_t instruction_patterns[max_instructions]{};
-    std::uint16_t form_patterns[max_forms]{};
-    std::uint8_t whole_bits[max_classes]{}; ///< This is the width of each class's whole registers.
-    bool may_write_flags[max_classes]{};    ///< Producing the nonterminal may write flags.
-    std::uint8_t dependences[max_classes]{};
-    register_set preserved{}; ///< The reserved registers, except for the convention's scratch ones.
-    bool waives_check = false;
-    bool refuses_untested = false; ///< Edition 2 does, unless the target waives that.
-
-    /// `no_pattern` if it has none.
-    constexpr const rule_model& pattern_of(const instruction_model& instruction) const {
-        const std::size_t number = target.number_of(instruction);
-        if (number == not_found) return no_pattern;
-        const unsigned place = (instruction.is_form ? form_patterns : instruction_patterns)[number];
-        return place == 0 ? no_pattern : *target.declared.rules.items[place - 1];
-    }
-
-    /// The width of the first class that has a register of this name.
-    constexpr unsigned bits_of_register(const text& name) const {
-        const std::size_t id = target.catalog.class_with(name);
-        return id == not_found ? 0 : target.registers.classes[id].bits;
-    }
-
-    /// The width of a whole register, as far as formulas can follow it.
-    constexpr unsigned bits_of_unit(register_unit unit) const {
-        const register_class_traits* classes = target.registers.classes;
-        for (std::size_t id = 0; id < target.catalog.classes.size; ++id)
-            if (classes[id].span == 1 && classes[id].units.contains(unit)) return whole_bits[id];
-        return max_bits;
-    }
-
-    /// Whole registers are numbered before their parts.
-    constexpr const text& name_of_unit(register_unit unit) const {
-        for (const register_model& each : target.registers.registers)
-            if (each.unit == unit) return each.name;
-        return no_term.name;
-    }
-
-    /// The `hardwired` attribute for a register's unit, or `no_term`.
-    constexpr const term& hardwiring(register_unit unit) const {
-        for (const term* attribute : target.members.attributes) {
-            if (attribute->kind != word::hardwired) continue;
-            const text& name = attribute->children[0]->name;
-            if (target.registers.has(name) && target.registers.named(name).unit == unit)
-                return *attribute;
-        }
-        return no_term;
-    }
-};
-
-constexpr void measure_registers(target_facts& facts) {
-    const register_class_traits* classes = facts.target.registers.classes;
-    const std::size_t count = facts.target.catalog.classes.size;
-    for (std::size_t id = 0; id < count; ++id) {
-        unsigned bits = classes[id].bits;
-        for (std::size_t other = 0; other < count; ++other)
-            if (classes[other].bits > bits && classes[other].span == classes[id].span &&
-                !(classes[other].units & classes[id].units).empty())
-                bits = classes[other].bits;
-        facts.whole_bits[id] =
-            static_cast<std::uint8_t>(bits < max_formula_bits ? bits : max_formula_bits);
-    }
-}
-
-/// Adds the registers that recipes name as outputs.
-constexpr void collect_recipe_outputs(const register_file& file, const term& at,
-                                      register_set& outputs) {
-    if (at.kind != word::emit) {
-        if (at.kind == word::convention || at.kind == word::group)
-            for (const term* child : at.children) collect_recipe_outputs(file, *child, outputs);
-    } else if (at.children.size != 0 && at.children[0]->kind == word::instruction) {
-        for (std::size_t i = 1;
-             i <= at.children[0]->instruction->output_count && i < at.children.size; ++i)
-            if (at.children[i]->kind == word::reg && file.has(at.children[i]->name))
-                outputs |= file.units_of(at.children[i]->name);
-    }
-}
-
-/// A reserved register that recipes overwrite holds nothing of value, unless it is the stack
-/// pointer or the frame pointer.
-constexpr register_set find_preserved(const target_model& target) {
-    const register_file& file = target.registers;
-    register_set scratch;
-    register_set stack;
-    for (const term* attribute : target.members.attributes) {
-        if (!is_convention_word(*attribute, convention_word::whole)) continue;
-        collect_recipe_outputs(file, *attribute, scratch);
-        for_each_attribute(*attribute, [&](const term& part) {
-            if (!is_convention_word(part, convention_word::stack_pointer) &&
-                !is_convention_word(part, convention_word::frame_pointer))
-                return;
-            const text& name = part.children[part.children.size - 1]->name;
-            if (file.has(name)) stack |= file.units_of(name);
-        });
-    }
-    return file.reserved - (scratch - stack);
-}
-
-/// For a rule that produces a nonterminal, not counting the nonterminals among its operands.
-constexpr unsigned own_dependences(const target_model& target, const rule_model& rule) {
-    unsigned found =
-        ((rule.source_effects | rule.hook_effects) & loads) != 0 ? on_memory_when_made : 0;
-    if ((rule.results[0].value_class->effects & loads) != 0 || (found != 0 && rule.emits_with_hook))
-        found |= on_memory_when_used;
-    for (const step& each : rule.steps) {
-        const instruction_model& form = *each.instruction;
-        if (!form.is_form) continue;
-        if (((form.pattern->summary | form.meaning_effects | form.declared.values) & loads) != 0)
-            found |= on_memory_when_used;
-        if (const state_set read = state_use_of(target, form).reads; (read.low | read.high) != 0)
-            found |= on_named_registers;
-    }
-    for (const argument& given : rule.arguments)
-        if (given.kind == argument_kind::reg) found |= on_named_registers;
-    for (const capture& bound : rule.captures)
-        if (bound.operand->kind == word::slot) found |= on_named_registers;
-    return found;
-}
-
-/// Gives each nonterminal the dependences of those inside it. `contains` holds sets of class
-/// numbers.
-constexpr void inherit_dependences(target_facts& facts, const register_set* contains) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (std::size_t outer = 0; outer < facts.target.catalog.classes.size; ++outer) {
-            for (const std::size_t inner : contains[outer]) {
-                changed |= (facts.dependences[inner] & ~facts.dependences[outer]) != 0;
-                facts.dependences[outer] |= facts.dependences[inner];
-            }
-        }
-    }
-}
-
-constexpr target_facts gather_facts(const target_model& target) {
-    target_facts facts{target};
-    measure_registers(facts);
-    facts.preserved = find_preserved(target);
-    register_set contains[max_classes]{};
-    facts.waives_check = waives_throughout(target.members, tag::wrong_value);
-    facts.refuses_untested =
-        target.members.edition >= 2 && !waives_throughout(target.members, tag::untested_rule);
-    for (std::size_t i = 0; i < target.declared.rules.size; ++i) {
-        const rule_model& rule = *target.declared.rules.items[i];
-        if (rule.is_own_pattern && rule.alternative == 0) {
-            const instruction_model& own = *rule.steps.items[0].instruction;
-            if (const std::size_t number = target.number_of(own); number != not_found)
-                (own.is_form ? facts.form_patterns : facts.instruction_patterns)[number] =
-                    static_cast<std::uint16_t>(i + 1);
-        }
-        if (!produces_form(rule)) continue;
-        const std::size_t produced = target.catalog.number_of(*rule.results[0].value_class);
-        facts.dependences[produced] |= static_cast<std::uint8_t>(own_dependences(target, rule));
-        for (const capture& bound : rule.captures)
-            if (bound.operand->is_nonterminal())
-                contains[produced] |= register_set::of(static_cast<register_unit>(
-                    target.catalog.number_of(*bound.operand->value_class)));
-        for (const step& each : rule.steps)
-            if (!each.instruction->is_form &&
-                (each.instruction->syntax->summary & has_machine_state) != 0)
-                facts.may_write_flags[produced] = true;
-    }
-    inherit_dependences(facts, contains);
-    return facts;
-}
-
-template <class Target>
-inline constexpr target_facts facts_of = gather_facts(model_of<Target>);
-
-} // namespace ctisel::inline v1::detail::semantics
-
-// ---- ctisel/semantics/convention/claims.hpp
-// Splits what a convention says into claims, each of which becomes one verification condition, as a
-// rule does. A recipe gives a claim for each run of offsets or sizes that it serves, for each
-// promise about upper bits that it must keep, and for each register that it both names and can be
-// given as an argument. A pair of opposites gives a claim for each direction.
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-
-namespace ctisel::inline v1::detail::semantics {
-
-enum class claim_kind : std::uint8_t {
-    unreadable,      ///< The convention has a mistake of form, so nothing in it can be checked.
-    recipe_effect,   ///< A recipe does what its word says, and nothing else.
-    recipe_operands, ///< What can be known without meanings is right in a recipe that lacks them.
-    opposites,       ///< `other` can replace `one`, and then decides the other way.
-    inverted_branch, ///< The branch `one` decides the other way if its condition does.
-};
-
-/// A narrow value, and what its class promises above it.
-struct promise {
-    unsigned bits = 0;
-    upper_bits upper = upper_bits::unspecified;
-};
-
-struct convention_claim {
-    claim_kind kind = claim_kind::unreadable;
-    const convention_model* convention = nullptr;
-    const term* syntax = &no_term; ///< The recipe, or else the convention.
-    text name{};
-    location where{};
-    unsigned alternative = 0; ///< It counts the claims of one name.
-
-    std::size_t recipe = 0; ///< Its position in the convention.
-    guard_set amounts = accepting(0, 0);
-    promise moved{};
-    register_unit arguments[2]{absent, absent}; ///< `absent` is a register that it does not name.
-
-    const instruction_model* one = &no_instruction;   ///< For a recipe, the one that it replaces.
-    const instruction_model* other = &no_instruction; ///< For a recipe, the form that has the slot.
-    std::size_t operand = not_found;                  ///< Of `one`: the condition, or that form.
-
-    constexpr finding blame(tag mistake, text a = {}, text b = {}) const {
-        return {mistake, name, where, {a, b}};
-    }
-};
-
-constexpr bool has_operand(const instruction_model& instruction, word kind) {
-    for (std::size_t i = 0; i < instruction.operands.size; ++i)
-        if (instruction.operands.items[i]->kind == kind) return true;
-    return false;
-}
-
-/// Calls `visit(claim)` for each claim, which has no name yet.
-template <class Visit>
-class claim_finder {
-public:
-    constexpr claim_finder(const target_facts& facts, const convention_model& model, Visit visit)
-        : facts_(facts), target_(facts.target), model_(model), demands_{facts.target, model},
-          visit_(visit) {}
-
-    constexpr void run() {
-        const convention_claim whole{
-            claim_kind::unreadable, &model_, model_.syntax, {}, model_.where};
-        if (model_.problem) return visit_(whole);
-        for (std::size_t i = 0; i < model_.recipes.size; ++i) {
-            convention_claim claim = whole;
-            claim.recipe = i;
-            claim.syntax = model_.recipe_terms[i];
-            split_by_amount(claim);
-        }
-        for (const opposite_branches& pair : model_.opposites) add_opposites(whole, pair);
-        add_inverted_branches(whole);
-    }
-
-private:
-    constexpr void split_by_amount(convention_claim claim) {
-        const recipe& used = model_.recipes[claim.recipe];
-        if (takes_list(used.kind)) claim.amounts = demands_.amounts_for(used);
-        if (!takes_size(used.kind) && !takes_offset(used.kind)) return split_by_meaning(claim);
-        demands_.for_each_run(
-            used, demands_.amounts_for(used),
-            [&](const guard_set& run, std::size_t taken) {
-                claim.amounts = run;
-                if (taken == claim.recipe) split_by_meaning(claim);
-            },
-            claim.recipe);
-    }
-
-    constexpr void split_by_meaning(convention_claim claim) {
-        // No meaning can say what happens to each register of a list.
-        bool lacks_meaning = takes_list(model_.recipes[claim.recipe].kind);
-        register_set named;
-        for_each_emit_of(
-            target_, *claim.syntax, [&](const instruction_model& emitted, const term& emit) {
-                lacks_meaning |= !emitted.has_meaning && emitted.pattern->kind != word::pattern;
-                const state_use use = state_use_of(target_, emitted);
-                const state_set touched = use.reads | use.writes();
-                named |= register_set{touched.low, touched.high};
-                for (const term* given : emit.children)
-                    if (given->kind == word::reg) named |= target_.registers.units_of(given->name);
-            });
-        claim.kind = claim_kind::recipe_operands;
-        if (lacks_meaning) visit_(claim);
-        claim.kind = claim_kind::recipe_effect;
-        if (lacks_meaning) return visit_(claim);
-
-        const recipe& used = model_.recipes[claim.recipe];
-        const register_set shared = named & demands_.arguments_of(used);
-        split_by_value(claim);
-        for (std::size_t which = 0; which < (used.kind == recipe_kind::copy ? 2 : 1); ++which) {
-            for (const register_unit unit : shared) {
-                convention_claim aliased = claim;
-                aliased.arguments[which] = unit;
-                split_by_value(aliased);
-            }
-        }
-    }
-
-    constexpr void split_by_value(convention_claim claim) {
-        const recipe& used = model_.recipes[claim.recipe];
-        if (used.kind == recipe_kind::reach_slot) return split_by_form(claim);
-        visit_(claim);
-        const std::uint8_t own = used.register_class;
-        if (own == absent || demands_.traits(own).bits >= facts_.whole_bits[own]) return;
-        // The bits above the class are not moved, so the recipe has to make them again.
-        keyed_list<bool, 2 * max_types> seen{};
-        for (std::size_t id = 0; id < target_.catalog.classes.size; ++id) {
-            for (const held_type& held : target_.catalog.classes[id]->holds) {
-                if (held.upper == upper_bits::unspecified || demands_.traits(id).units.empty() ||
-                    (id != own && demands_.move_class(id) != own))
-                    continue;
-                claim.moved = {held.type->bits, held.upper};
-                const std::size_t count = seen.size;
-                if (seen.add(mix(held.type->bits, static_cast<unsigned>(held.upper)), true) ==
-                    count)
-                    visit_(claim);
-            }
-        }
-    }
-
-    /// The replaced instruction has its slot as an operand, or in any form that has one.
-    constexpr void split_by_form(convention_claim claim) {
-        claim.one = &demands_.instruction_of(model_.recipes[claim.recipe].replaced);
-        if (has_operand(*claim.one, word::slot)) return visit_(claim);
-        for (claim.operand = 0; claim.operand < claim.one->operands.size; ++claim.operand) {
-            for (const instruction_model* form : target_.members.forms) {
-                claim.other = form;
-                if (form->produces->name == claim.one->operands[claim.operand]->value_class->name &&
-                    has_operand(*form, word::slot))
-                    visit_(claim);
-            }
-        }
-    }
-
-    constexpr const instruction_model* side_of(const opposite_branches& pair,
-                                               std::uint16_t number) const {
-        return pair.are_forms ? target_.members.forms[number]
-                              : &demands_.instruction_of(opcode{number});
-    }
-
-    constexpr void add_opposites(convention_claim claim, const opposite_branches& pair) {
-        claim.kind = claim_kind::opposites;
-        for (const bool turned : {false, true}) {
-            claim.one = side_of(pair, turned ? pair.other : pair.one);
-            claim.other = side_of(pair, turned ? pair.one : pair.other);
-            visit_(claim);
-        }
-    }
-
-    constexpr bool has_opposite_forms(const operand_model& operand) const {
-        for (const opposite_branches& pair : model_.opposites)
-            if (pair.are_forms &&
-                side_of(pair, pair.one)->produces->name == operand.value_class->name)
-                return true;
-        return false;
-    }
-
-    /// The allocator exchanges opposite forms in any branch that has no opposite of its own.
-    constexpr void add_inverted_branches(convention_claim claim) {
-        if (model_.opposites.size == 0) return;
-        claim.kind = claim_kind::inverted_branch;
-        for (const instruction_model* branch : target_.members.instructions) {
-            if (!has_operand(*branch, word::label)) continue;
-            bool has_own = false;
-            for (const opposite_branches& pair : model_.opposites)
-                has_own |= side_of(pair, pair.one)->name == branch->name ||
-                           side_of(pair, pair.other)->name == branch->name;
-            claim.one = claim.other = branch;
-            for (claim.operand = 0; !has_own && claim.operand < branch->operands.size;
-                 ++claim.operand)
-                if (has_opposite_forms(*branch->operands[claim.operand])) visit_(claim);
-        }
-    }
-
-    const target_facts& facts_;
-    const target_model& target_;
-    const convention_model& model_;
-    convention_demands demands_;
-    Visit visit_;
-};
-
-using claim_name = text_buffer<96>;
-
-/// Such as "to_spill<GPR>" or "opposites<BEQ, BNE>".
-constexpr claim_name name_of(const convention_claim& claim) {
-    claim_name name;
-    if (claim.kind == claim_kind::unreadable) {
-        name << claim.convention->name;
-    } else if (claim.kind == claim_kind::opposites) {
-        name << "opposites<" << claim.one->name << ", " << claim.other->name << ">";
-    } else if (claim.kind == claim_kind::inverted_branch) {
-        name << "opposites in " << claim.one->name;
-    } else {
-        name << describe(claim.convention->recipes[claim.recipe].kind);
-        const text subject = conventions::subject_of(*claim.convention, claim.recipe);
-        if (!subject.empty()) name << "<" << subject << ">";
-    }
-    return name;
-}
-
-template <class Target, class Visit>
-constexpr std::size_t find_claims(Visit visit) {
-    std::size_t count = 0;
-    if constexpr (has_convention<Target>) {
-        const auto counting = [&](const convention_claim& claim) { visit(count++, claim); };
-        claim_finder(facts_of<Target>, convention_model_of<Target>, counting).run();
-    }
-    return count;
-}
-
-template <class Target>
-inline constexpr std::size_t claim_count =
-    find_claims<Target>([](std::size_t, const convention_claim&) {});
-
-template <class Target>
-inline constexpr auto unnamed_claims_of = [] {
-    std::array<convention_claim, claim_count<Target>> claims{};
-    find_claims<Target>(
-        [&](std::size_t position, const convention_claim& claim) { claims[position] = claim; });
-    return claims;
-}();
-
-template <class Target>
-inline constexpr auto claim_names_of = [] {
-    std::array<claim_name, claim_count<Target>> names{};
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = name_of(unnamed_claims_of<Target>[i]);
-    return names;
-}();
-
-/// The claims of the target's own convention. There are none if it has no convention.
-template <class Target>
-inline constexpr auto claims_of = [] {
-    auto claims = unnamed_claims_of<Target>;
-    keyed_list<unsigned, claim_count<Target> + 1> counts{};
-    for (std::size_t i = 0; i < claims.size(); ++i) {
-        claims[i].name = make_text(claim_names_of<Target>[i].view());
-        claims[i].alternative = counts[counts.add(claims[i].name.hash, 0)]++;
-    }
-    return claims;
-}();
-
-} // namespace ctisel::inline v1::detail::semantics
-
 // ---- ctisel/semantics/guards.hpp
 // Guards and expressions over immediates as formulas. They mean what they do in `model/guards.hpp`.
 
@@ -55245,9 +57142,8 @@ private:
 
 } // namespace ctisel::inline v1::detail::semantics
 
-// ---- ctisel/semantics/convention/two_runs.hpp
-// Two symbolic runs from one state: what a convention says should happen, and what its instructions
-// do.
+// ---- ctisel/semantics/two_runs.hpp
+// Two symbolic runs from one state: what should happen, and what some instructions do.
 
 #include <cstddef>
 #include <cstdint>
@@ -55261,10 +57157,8 @@ struct symbolic_run {
 
 class two_runs {
 public:
-    constexpr two_runs(formula& terms, obligation_list& obligations, const target_facts& facts,
-                       const convention_claim& claim)
-        : terms_(terms), obligations_(obligations), facts_(facts), claim_(claim),
-          demands_{facts.target, *claim.convention},
+    constexpr two_runs(formula& terms, obligation_list& obligations, const target_facts& facts)
+        : terms_(terms), obligations_(obligations), facts_(facts),
           expected_{{terms, facts}, {terms, memory_, true}},
           actual_{{terms, facts}, {terms, memory_, false}} {}
 
@@ -55325,14 +57219,6 @@ protected:
                                        actual_.state.read(actual, whole_bits), about);
     }
 
-    /// A name under which a meaning reads all of a register.
-    constexpr const text& whole_name(register_unit unit) const {
-        return facts_.target.registers.named(demands_.register_name(unit)).name;
-    }
-    constexpr unsigned whole_bits(register_unit unit) const {
-        return demands_.traits(demands_.widest_class_with(unit)).bits;
-    }
-
     constexpr void compare_register(const text& name, unsigned bits) {
         obligations_.require_equal(text_of<"register">, terms_.inverse(expected_.effects.trapped),
                                    expected_.state.read(expected_.state.read_register(name), bits),
@@ -55340,21 +57226,45 @@ protected:
                                    name);
     }
 
-    constexpr void compare_registers(register_set units) {
-        for (const register_unit unit : units) compare_register(whole_name(unit), whole_bits(unit));
-    }
-
     formula& terms_;
     obligation_list& obligations_;
     const target_facts& facts_;
-    const convention_claim& claim_;
-    convention_demands demands_;
     initial_memory memory_;
     symbolic_run expected_;
     symbolic_run actual_;
 
 private:
     std::uint16_t shared_serial_ = UINT16_MAX; ///< The runs count their own serials upwards.
+};
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/convention/claimed_runs.hpp
+// What the conditions of a convention's claims share.
+
+namespace ctisel::inline v1::detail::semantics {
+
+class claimed_runs : public two_runs {
+public:
+    constexpr claimed_runs(formula& terms, obligation_list& obligations, const target_facts& facts,
+                           const convention_claim& claim)
+        : two_runs(terms, obligations, facts), claim_(claim),
+          demands_{facts.target, *claim.convention} {}
+
+protected:
+    /// A name under which a meaning reads all of a register.
+    constexpr const text& whole_name(register_unit unit) const {
+        return facts_.target.registers.named(demands_.register_name(unit)).name;
+    }
+
+    constexpr void compare_registers(register_set units) {
+        for (const register_unit unit : units)
+            compare_register(whole_name(unit),
+                             demands_.traits(demands_.widest_class_with(unit)).bits);
+    }
+
+    const convention_claim& claim_;
+    convention_demands demands_;
 };
 
 } // namespace ctisel::inline v1::detail::semantics
@@ -55368,9 +57278,9 @@ private:
 
 namespace ctisel::inline v1::detail::semantics {
 
-class opposites_condition : two_runs {
+class opposites_condition : claimed_runs {
 public:
-    using two_runs::two_runs;
+    using claimed_runs::claimed_runs;
 
     constexpr void write() {
         const instruction_model& one = *claim_.one;
@@ -55461,9 +57371,9 @@ private:
 
 namespace ctisel::inline v1::detail::semantics {
 
-class recipe_condition : two_runs {
+class recipe_condition : claimed_runs {
 public:
-    using two_runs::two_runs;
+    using claimed_runs::claimed_runs;
 
     constexpr void write() {
         const conventions::misfit misfit =
@@ -55872,6 +57782,188 @@ constexpr void write_condition(formula& terms, obligation_list& obligations,
         opposites_condition(terms, obligations, facts, claim).write();
     } else {
         recipe_condition(terms, obligations, facts, claim).write();
+    }
+}
+
+} // namespace ctisel::inline v1::detail::semantics
+
+// ---- ctisel/semantics/peephole_condition.hpp
+// The verification condition of a peephole or a short form. Both sides run from one arbitrary
+// state, and must agree on memory, control and traps, and on every register and flag that need not
+// be dead.
+//
+// What the pass tests at run time is assumed: the guards, the `where`, and that variables which are
+// written do not share a register with those that are used later.
+
+namespace ctisel::inline v1::detail::semantics {
+
+class peephole_condition : two_runs {
+public:
+    constexpr peephole_condition(formula& terms, obligation_list& obligations,
+                                 const target_facts& facts, const peephole_model& model)
+        : two_runs(terms, obligations, facts), model_(model), row_(model.settings) {}
+
+    constexpr void write() {
+        for (std::size_t i = 0; i < model_.variables.size; ++i)
+            matched_.variables[i] = replacing_.variables[i] = first_[i] =
+                first_content(*model_.variables[i]);
+        if (model_.condition->kind != word::foreign)
+            obligations_.assume(is_nonzero(terms_, computed(*model_.condition)));
+        for (std::size_t i = 0; i < model_.steps.size && terms_.obstacle == obstacle::none; ++i) {
+            run_step(model_.steps[i], i < row_.matched_count ? matched_ : replacing_);
+            if (i == 0 && row_.skipped_to != absent)
+                matched_.skips = std::exchange(expected_.effects.branched, no);
+        }
+        if (terms_.obstacle == obstacle::none) compare_runs();
+    }
+
+private:
+    using source = peephole_operand::source;
+
+    struct side {
+        symbolic_run& run;
+        bool is_expected;
+        content variables[max_peephole_variables]{};
+        node_id skips = no; ///< The first instruction has branched over the others.
+    };
+
+    constexpr unsigned whole_bits_of(const operand_model& variable) const {
+        return facts_.whole_bits[facts_.target.catalog.number_of(*variable.value_class)];
+    }
+
+    /// The pass cannot see what a register's class promises, so nothing is assumed.
+    constexpr content first_content(const operand_model& variable) {
+        if (variable.kind == word::imm) {
+            const node_id value =
+                terms_.input({origin::immediate, variable.name, 0, false, &variable}, max_bits);
+            obligations_.assume(passes_guards(terms_, variable, value));
+            return hold_in_both(value, {}, variable.name);
+        }
+        const auto& types = variable.value_class->holds;
+        const bool is_float = types.size != 0 && types[0].type->kind == type_kind::floating;
+        const unsigned bits = variable.is_register()         ? whole_bits_of(variable)
+                              : variable.is_nonterminal()    ? widest(variable)
+                              : variable.kind == word::label ? label_bits
+                                                             : max_bits;
+        return hold_in_both(terms_.input({origin::operand, variable.name, 0, is_float}, bits), {},
+                            variable.name);
+    }
+
+    constexpr node_id computed(const term& expression) {
+        return fold(formula_domain{terms_}, expression, [&](const term& leaf) {
+            return first_[model_.find_variable(leaf.name)].value;
+        });
+    }
+
+    /// A form that is a variable may read anything, so it changes once anything has.
+    constexpr content value_of_form(const operand_pattern& it, side& of) {
+        const content& first = first_[it.number];
+        const symbolic_run& run = of.run;
+        if (run.state.flags.size + run.state.registers.size + run.effects.writes.size == 0)
+            return first;
+        return hold_in_both(terms_.anything(text_of<"changed operand">, terms_.bits(first.value)),
+                            {}, *first.name);
+    }
+
+    constexpr content input_for(const step_pattern& step, const operand_pattern& it, side& of) {
+        if (it.from == source::named_register) return of.run.state.read_register(it.given->name);
+        if (it.from == source::computed)
+            return hold_in_both(computed(*it.given), {}, it.guards->name);
+        if (it.from == source::variable)
+            return it.kind == operand_kind::form ? value_of_form(it, of) : of.variables[it.number];
+        frame form = frame_for(*it.given->children[0]->instruction);
+        return execute(step, it.first, form, of);
+    }
+
+    constexpr content execute(const step_pattern& step, std::size_t first, frame& within,
+                              side& of) {
+        const instruction_model& instruction = within.instruction;
+        for (std::size_t i = instruction.output_count; i < instruction.operands.size; ++i) {
+            within.operands[i] = input_for(step, step.operands[first + i], of);
+            if (const operand_model& declared = *instruction.operands[i];
+                declared.kind == word::imm)
+                obligations_.assume(passes_guards(terms_, declared, within.operands[i].value));
+        }
+        return of.is_expected ? run_expected(within) : run_actual(within);
+    }
+
+    constexpr void run_step(const step_pattern& step, side& of) {
+        symbolic_run& run = of.run;
+        const auto changes = [&] {
+            return run.state.flags.size + run.state.registers.size + run.effects.reads.size +
+                   run.effects.writes.size + run.effects.transfers.size + run.effects.trapped +
+                   run.effects.branched;
+        };
+        const std::size_t changes_before = changes();
+        if (run.effects.branched != no)
+            terms_.give_up(obstacle::effect_after_branch, step.instruction->name);
+        frame within = frame_for(*step.instruction);
+        execute(step, 0, within, of);
+        for (std::size_t i = 0; i < step.instruction->output_count; ++i)
+            write_output(step.operands[i], within.operands[i], of);
+        run.state.commit();
+        // Only variables are put back if the instruction is skipped.
+        if (of.skips != no && changes() != changes_before)
+            terms_.give_up(obstacle::effect_after_branch, step.instruction->name);
+    }
+
+    constexpr void write_output(const operand_pattern& it, const content& result, side& of) {
+        machine_state& state = of.run.state;
+        if (it.from == source::named_register) return state.write_register(it.given->name, result);
+        content& held = of.variables[it.number];
+        if (of.skips == no) {
+            held = result;
+        } else {
+            const unsigned bits = terms_.bits(first_[it.number].value);
+            held = state.hold(
+                terms_.choose(of.skips, state.read(held, bits), state.read(result, bits)), {},
+                *held.name);
+        }
+    }
+
+    constexpr void compare_runs() {
+        effect_comparison(obligations_, expected_.effects, actual_.effects).run();
+        for (const unsigned each : row_.written - row_.dead_variables) {
+            const operand_model& variable = *model_.variables[each];
+            compare_contents(text_of<"register">, variable.name, matched_.variables[each],
+                             replacing_.variables[each], whole_bits_of(variable));
+        }
+        for (const register_unit unit : row_.named_and_written)
+            compare_register(facts_.name_of_unit(unit), facts_.bits_of_unit(unit));
+        for (std::size_t i = 0; i != facts_.target.catalog.flags.size; ++i) {
+            const text& name = facts_.target.catalog.flags[i]->name;
+            if ((row_.dead_flags >> i & 1U) == 0 && !is_clobbered(i))
+                obligations_.require_equal(
+                    text_of<"flag">, terms_.inverse(expected_.effects.trapped),
+                    expected_.state.read_flag(name), actual_.state.read_flag(name), name);
+        }
+    }
+
+    /// Nothing may count on a flag that the matched instructions leave unspecified.
+    constexpr bool is_clobbered(std::size_t flag) const {
+        for (std::size_t i = expected_.state.flags.size; i-- > 0;)
+            if (const auto& written = expected_.state.flags[i]; written.number == flag)
+                return !written.is_stated;
+        return false;
+    }
+
+    const peephole_model& model_;
+    const peephole_row& row_;
+    content first_[max_peephole_variables]{};
+    side matched_{expected_, true};
+    side replacing_{actual_, false};
+};
+
+constexpr bool is_waived(const peephole_model& model, tag kind) {
+    return waives_on(*model.syntax, kind);
+}
+
+constexpr void write_condition(formula& terms, obligation_list& obligations,
+                               const target_facts& facts, const peephole_model& model) {
+    if (facts.waives_check || is_waived(model, tag::wrong_value)) {
+        terms.give_up(obstacle::waived);
+    } else {
+        peephole_condition(terms, obligations, facts, model).write();
     }
 }
 
@@ -57014,7 +59106,7 @@ constexpr bool is_refused(const target_facts& facts, const rule_model& rule) {
                                 can_apply(facts.target, rule));
 }
 
-/// For a claim of a convention or of an expansion.
+/// For a peephole, or a claim of a convention or of an expansion.
 constexpr bool is_refused(const target_facts& facts, const auto& claim) {
     const rule_test outcome = test_rule(facts, claim);
     return outcome.failed() || (refuses_obstacle(facts, *claim.syntax, outcome.obstacle) &&
@@ -57025,11 +59117,12 @@ constexpr bool is_refused(const target_facts& facts, const auto& claim) {
 template <class Target, bool IncludesLibrary>
 struct expansion_claims;
 
-/// The subjects of the checks are the target's rules, then the claims of its convention, and then
-/// those of its expansions.
+/// The subjects of the checks are the target's rules, the claims of its convention, its peepholes,
+/// and last the claims of its expansions.
 template <class Target>
 inline constexpr std::size_t subject_count = [] {
-    std::size_t count = members_of<Target>.rules.size + claim_count<Target>;
+    std::size_t count =
+        members_of<Target>.rules.size + claim_count<Target> + peepholes_of<Target>.size;
     if constexpr (has_expansions<Target>) count += expansion_claims<Target, false>::all.size;
     return count;
 }();
@@ -57041,8 +59134,11 @@ constexpr const auto& subject_at() {
         return *members_of<Target>.rules.items[Position];
     } else if constexpr (Position - rule_count < claim_count<Target>) {
         return claims_of<Target>[Position - rule_count];
+    } else if constexpr (constexpr std::size_t rest = Position - rule_count - claim_count<Target>;
+                         rest < peepholes_of<Target>.size) {
+        return *peepholes_of<Target>[rest];
     } else {
-        return *expansion_claims<Target, false>::all[Position - rule_count - claim_count<Target>];
+        return *expansion_claims<Target, false>::all[rest - peepholes_of<Target>.size];
     }
 }
 
@@ -57056,6 +59152,7 @@ constexpr void for_each_subject(std::string_view filter, const Visit& visit) {
     for (const rule_model* rule : members_of<Target>.rules) offer(*rule);
     if constexpr (claim_count<Target> != 0)
         for (const convention_claim& claim : claims_of<Target>) offer(claim);
+    for (const peephole_model* peephole : peepholes_of<Target>) offer(*peephole);
     if constexpr (has_expansions<Target>)
         for (const auto* claim : expansion_claims<Target, true>::all) offer(*claim);
 }
@@ -57101,7 +59198,7 @@ inline constexpr finding wrong_rule = first_wrong_rule<Target>();
 
 /// Meanings can be read once the target's structure is valid, even if other checks fail.
 template <class Target>
-using structure_verdict = verdict<Target, essential_stages>;
+using structure_verdict = verdict<Target, stage::post_ra>;
 
 } // namespace detail::semantics
 
@@ -57121,7 +59218,8 @@ struct test_options {
 };
 
 /// The same test at run time. Calls `visit(const rule_test&)` for each rule and each alternative of
-/// its pattern, and then for each claim of the convention. Returns how many of those failed.
+/// its pattern, and then for each claim of the convention and each peephole. Returns how many of
+/// those failed.
 template <class Target, class Visit>
 constexpr std::size_t test_rules(const test_options& options, Visit visit) {
     using namespace detail::semantics;
@@ -57180,6 +59278,10 @@ template <class W, class Value>         using modulo_width = op::bit_and<Value, 
 template <class Class>                  using truth        = in<"p", Class>;
 template <class Class>                  using other_truth  = in<"q", Class>;
 // clang-format on
+
+/// Members that are left out are never instantiated, and so cost no build time.
+template <bool Condition, class... Members>
+using provided = std::conditional_t<Condition, group<Members...>, group<>>;
 
 /// The sign bit is left out, since a constant that has it set reads as negative.
 template <class W, int Least = 2>
@@ -57374,5 +59476,143 @@ namespace ctisel::inline v1::bundled {
 using namespace dsl;
 using shared::standard_coverage;
 } // namespace ctisel::inline v1::bundled
+
+// ---- ctisel/targets/shared/float_pool.hpp
+// The words for a target that loads floats from a pool only where the code will be finalized.
+
+namespace ctisel::inline v1::shared {
+
+/// `compile` turns it on. Code that is selected with it must go through `finalize`.
+struct constant_pools : feature<> {};
+
+// clang-format off
+/// The bits of a float of the size `F`, as data.
+template <class F, class K = any_constant<F>>
+struct pool_entry : instruction<addition<"POOL", "ENTRY", F::suffix>, no_effects, operands<K>, bytes<F::bits / 8>,
+    std::conditional_t<F::bits == 32,
+        group<assembly<".long ($k) & 0xffffffff">, encoding<unit<32, field<31, 0, slice<K, 31, 0>>>>>,
+        group<assembly<".quad $k">,                encoding<unit<64, signed_field<63, 0, K>>>>>> {};
+// clang-format on
+
+} // namespace ctisel::inline v1::shared
+
+// ---- ctisel/targets/shared/layout.hpp
+// Writes a unit of an encoding as a manual draws it: its fields, from the highest bit down.
+
+#include <cstddef>
+#include <utility>
+
+namespace ctisel::inline v1::shared::layouts {
+
+using namespace dsl;
+
+template <unsigned Width, class Value, template <unsigned, unsigned, class> class Field = field>
+struct bits {};
+
+/// The value is signed, and is written in two's complement.
+template <unsigned Width, class Value>
+using signed_bits_of = bits<Width, Value, signed_field>;
+
+template <fixed_string Digits>
+inline constexpr int binary_value = [] {
+    int value = 0;
+    for (std::size_t i = 0; i < Digits.size(); ++i) value = 2 * value + (Digits.chars[i] - '0');
+    return value;
+}();
+
+/// Fixed bits: `binary<"01011">`.
+template <fixed_string Digits>
+using binary = bits<Digits.size(), lit<binary_value<Digits>>>;
+
+template <unsigned RegisterBits, class Register>
+struct placed : placed<RegisterBits, bits<RegisterBits, Register>> {};
+
+template <unsigned RegisterBits, unsigned Width, class Value,
+          template <unsigned, unsigned, class> class Field>
+struct placed<RegisterBits, bits<Width, Value, Field>> {
+    static constexpr unsigned width = Width;
+    template <unsigned High>
+    using at = Field<High, High + 1 - Width, Value>;
+};
+
+template <unsigned Bits, unsigned RegisterBits, unsigned FirstBit, class... Fields>
+struct drawing {
+    static constexpr unsigned highest_bit(std::size_t position) {
+        constexpr unsigned widths[] = {placed<RegisterBits, Fields>::width...};
+        unsigned high = FirstBit + Bits;
+        for (std::size_t i = 0; i < position; ++i) high -= widths[i];
+        return high % Bits;
+    }
+
+    template <std::size_t... Position>
+    static auto of(std::index_sequence<Position...> /*positions*/)
+        -> unit<Bits, typename placed<RegisterBits, Fields>::template at<highest_bit(Position)>...>;
+};
+
+/// A field is one of the above, or a register. The first starts at `FirstBit`, and those that come
+/// after bit 0 go on from the top, as when two halfwords are drawn side by side.
+template <unsigned Bits, unsigned RegisterBits, unsigned FirstBit, class... Fields>
+using drawn = decltype(drawing<Bits, RegisterBits, FirstBit, Fields...>::of(
+    std::index_sequence_for<Fields...>()));
+
+} // namespace ctisel::inline v1::shared::layouts
+
+// ---- ctisel/targets/shared/nzcv.hpp
+// The four flags and the condition codes that Arm's 32-bit and 64-bit architectures have in common.
+
+namespace ctisel::inline v1::shared::nzcv {
+
+struct NF : flag<> {};
+struct ZF : flag<> {};
+struct CF : flag<> {};
+struct VF : flag<> {};
+using clobbers_flags = clobbers<NF, ZF, CF, VF>;
+
+/// A truth value in the flags. A rule for one emits the comparison, and gives the code that tests
+/// its outcome.
+struct condition : nonterminal<holds<i1>> {};
+
+template <fixed_string Suffix, fixed_string Opposite, int Code, class Holds>
+using condition_code = form<condition, assembly<Suffix>, opposite_assembly<Opposite>,
+                            meaning<Holds>, encoding<piece<"code", lit<Code>>>>;
+
+template <class Result, class Carry, class Overflow>
+using flags_of = meaning<set<NF, is_negative<Result>>, set<ZF, op::eq<Result, lit<0>>>,
+                         set<CF, Carry>, set<VF, Overflow>>;
+
+template <class A, class B, class Sum = op::add<A, B>>
+using sum_flags = flags_of<Sum, op::ult<Sum, A>, sum_overflows<A, B, Sum>>;
+
+template <class A, class B, class Difference = op::sub<A, B>>
+using difference_flags = flags_of<Difference, op::uge<A, B>, sum_overflows<Difference, B, A>>;
+
+// clang-format off
+template <class A, class B, class Less = op::flt<A, B>, class Unordered = op::funordered<A, B>>
+using float_flags = meaning<set<NF, Less>, set<ZF, op::feq<A, B>>, set<CF, op::bit_not<Less>>, set<VF, Unordered>>;
+
+struct EQ : condition_code<"eq", "ne", 0b0000, ZF> {};
+struct NE : condition_code<"ne", "eq", 0b0001, op::bit_not<ZF>> {};
+struct HS : condition_code<"hs", "lo", 0b0010, CF> {};
+struct LO : condition_code<"lo", "hs", 0b0011, op::bit_not<CF>> {};
+struct MI : condition_code<"mi", "pl", 0b0100, NF> {};
+struct PL : condition_code<"pl", "mi", 0b0101, op::bit_not<NF>> {};
+struct VS : condition_code<"vs", "vc", 0b0110, VF> {};
+struct VC : condition_code<"vc", "vs", 0b0111, op::bit_not<VF>> {};
+struct HI : condition_code<"hi", "ls", 0b1000, op::bit_and<CF, op::bit_not<ZF>>> {};
+struct LS : condition_code<"ls", "hi", 0b1001, op::bit_or<op::bit_not<CF>, ZF>> {};
+struct GE : condition_code<"ge", "lt", 0b1010, op::eq<NF, VF>> {};
+struct LT : condition_code<"lt", "ge", 0b1011, op::ne<NF, VF>> {};
+struct GT : condition_code<"gt", "le", 0b1100, op::bit_and<op::bit_not<ZF>, op::eq<NF, VF>>> {};
+struct LE : condition_code<"le", "gt", 0b1101, op::bit_or<ZF, op::ne<NF, VF>>> {};
+// clang-format on
+
+using condition_codes = group<EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE>;
+
+/// Words for a convention.
+using opposite_codes =
+    group<opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>,
+          opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>>;
+
+} // namespace ctisel::inline v1::shared::nzcv
 
 #pragma GCC diagnostic pop

@@ -339,7 +339,7 @@ public:
             if (offset == no_offset)
                 return detail::link_failure(link_error::undefined_symbol, reference.symbol);
             if (!apply_relocation(reference, pages_.bytes().subspan(function), base + function,
-                                  base + offset))
+                                  (base + offset) | format_->function_address_bits))
                 return detail::link_failure(link_error::out_of_reach, reference.symbol);
         }
         if (!pages_.seal(size_)) return detail::link_failure(link_error::out_of_memory);

@@ -312,19 +312,27 @@ public:
     }
 
     /// The dividend's bits move out into the remainder, and the quotient's move in behind them.
-    constexpr void divide(bool is_signed, bool wants_quotient, bool divides_halves) {
+    constexpr void divide(operation_id id, bool divides_halves) {
         using namespace dsl;
+        using enum operation_id;
+        const bool is_signed = id == sdiv || id == srem || id == sdivrem;
+        const bool wants_quotient = id != srem && id != urem;
+        const bool wants_rest = id != sdiv && id != udiv;
         const auto dividend = f_.parameter(0);
         const auto given = f_.parameter(1);
         const auto divisor = is_signed ? negated_if_negative(given, given) : given;
         const auto size = is_signed ? negated_if_negative(dividend, dividend) : dividend;
-        const auto give = [&](auto result) {
-            const auto sign = wants_quotient ? make<op::bit_xor>(dividend, given) : dividend;
-            f_.ret(is_signed ? negated_if_negative(result, sign) : result);
+        const auto give = [&](auto quotient, auto rest) {
+            if (is_signed && wants_quotient)
+                quotient = negated_if_negative(quotient, make<op::bit_xor>(dividend, given));
+            if (is_signed && wants_rest) rest = negated_if_negative(rest, dividend);
+            wants_quotient&& wants_rest ? f_.ret(quotient, rest)
+                                        : f_.ret(wants_rest ? rest : quotient);
         };
         if (divides_halves && half_of(type_) != type_id::none)
-            only_if(fits_half(make<op::bit_or>(size, divisor)),
-                    [&] { give(divide_halves(size, divisor, wants_quotient)); });
+            only_if(fits_half(make<op::bit_or>(size, divisor)), [&] {
+                give(divide_halves(udiv, size, divisor), divide_halves(urem, size, divisor));
+            });
 
         const auto bits = f_.variable(size);
         const auto rest = f_.variable(number(0));
@@ -339,7 +347,7 @@ public:
         });
         f_.set(left, make<op::add>(f_.get(left), f_.constant(type_id::i8, -1)));
         f_.branch(make<op::ne>(f_.get(left), f_.constant(type_id::i8, 0)), loop);
-        give(f_.get(wants_quotient ? bits : rest));
+        give(f_.get(bits), f_.get(rest));
     }
 
 private:
@@ -358,10 +366,9 @@ private:
         const auto upper = lower_half(make<dsl::op::lshr>(value, number(width_of(type_) / 2)));
         return make<dsl::op::eq>(upper, f_.constant(half_of(type_), 0));
     }
-    constexpr auto divide_halves(auto dividend, auto divisor, bool wants_quotient) {
+    constexpr auto divide_halves(operation_id id, auto dividend, auto divisor) {
         const auto left = lower_half(dividend);
-        const auto result = f_.make(wants_quotient ? operation_id::udiv : operation_id::urem,
-                                    type_id::none, left, lower_half(divisor));
+        const auto result = f_.make(id, type_id::none, left, lower_half(divisor));
         return f_.make(operation_id::zext, type_, result);
     }
 
@@ -402,15 +409,16 @@ constexpr bool build_routine(Builder& f, const library_routine& routine,
                              const routine_options& options = {}) {
     using enum operation_id;
     const operation_id id = routine.operation;
-    const bool divides = id == sdiv || id == udiv || id == srem || id == urem;
+    const bool gives_both = id == sdivrem || id == udivrem;
+    const bool divides = gives_both || id == sdiv || id == udiv || id == srem || id == urem;
     if ((!divides && id != mul) || routine.operand != routine.result ||
         !detail::concrete::is_integer(routine.result))
         return false;
     const std::array types{routine.operand, routine.operand};
-    f.reset({types, std::span(types).first(1)});
+    f.reset({types, std::span(types).first(gives_both ? 2 : 1)});
     detail::legalizing::routine_writer writer(f, routine.operand);
     if (divides) {
-        writer.divide(id == sdiv || id == srem, id == sdiv || id == udiv, options.divides_halves);
+        writer.divide(id, options.divides_halves);
     } else {
         writer.multiply();
     }

@@ -188,7 +188,7 @@ inline bool put_program(byte_cursor& out, const unwind_facts& facts,
 namespace ctisel::inline v1::detail::elf {
 
 enum class file_type : std::uint8_t { relocatable = 1, executable = 2 };
-enum class section_type : std::uint8_t { null, progbits, symtab, strtab, rela, nobits = 8 };
+enum class section_type : std::uint32_t { null, progbits, symtab, strtab, rela, nobits = 8, rel };
 enum section_flag : std::uint8_t { writable = 1, allocated = 2, executable = 4, info_link = 0x40 };
 enum class symbol_type : std::uint8_t { none, object, function, section };
 enum class binding : std::uint8_t { local, global, weak };
@@ -228,7 +228,9 @@ struct relocation_entry {
 constexpr std::uint32_t header_bytes(std::uint32_t word) { return 40 + 3 * word; }
 constexpr std::uint32_t section_header_bytes(std::uint32_t word) { return 16 + 6 * word; }
 constexpr std::uint32_t symbol_bytes(std::uint32_t word) { return 8 + 2 * word; }
-constexpr std::uint32_t relocation_bytes(std::uint32_t word) { return 3 * word; }
+constexpr std::uint32_t relocation_bytes(std::uint32_t word, bool has_addend) {
+    return (has_addend ? 3 : 2) * word;
+}
 
 /// The last section must be the one with the sections' names.
 constexpr void put_header(byte_cursor& out, const object_format& format, file_type type,
@@ -272,10 +274,11 @@ constexpr void put(byte_cursor& out, const symbol_entry& it, std::uint32_t word)
     if (word == 4) out.put(kind, 4);
 }
 
-constexpr void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word) {
+constexpr void put(byte_cursor& out, const relocation_entry& it, std::uint32_t word,
+                   bool has_addend) {
     out.put(it.offset, word);
     out.put(std::uint64_t{it.symbol} << (word == 8 ? 32U : 8U) | it.type, word);
-    out.put(static_cast<std::uint64_t>(it.addend), word);
+    if (has_addend) out.put(static_cast<std::uint64_t>(it.addend), word);
 }
 
 } // namespace ctisel::inline v1::detail::elf
@@ -344,6 +347,12 @@ public:
         for (const section& each : sections_) {
             section_numbers_.push_back(static_cast<std::uint16_t>(headers_.size()));
             if (each.is_used) add_contents(each);
+        }
+        if (const extra_section& extra = format_.extra_section; !extra.name.empty()) {
+            const auto bytes = std::as_bytes(std::span(extra.contents));
+            add_contents({.name = extra.name,
+                          .type = section_type{extra.type},
+                          .bytes = {bytes.begin(), bytes.end()}});
         }
         const auto symbol_table = static_cast<std::uint32_t>(headers_.size());
         add_symbols();
@@ -423,21 +432,23 @@ private:
     }
 
     void add_relocations(const section& owner, std::uint32_t number, std::uint32_t symbol_table) {
-        add_section({.name = add_string(std::string(".rela").append(owner.name)),
-                     .type = section_type::rela,
-                     .flags = info_link,
-                     .link = symbol_table,
-                     .info = number,
-                     .alignment = word_,
-                     .entry_bytes = relocation_bytes(word_)},
-                    [&] {
-                        append(file_, [&](byte_cursor& out) {
-                            for (relocation_entry each : owner.relocations) {
-                                each.symbol = symbol_numbers_[each.symbol];
-                                put(out, each, word_);
-                            }
-                        });
-                    });
+        const bool has_addends = !format_.has_implicit_addends;
+        add_section(
+            {.name = add_string(std::string(has_addends ? ".rela" : ".rel").append(owner.name)),
+             .type = has_addends ? section_type::rela : section_type::rel,
+             .flags = info_link,
+             .link = symbol_table,
+             .info = number,
+             .alignment = word_,
+             .entry_bytes = relocation_bytes(word_, has_addends)},
+            [&] {
+                append(file_, [&](byte_cursor& out) {
+                    for (relocation_entry each : owner.relocations) {
+                        each.symbol = symbol_numbers_[each.symbol];
+                        put(out, each, word_, has_addends);
+                    }
+                });
+            });
     }
 
     /// One table has the names of the sections and of the symbols. Returns its number.
@@ -526,12 +537,18 @@ public:
                 if (!use(each.symbol)) return error_;
         for (object_contents::code_reference& each : it_.references) {
             if (!use(each.reference.symbol)) return error_;
-            add_relocation(each);
+            if (!add_relocation(each))
+                return link_failure(link_error::out_of_reach, each.reference.symbol);
         }
         if (it_.sections[eh_frame].is_used) {
             const std::uint32_t start = add_local({}, text, 0, elf::symbol_type::section);
             for (elf::relocation_entry& each : it_.sections[eh_frame].relocations)
                 each.symbol = start;
+        }
+        if (format_.has_implicit_addends) {
+            write_addends(it_.sections[relro], format_.pointer_bytes);
+            write_addends(it_.sections[data], format_.pointer_bytes);
+            write_addends(it_.sections[eh_frame], 4);
         }
         return {};
     }
@@ -561,6 +578,12 @@ private:
             {.type = type, .section = static_cast<std::uint16_t>(section + 1), .value = offset});
     }
 
+    static void write_addends(elf::section& holder, std::size_t bytes) {
+        for (const elf::relocation_entry& each : holder.relocations)
+            byte_cursor{holder.bytes}.put_at(static_cast<std::size_t>(each.offset),
+                                             raw(each.addend), bytes);
+    }
+
     bool may_be_elsewhere(std::uint32_t symbol) const {
         const elf::symbol_entry& entry = it_.symbols[symbol].entry;
         return entry.binding != elf::binding::local && entry.visibility != elf::visibility::hidden;
@@ -579,7 +602,8 @@ private:
         return known->second;
     }
 
-    void add_relocation(const object_contents::code_reference& placed) {
+    /// False if an implicit addend does not fit.
+    bool add_relocation(const object_contents::code_reference& placed) {
         elf::section& code = it_.sections[object_contents::text];
         relocation reference = placed.reference;
         const relocation_kind* kind = placed.kind;
@@ -590,7 +614,7 @@ private:
                 *kind, reference,
                 std::span(code.bytes).subspan(static_cast<std::size_t>(placed.function)));
         }
-        if (kind->type == 0) return;
+        if (kind->type == 0) return true;
         // The linker counts from the unit itself.
         std::uint64_t addend = raw(reference.addend);
         switch (kind->origin) {
@@ -608,6 +632,12 @@ private:
         }
         code.relocations.push_back(
             {placed.function + reference.offset, reference.symbol, kind->type, signed_of(addend)});
+        // The addend is what the unit holds if both it and the symbol lie at address 0.
+        return !format_.has_implicit_addends ||
+               apply_relocation(
+                   reference,
+                   std::span(code.bytes).subspan(static_cast<std::size_t>(placed.function)),
+                   0 - std::uint64_t{reference.offset}, 0);
     }
 
     object_contents& it_;
@@ -711,6 +741,7 @@ public:
         const std::uint64_t start = code.begin_item(format.code_alignment, format.padding);
         code.bytes.insert(code.bytes.end(), function.code.begin(), function.code.end());
         place(symbol, detail::elf::symbol_type::function, section_id::text, start);
+        contents_.symbols[symbol].entry.value |= format.function_address_bits;
         for (const relocation& each : function.relocations) {
             const auto* kind = detail::find_kind(format.relocation_kinds, each, function.code);
             if (kind == nullptr) return first_.fail(link_error::unknown_relocation, symbol);

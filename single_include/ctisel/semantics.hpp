@@ -315,7 +315,7 @@ public:
             if (made.values[each.holds] == 0) return {step_end::malformed};
         for (const auto& [unit, value] : named) world.registers[unit] = made.values[value];
         for (std::size_t i = 0; i < outputs.size(); ++i)
-            (*this)[operands[i]] = made.values[outputs[i]];
+            write(operands[i], made.values[outputs[i]]);
         for (const auto& [flag, value, is_stated] : made.state.flags) {
             const std::uint64_t bit = is_stated ? made.values[value] : junk_from(world, flag) & 1U;
             flags = (flags & ~(1U << flag)) | static_cast<std::uint32_t>(bit << flag);
@@ -366,7 +366,29 @@ private:
             const term& wired = facts_.hardwiring(static_cast<register_unit>(held.id));
             if (wired.kind == word::hardwired) return static_cast<std::uint64_t>(wired.value);
         }
-        return (*this)[held];
+        const auto [count, bits] = parts_of(held);
+        if (count == 1) return (*this)[held];
+        std::uint64_t whole = 0;
+        for (unsigned i = count; i-- > 0;)
+            whole = whole << bits |
+                    (world.registers[static_cast<register_unit>(held.id + i)] & low_mask(bits));
+        return whole;
+    }
+
+    void write(const operand& held, std::uint64_t value) {
+        const auto [count, bits] = parts_of(held);
+        (*this)[held] = value;
+        for (unsigned i = 1; i < count; ++i)
+            world.registers[static_cast<register_unit>(held.id + i)] = value >> (i * bits);
+    }
+
+    /// How many units a register has, and the bits in each. Only a joined one has several.
+    std::pair<unsigned, unsigned> parts_of(const operand& held) const {
+        if (held.kind != operand_kind::physical_register || held.register_class >= max_classes)
+            return {1, max_bits};
+        const register_class_traits& traits = facts_.target.registers.classes[held.register_class];
+        if (traits.span <= 1 || traits.bits > max_bits) return {1, max_bits};
+        return {traits.span, traits.bits / traits.span};
     }
 
     static step_end end_by(operation_id transfer) {

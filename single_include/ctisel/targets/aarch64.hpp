@@ -10,60 +10,14 @@
 // ---- ctisel/targets/aarch64/layout.hpp
 // Writes an instruction word as the manual draws it: its fields, from bit 31 down to bit 0.
 
-#include <cstddef>
-#include <utility>
-
 namespace ctisel::inline v1::aarch64 {
 
 using namespace dsl;
-
-template <unsigned Width, class Value, template <unsigned, unsigned, class> class Field = field>
-struct bits {};
-/// The value is signed, and is written in two's complement.
-template <unsigned Width, class Value>
-using signed_bits_of = bits<Width, Value, signed_field>;
-
-namespace internal {
-
-template <fixed_string Digits>
-inline constexpr int binary_value = [] {
-    int value = 0;
-    for (std::size_t i = 0; i < Digits.size(); ++i) value = 2 * value + (Digits.chars[i] - '0');
-    return value;
-}();
-
-template <class Register>
-struct placed : placed<bits<5, Register>> {};
-
-template <unsigned Width, class Value, template <unsigned, unsigned, class> class Field>
-struct placed<bits<Width, Value, Field>> {
-    static constexpr unsigned width = Width;
-    template <unsigned High>
-    using at = Field<High, High + 1 - Width, Value>;
-};
-
-template <class... Fields>
-struct layout {
-    static constexpr unsigned highest_bit(std::size_t position) {
-        constexpr unsigned widths[] = {placed<Fields>::width...};
-        unsigned high = 31;
-        for (std::size_t i = 0; i < position; ++i) high -= widths[i];
-        return high;
-    }
-    template <std::size_t... Position>
-    static auto of(std::index_sequence<Position...> /*positions*/)
-        -> unit<32, typename placed<Fields>::template at<highest_bit(Position)>...>;
-};
-
-} // namespace internal
-
-/// Fixed bits: `binary<"01011">`.
-template <fixed_string Digits>
-using binary = bits<Digits.size(), lit<internal::binary_value<Digits>>>;
+using shared::layouts::binary, shared::layouts::bits, shared::layouts::signed_bits_of;
 
 /// A field is one of the above, or a register, which takes five bits.
 template <class... Fields>
-using layout = decltype(internal::layout<Fields...>::of(std::index_sequence_for<Fields...>()));
+using layout = shared::layouts::drawn<32, 5, 31, Fields...>;
 
 /// The encoding of an instruction of one word.
 template <class... Fields>
@@ -120,15 +74,8 @@ struct VPR64 : register_class<holds<i64>, parts_of<FPR64>, bank<"v", "v31">> {};
 struct FPR8  : register_class<holds<zero_extended<i8>, f64>, parts_of<FPR64>, bank<"b", "b31">> {};
 // clang-format on
 
-struct NF : flag<> {};
-struct ZF : flag<> {};
-struct CF : flag<> {};
-struct VF : flag<> {};
-
-using clobbers_flags = clobbers<NF, ZF, CF, VF>;
-
-/// A truth value in the flags; see conditions.hpp.
-struct condition : nonterminal<holds<i1>> {};
+namespace nzcv = shared::nzcv;
+using nzcv::CF, nzcv::clobbers_flags, nzcv::condition, nzcv::NF, nzcv::VF, nzcv::ZF;
 
 using register_classes = group<GPR64, GPR32, GPR32Z, BOOL, GPR64_SP, GPR64_ZR, GPR32_ZR, FPR64,
                                FPR32, FPR8, VPR64, LOW_BIT, hardwired<"xzr", 0>>;
@@ -555,40 +502,18 @@ using logic = group<logic_at<w32>, logic_at<w64>>;
 
 namespace ctisel::inline v1::aarch64 {
 
-template <fixed_string Suffix, fixed_string Opposite, int Code, class Holds>
-using condition_code = form<condition, assembly<Suffix>, opposite_assembly<Opposite>,
-                            meaning<Holds>, encoding<piece<"code", lit<Code>>>>;
+using nzcv::condition_code, nzcv::difference_flags, nzcv::flags_of, nzcv::float_flags,
+    nzcv::sum_flags;
+using nzcv::EQ, nzcv::NE, nzcv::HS, nzcv::LO, nzcv::MI, nzcv::PL, nzcv::VS, nzcv::VC, nzcv::HI,
+    nzcv::LS, nzcv::GE, nzcv::LT, nzcv::GT, nzcv::LE;
 
 using cond = bits<4, piece_of<cc, "code">>;
 using inverted_cond = bits<4, op::bit_xor<piece_of<cc, "code">, lit<1>>>;
 
-template <class Result, class Carry, class Overflow>
-using flags_of = meaning<set<NF, is_negative<Result>>, set<ZF, op::eq<Result, lit<0>>>,
-                         set<CF, Carry>, set<VF, Overflow>>;
-
-template <class A, class B, class Sum = op::add<A, B>>
-using sum_flags = flags_of<Sum, op::ult<Sum, A>, sum_overflows<A, B, Sum>>;
-template <class A, class B, class Difference = op::sub<A, B>>
-using difference_flags = flags_of<Difference, op::uge<A, B>, sum_overflows<Difference, B, A>>;
 template <class A, class B>
 using logic_flags = flags_of<op::bit_and<A, B>, lit<0, i1>, lit<0, i1>>;
 
 // clang-format off
-struct EQ : condition_code<"eq", "ne", 0b0000, ZF> {};
-struct NE : condition_code<"ne", "eq", 0b0001, op::bit_not<ZF>> {};
-struct HS : condition_code<"hs", "lo", 0b0010, CF> {};
-struct LO : condition_code<"lo", "hs", 0b0011, op::bit_not<CF>> {};
-struct MI : condition_code<"mi", "pl", 0b0100, NF> {};
-struct PL : condition_code<"pl", "mi", 0b0101, op::bit_not<NF>> {};
-struct VS : condition_code<"vs", "vc", 0b0110, VF> {};
-struct VC : condition_code<"vc", "vs", 0b0111, op::bit_not<VF>> {};
-struct HI : condition_code<"hi", "ls", 0b1000, op::bit_and<CF, op::bit_not<ZF>>> {};
-struct LS : condition_code<"ls", "hi", 0b1001, op::bit_or<op::bit_not<CF>, ZF>> {};
-struct GE : condition_code<"ge", "lt", 0b1010, op::eq<NF, VF>> {};
-struct LT : condition_code<"lt", "ge", 0b1011, op::ne<NF, VF>> {};
-struct GT : condition_code<"gt", "le", 0b1100, op::bit_and<op::bit_not<ZF>, op::eq<NF, VF>>> {};
-struct LE : condition_code<"le", "gt", 0b1101, op::bit_or<ZF, op::ne<NF, VF>>> {};
-
 template <class Row, class W, fixed_string Kind, fixed_string Text, class Second, class Flags, class Layout>
 using comparison = instruction<name<Row::title, W::suffix, Kind>, assembly<Row::mnemonic, " $rn, ", Text>,
     operands<rn<W>, Second>, Flags, encoding<Layout>>;
@@ -647,8 +572,7 @@ using conditions_at =
           comparisons<op::sge, GE, W>, comparisons<op::ult, LO, W>, comparisons<op::ule, LS, W>,
           comparisons<op::ugt, HI, W>, comparisons<op::uge, HS, W>>;
 
-using conditions = group<EQ, NE, HS, LO, MI, PL, VS, VC, HI, LS, GE, LT, GT, LE, CSET,
-                         conditions_at<w32>, conditions_at<w64>>;
+using conditions = group<nzcv::condition_codes, CSET, conditions_at<w32>, conditions_at<w64>>;
 
 } // namespace ctisel::inline v1::aarch64
 
@@ -1264,9 +1188,6 @@ struct TO_FLOAT   : conversion<Row, F, W, zero_or<"rn", W>, rd<F>> {};
 template <class Row, class F, class W = integer_of<F>>
 struct TO_INTEGER : conversion<Row, F, W, rn<F>, rd<W>> {};
 
-template <class A, class B, class Less = op::flt<A, B>, class Unordered = op::funordered<A, B>>
-using float_flags = meaning<set<NF, Less>, set<ZF, op::feq<A, B>>, set<CF, op::bit_not<Less>>, set<VF, Unordered>>;
-
 template <class F, fixed_string Tail, fixed_string Text, class B, class Rm, fixed_string Opcode2>
 using float_compare = instruction<name<"FCMP", F::suffix, Tail>, assembly<"fcmp $rn, ", Text>, float_flags<rn<F>, B>,
     encoded_as<float_group<F>, Rm, binary<"001000">, rn<F>, binary<Opcode2>>>;
@@ -1433,8 +1354,7 @@ using adjusted_with = group<Recipe<range<0, 4095>, emit<Low, arg<0>>>,
                             Recipe<far_offsets, emit<High, high_twelve<arg<0>>>, emit<Low, low_twelve<arg<0>>>>,
                             Recipe<range<0x1000000, 0x1000000>, emit<High, lit<0x800000>>, emit<High, lit<0x800000>>>>;
 
-using opposite_branches = group<opposites<EQ, NE>, opposites<HS, LO>, opposites<MI, PL>, opposites<VS, VC>,
-    opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>,
+using opposite_branches = group<nzcv::opposite_codes,
     opposites<CBZ<w32>, CBNZ<w32>>, opposites<CBZ<w64>, CBNZ<w64>>, opposites<TBZ, TBNZ>>;
 
 template <class Base, class Offset> using add_to_result = emit<ADDSUBri<ADD, w64>, arg<0>, Base, Offset>;
@@ -1703,6 +1623,76 @@ using population_count = group<CNT, ADDV, count_ones<w32, zeroed32>, count_ones<
 
 } // namespace ctisel::inline v1::aarch64
 
+// ---- ctisel/targets/aarch64/post_ra.hpp
+// What `finalize` does on AArch64: it pairs the accesses to the stack, and loads floats from a
+// pool.
+
+namespace ctisel::inline v1::aarch64 {
+
+// clang-format off
+using pair_offset = imm<"offset", i64, range<0, 504>, multiple_of<8>>;
+using first_of_pair  = op::add<base, pair_offset>;
+using second_of_pair = op::add<first_of_pair, lit<8>>;
+
+template <class W> using rd2 = out<"rd2", typename W::written>;
+template <class W> using rt2 = zero_or<"rt2", W>;
+
+template <class W, fixed_string Loads, class Rt, class Rt2>
+using pair_word = encoded_as<bits<2, lit<W::is_float ? 0b01 : 0b10>>, binary<"101">, bits<1, lit<W::is_float>>,
+                             binary<"010">, binary<Loads>, bits<7, op::lshr<pair_offset, lit<3>>>, Rt2, base, Rt>;
+
+template <class W>
+struct load_pair : instruction<shared::addition<"PAIR", "LDP", W::suffix>, assembly<"ldp $rd, $rd2, [$base, #$offset]">,
+    cycles<3>, meaning<set<rd<W>, op::load<type_of<W>, first_of_pair>>,
+    set<rd2<W>, op::load<type_of<W>, second_of_pair>>>, pair_word<W, "1", rd<W>, rd2<W>>> {};
+
+template <class W>
+struct store_pair : instruction<shared::addition<"PAIR", "STP", W::suffix>,
+    assembly<"stp $rt, $rt2, [$base, #$offset]">, operands<base, pair_offset, rt<W>, rt2<W>>,
+    meaning<op::store<first_of_pair, rt<W>>, op::store<second_of_pair, rt2<W>>>,
+    pair_word<W, "0", rt<W>, rt2<W>>> {};
+
+// Only the stack is sure to be no device's registers, whose accesses must stay apart.
+using slot_offset = imm<"offset", i64>;
+using lower_slot = emit<at_offset<3>, stack_top, slot_offset>;
+using upper_slot = emit<at_offset<3>, stack_top, op::add<slot_offset, lit<8>>>;
+
+template <class W>
+struct paired_reloads : post_ra::peephole<
+    post_ra::replaces<emit<LDR<W>, rd<W>, lower_slot>, emit<LDR<W>, rd2<W>, upper_slot>>,
+    emit<load_pair<W>, rd<W>, rd2<W>, stack_top, slot_offset>> {};
+template <class W>
+struct paired_spills : post_ra::peephole<
+    post_ra::replaces<emit<STR<W>, lower_slot, rt<W>>, emit<STR<W>, upper_slot, rt2<W>>>,
+    emit<store_pair<W>, stack_top, slot_offset, rt<W>, rt2<W>>> {};
+
+template <class W> using paired_accesses = group<load_pair<W>, store_pair<W>, paired_reloads<W>, paired_spills<W>>;
+
+using shared::constant_pools;
+
+template <class F>
+struct pooled_float : instruction<shared::addition<"POOL", "CONSTANT", F::suffix>, assembly<"ldr $rd, =$k">,
+    computes<F, any_constant<F>>, needs<constant_pools>, bytes<4 + F::width / 8>, cycles<3>, priority<-1>> {};
+
+template <class F>
+struct pool_load : instruction<shared::addition<"POOL", "LOAD", F::suffix>, assembly<"ldr $rd, $to">, cycles<3>,
+    operands<rd<F>, destination>, may_load<>, may_store<false>, has_side_effects<false>,
+    encoded_as<bits<2, lit<F::width == 64>>, binary<"011100">, words_to<19, destination>, rd<F>>> {};
+
+template <class F> using float_pool = group<pooled_float<F>, pool_load<F>, shared::pool_entry<F>>;
+template <class F>
+using in_pool = post_ra::pooled<pooled_float<F>, pool_load<F>, shared::pool_entry<F>, (1U << 20U) - 4>;
+
+/// The code's own alignment is enough for these loads.
+struct literals : post_ra::constant_pool<needs<constant_pools>, post_ra::skipped_by<B>, in_pool<fp32>,
+    in_pool<fp64>> {};
+
+using after_allocation = group<paired_accesses<w64>, paired_accesses<fp64>, float_pool<fp32>, float_pool<fp64>,
+    literals>;
+// clang-format on
+
+} // namespace ctisel::inline v1::aarch64
+
 // ---- ctisel/targets/aarch64/instruction_set.hpp
 // Every instruction, form and rule, and the operations that they cover.
 
@@ -1713,7 +1703,7 @@ struct instruction_set
     : target<edition<2>, register_classes, second_operands, addresses, arithmetic, logic, constants,
              bit_fields, bit_manipulation, multiplication, memory, conditions, booleans,
              control_flow, floats, population_count, overflow_arithmetic, atomic_accesses,
-             legalized_by_compile, shared::standard_coverage<i64>,
+             after_allocation, legalized_by_compile, shared::standard_coverage<i64>,
              shared::virtual_machine_coverage<i64, i32, i64, f32, f64>> {};
 
 } // namespace ctisel::inline v1::aarch64

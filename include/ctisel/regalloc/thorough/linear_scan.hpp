@@ -52,8 +52,7 @@ public:
                 leaving.needs_resolving = true;
             }
             if (it.edges.end - next_edge <= 1 && at + 2 < it.instructions.end)
-                registers_.enter_tail(next_edge == it.edges.end ? nullptr
-                                                                   : &f_.edges[next_edge]);
+                registers_.enter_tail(next_edge == it.edges.end ? nullptr : &f_.edges[next_edge]);
         }
         return true;
     }

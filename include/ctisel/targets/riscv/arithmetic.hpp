@@ -6,23 +6,18 @@
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-template <class W, fixed_string Mnemonic, fixed_string Text, class Bits, class... Attributes>
-using alu_instruction = instruction<spelled<joined<"$rd, $rs1, ", Text>, Mnemonic, kind<W>::suffix>, Attributes...,
-    encoding<Bits>>;
+template <class W, fixed_string Mnemonic, fixed_string Last, class Bits, class... More>
+using alu = instruction<spelled<joined<"$rd, $rs1, ", Last>, Mnemonic, kind<W>::suffix>, More..., encoding<Bits>>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, class... Attributes>
-using r_instruction = alu_instruction<W, Mnemonic, "$rs2",
-    r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>, Attributes...>;
+template <class W, fixed_string Mnemonic, unsigned F7, unsigned F3, class... More>
+using r_instruction = alu<W, Mnemonic, "$rs2", r_type<F7, rs2<W>, rs1<W>, F3, rd<W>, major::op_for<W>>, More...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, class... Attributes>
-using i_instruction = alu_instruction<W, Mnemonic, "$k", i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>,
-    Attributes...>;
+template <class W, fixed_string Mnemonic, unsigned F3, class... More>
+using i_instruction = alu<W, Mnemonic, "$k", i_type<imm12<W>, rs1<W>, F3, rd<W>, major::op_imm_for<W>>, More...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3, template <class...> class Shift,
-    class... Attributes>
-using shift_instruction = alu_instruction<W, Mnemonic, "$k",
-    shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>,
-    computes<W, Shift<rs1<W>, shamt<W>>>, Attributes...>;
+template <class W, fixed_string Mnemonic, unsigned F6, unsigned F3, template <class...> class Shift, class... More>
+using shift_instruction = alu<W, Mnemonic, "$k", shift_type<F6, shamt<W>, rs1<W>, F3, rd<W>, major::op_imm_for<W>>,
+    computes<W, Shift<rs1<W>, shamt<W>>>, More...>;
 
 template <class W, template <class...> class Operation> using on_registers = computes<W, Operation<rs1<W>, rs2<W>>>;
 template <class W, template <class...> class Operation> using on_immediate = computes<W, Operation<rs1<W>, imm12<W>>>;

@@ -21,17 +21,16 @@ struct at_far_offset : rule<op::add<base<X>, K>, at<X, emit<ADD<X>, emit<LUI<X>,
 template <class X> using base_field   = piece_of<mem<X>, "base">;
 template <class X> using offset_field = piece_of<mem<X>, "offset">;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Load, bool IsOftenShort = false,
-    class X = isa_of<W>>
-using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, computes<W, Load<mem<X>>>,
-    often_short<W, IsOftenShort>,
-    encoding<i_type<offset_field<X>, base_field<X>, Funct3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>>;
+template <class W, fixed_string Name, unsigned F3, template <class...> class Op, bool Short = false,
+          class X = isa_of<W>>
+using load_instruction = instruction<spelled<"$rd, $m", Name>, computes<W, Op<mem<X>>>, often_short<W, Short>,
+    encoding<i_type<offset_field<X>, base_field<X>, F3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>,
+    cycles<2>>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Store, bool IsOftenShort = false,
-    class X = isa_of<W>>
-using store_instruction = instruction<spelled<"$rs2, $m", Mnemonic>, pattern<Store<mem<X>, rs2<W>>>,
-    often_short<W, IsOftenShort>, encoding<s_type<offset_field<X>, rs2<W>, base_field<X>, Funct3,
-        kind<W>::is_in_fpr ? major::store_fp : major::store>>>;
+template <class W, fixed_string Name, unsigned F3, template <class...> class Op, bool Short = false,
+          class X = isa_of<W>>
+using store_instruction = instruction<spelled<"$rs2, $m", Name>, pattern<Op<mem<X>, rs2<W>>>, often_short<W, Short>,
+    encoding<s_type<offset_field<X>, rs2<W>, base_field<X>, F3, kind<W>::is_in_fpr ? major::store_fp : major::store>>>;
 
 template <class X> struct LB  : load_instruction<X, "lb",  0b000, op::sload8> {};
 template <class X> struct LH  : load_instruction<X, "lh",  0b001, op::sload16> {};

@@ -5,10 +5,8 @@
 
 namespace ctisel::inline v1::riscv {
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Operation,
-          unsigned Cycles>
-using m_instruction =
-    r_instruction<W, Mnemonic, 0x01, Funct3, on_registers<W, Operation>, cycles<Cycles>, needs<M>>;
+template <class W, fixed_string Name, unsigned F3, template <class...> class Op, unsigned Cycles>
+using m_instruction = alu_rr<W, Name, 0x01, F3, Op, cycles<Cycles>, needs<M>>;
 
 // clang-format off
 template <class W> struct MUL   : m_instruction<W, "mul",   0b000, op::mul,       3> {};

@@ -5,10 +5,9 @@
 
 namespace ctisel::inline v1::riscv {
 
-template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3,
-          template <class...> class Operation, class... Attributes>
-using zbb_binary = r_instruction<W, Mnemonic, Funct7, Funct3, on_registers<W, Operation>,
-                                 needs<Zbb>, Attributes...>;
+template <class W, fixed_string Name, unsigned F7, unsigned F3, template <class...> class Op,
+          class... More>
+using zbb_binary = alu_rr<W, Name, F7, F3, Op, needs<Zbb>, More...>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct12, unsigned Funct3,
           template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>,
