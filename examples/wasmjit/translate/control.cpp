@@ -25,6 +25,7 @@ void translator::begin_block(opcode code) {
     construct& opened = open(code, type);
     if (code == opcode::loop && reachable_) {
         pass_to(opened.target);
+        opened.target.first_bypassed = 0; // The loop may change the locals.
         enter(opened.target);
     }
     push_all(type.parameters);
@@ -39,6 +40,7 @@ void translator::begin_if() {
         opened.parameters.assign(passed_.begin(), passed_.end());
         opened.otherwise = ir_.new_label();
         ir_.branch(!test, opened.otherwise);
+        opened.first_in_arm = ir_.stretch();
     }
     push_all(type.parameters);
 }
@@ -54,7 +56,7 @@ void translator::begin_else() {
     reachable_ = current.is_reachable;
     passed_ = std::span(passed_room_).first(current.type.parameters.size());
     if (reachable_) {
-        ir_.place(current.otherwise);
+        ir_.place(current.otherwise, current.first_in_arm);
         std::ranges::copy(current.parameters, passed_.begin());
     }
     push_all(current.type.parameters);
@@ -66,6 +68,7 @@ void translator::omit_else(construct& ending) {
     if (!ending.is_reachable) return;
     if (ending.target.at != ir_label{} || !ending.type.results.empty()) return begin_else();
     ending.target.at = ending.otherwise;
+    ending.target.first_bypassed = ending.first_in_arm;
 }
 
 void translator::end() {
@@ -140,6 +143,7 @@ void translator::build_jump_table(value index, std::span<const std::uint32_t> de
 ir_label translator::pass_to(join& target) {
     if (target.at == ir_label{}) {
         target.at = ir_.new_label();
+        target.first_bypassed = ir_.stretch() + 1;
         target.passed.clear();
         for (const value each : passed_) target.passed.push_back(ir_.f.variable(ir_.f.type(each)));
     }
@@ -148,7 +152,7 @@ ir_label translator::pass_to(join& target) {
 }
 
 void translator::enter(const join& target) {
-    ir_.place(target.at);
+    ir_.place(target.at, target.first_bypassed);
     for (std::size_t i = 0; i < passed_.size(); ++i) passed_[i] = ir_.f.get(target.passed[i]);
 }
 

@@ -11,22 +11,47 @@ void ir_builder::begin_function(type_span parameters, type_span results) {
     f.reset({parameters, in_registers(results)});
     trap_labels_ = {};
     stretch_ = 0;
+    bypassed_.clear();
+    latest_truth_.reset();
     base_ = f.machine_register(target_.pointer, target_.base_register);
     zero_ = f.shared_constant(type_id::i32, 0);
 }
 
+// For size, the stubs share the code that reports the trap.
 void ir_builder::end_function() {
+    const ctisel::ir_variable raised = f.variable(type_id::i32);
+    ir_label report{};
     for (std::size_t kind = 0; kind < trap_kind_count; ++kind) {
         if (trap_labels_[kind] == ir_label{}) continue;
         f.place(trap_labels_[kind]);
-        store_context(offset_of(field::trap), f.constant<ctisel::dsl::i32>(kind));
-        f.trap();
+        const value number = f.constant<ctisel::dsl::i32>(kind);
+        if (!target_.favours_size) {
+            raise(number);
+            continue;
+        }
+        if (report == ir_label{}) report = f.new_label();
+        f.set(raised, number);
+        f.jump(report);
     }
+    if (report == ir_label{}) return;
+    f.place(report);
+    raise(f.get(raised));
+}
+
+void ir_builder::raise(value kind) {
+    store_context(offset_of(field::trap), kind);
+    f.trap();
 }
 
 value ir_builder::as_integer(const condition& test) {
     const value bit = f.make(operation_id::zext, type_id::i32, compare(test));
-    return test.negated ? binary(operation_id::bit_xor, bit, f.constant(type_id::i32, 1)) : bit;
+    const value truth =
+        test.negated ? binary(operation_id::bit_xor, bit, f.constant(type_id::i32, 1)) : bit;
+    if (target_.favours_size) {
+        latest_truth_ = truth;
+        latest_test_ = test;
+    }
+    return truth;
 }
 
 value ir_builder::select(const condition& test, value if_true, value if_false) {
@@ -37,8 +62,22 @@ value ir_builder::select(const condition& test, value if_true, value if_false) {
 // Each unit that makes a label compiles the builder's passes, so only this one does.
 ir_label ir_builder::new_label() { return f.new_label(); }
 
+void ir_builder::place(ir_label at, std::uint32_t first_bypassed) {
+    f.place(at);
+    if (target_.favours_size) {
+        while (!bypassed_.empty() && bypassed_.back().first >= first_bypassed) bypassed_.pop_back();
+        bypassed_.push_back({first_bypassed, stretch_});
+    }
+    ++stretch_;
+}
+
+bool ir_builder::dominates(std::uint32_t earlier) const {
+    const auto later = std::ranges::upper_bound(bypassed_, earlier, {}, &stretches::first);
+    return later == bypassed_.begin() || std::prev(later)->last < earlier;
+}
+
 void ir_builder::branch(const condition& test, ir_label taken) {
-    if (!target_.favours_size) ++stretch_;
+    ++stretch_;
     if (!test.negated) return f.branch(compare(test), taken);
     const ir_label next = f.new_label();
     f.branch(compare(test), next);

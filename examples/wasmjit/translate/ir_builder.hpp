@@ -6,6 +6,8 @@
 
 #include <array>
 #include <ctisel/function.hpp>
+#include <optional>
+#include <vector>
 
 namespace wasmjit {
 
@@ -21,7 +23,8 @@ struct target_traits {
     ctisel::register_unit base_register = 0; ///< It holds the memory's base.
     bool adds_index = true;                  ///< An access can add two registers by itself.
     bool selects_linear_address = false;
-    bool favours_size = false; ///< Addresses are kept beyond a branch, though they take registers.
+    bool favours_size =
+        false; ///< Addresses are kept beyond branches and labels, though they take registers.
 };
 
 /// A comparison that is not in the IR yet. Each user emits it right where it is needed, in the
@@ -61,6 +64,7 @@ public:
 
     // Conditions.
     condition is_nonzero(value integer) {
+        if (integer == latest_truth_) return latest_test_;
         const type_id type = f.type(integer);
         return {operation_id::ne, integer, type == type_id::i32 ? zero_ : f.constant(type, 0)};
     }
@@ -69,15 +73,18 @@ public:
 
     // Control flow.
     ir_label new_label();
-    void place(ir_label at) {
-        f.place(at);
-        ++stretch_;
-    }
+    /// Some path to the label avoids the stretches from `first_bypassed` on.
+    void place(ir_label at, std::uint32_t first_bypassed);
     void branch(const condition& test, ir_label taken);
     void trap(trap_kind kind) { f.jump(trap_label(kind)); }
     void trap_if(const condition& test, trap_kind kind);
-    /// It changes at each label and, except for size, at each branch that is not to a trap.
+    /// It changes at each label and each branch that is not to a trap.
     std::uint32_t stretch() const { return stretch_; }
+    /// Whether to use what was computed in that stretch.
+    bool is_available(std::uint32_t made_in) const {
+        return made_in == stretch_ ||
+               (target_.favours_size && made_in < stretch_ && dominates(made_in));
+    }
     std::uint32_t call_count() const { return call_count_; }
 
     // Calls. The back end passes one result; any others go through the exchange area.
@@ -104,15 +111,27 @@ public:
     }
 
 private:
+    struct stretches {
+        std::uint32_t first;
+        std::uint32_t last;
+    };
+
+    bool dominates(std::uint32_t earlier) const;
     /// The i1 of a comparison, leaving `negated` to the caller.
     value compare(const condition& test) { return binary(test.comparison, test.left, test.right); }
     ir_label trap_label(trap_kind kind);
+    void raise(value kind);
 
     target_traits target_;
     context_layout layout_;
     std::uint32_t stretch_ = 0;
+    std::vector<stretches> bypassed_; ///< In order. Control can get here without passing these.
     std::uint32_t call_count_ = 0;
     std::array<ir_label, trap_kind_count> trap_labels_{}; ///< Each is made when it is first needed.
+
+    /// For size, a comparison that has gone through a local is made again where it is tested.
+    std::optional<value> latest_truth_;
+    condition latest_test_;
 
     // Selection takes time for each node, so the commonest leaves are made once.
     value base_{};

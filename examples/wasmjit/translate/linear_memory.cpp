@@ -9,6 +9,13 @@ namespace wasmjit {
 using enum operation_id;
 using enum ctisel::access_mode;
 
+namespace {
+
+/// An access of every 32-bit target can hold it.
+bool is_short_offset(std::int64_t offset) { return offset >= -255 && offset <= 2040; }
+
+} // namespace
+
 value linear_memory::load(const operator_info& info, value index, std::uint32_t offset) {
     const place from = place_of(info, index, offset);
     const value address = checked_address(from);
@@ -33,9 +40,16 @@ value linear_memory::size_in_pages() {
     return pointer == type_id::i32 ? pages : ir_.f.make(operation_id::trunc, type_id::i32, pages);
 }
 
+// Only where addresses wrap as indices do.
+void linear_memory::note_sum(value sum, value left, value right) {
+    if (ir_.target().pointer == type_id::i32 && ir_.f.is_constant(right) &&
+        !ir_.f.is_constant(left))
+        sums_[static_cast<std::size_t>(sum) % sums_.size()] = {sum, left, ir_.f.bits(right)};
+}
+
 linear_memory::known_index& linear_memory::recall(value index) {
     known_index& known = indices_[static_cast<std::size_t>(index) % indices_.size()];
-    if (known.index != index || known.stretch != ir_.stretch())
+    if (known.index != index || !ir_.is_available(known.stretch))
         known = {index, ir_.widen(index), ir_.base(), 0, ir_.stretch()};
     return known;
 }
@@ -61,16 +75,23 @@ linear_memory::place linear_memory::place_of(const operator_info& info, value in
 
 [[gnu::always_inline]] inline value linear_memory::checked_address(const place& at) {
     if (ir_.target().checks == bounds_checks::explicit_checks) check_bounds(at);
-    const auto offset = static_cast<std::int64_t>(at.offset);
+    auto offset = static_cast<std::int64_t>(at.offset);
     if (!at.has_index) return ir_.displace(ir_.base(), offset);
     if (ir_.target().selects_linear_address && offset <= INT32_MAX)
         return ir_.f.make<cross::linear_address>(ir_.base(), at.index, offset_constant(offset));
     // Where the sum takes an instruction it is shared, but it is not worth keeping across a call.
-    known_index& known = recall(at.index);
+    value index = at.index;
+    if (const known_sum& parts = sums_[static_cast<std::size_t>(index) % sums_.size()];
+        parts.constant != 0 && parts.sum == index && is_short_offset(offset + parts.constant)) {
+        index = parts.variable;
+        offset += parts.constant;
+    }
+    known_index& known = recall(index);
     if (ir_.target().adds_index || known.address == ir_.base() ||
         known.calls_before != ir_.call_count()) {
         known.address = ir_.binary(add, ir_.base(), known.wide);
         known.calls_before = ir_.call_count();
+        known.stretch = ir_.stretch();
     }
     return ir_.displace(known.address, offset);
 }
@@ -90,6 +111,7 @@ void linear_memory::check_bounds(const place& at) {
     known_index& known = recall(at.index);
     ir_.trap_if({ugt, known.wide, last_index}, trap_kind::memory_access);
     known.checked_end = end;
+    known.stretch = ir_.stretch();
 }
 
 } // namespace wasmjit

@@ -16,11 +16,14 @@ public:
         recent_ = {};
         indices_ = {};
         offsets_ = {};
+        sums_ = {};
     }
 
     value load(const operator_info& info, value index, std::uint32_t offset);
     void store(const operator_info& info, value index, std::uint32_t offset, value stored);
     value size_in_pages();
+    /// If the sum becomes an index, a constant in it can join the access's offset.
+    void note_sum(value sum, value left, value right);
 
 private:
     /// What an access touches. A constant index counts as part of the offset.
@@ -48,6 +51,12 @@ private:
         std::uint32_t calls_before = 0; ///< Before the address was made.
     };
 
+    struct known_sum {
+        value sum{};
+        value variable{};
+        std::int64_t constant = 0;
+    };
+
     known_index& recall(value index);
     value offset_constant(std::int64_t offset);
     place place_of(const operator_info& info, value index, std::uint32_t offset);
@@ -59,6 +68,7 @@ private:
     std::array<recent_load, 2> recent_{}; ///< The loads take these in turn.
     std::size_t load_count_ = 0;
     std::array<known_index, 16> indices_{}; ///< A cache, by the index's node.
+    std::array<known_sum, 16> sums_{};      ///< Another, by the sum's node.
     std::array<value, 128> offsets_{};      ///< A cache of constants. The first node is not one.
 };
 

@@ -6,6 +6,7 @@ void local_state::begin_function(type_span types, std::size_t parameters, bool i
     constexpr auto slot_bytes = static_cast<std::uint32_t>(context_layout::slot_bytes);
     types_ = types;
     in_frame_ = in_frame;
+    if (ir_.target().favours_size) recent_ = {};
     if (in_frame)
         slot_ = ir_.f.slot(slot_bytes * static_cast<std::uint32_t>(types.size()), slot_bytes);
     variables_.resize(types.size());

@@ -39,7 +39,13 @@ value build_division(ir_builder& ir, const operator_info& info, value dividend, 
     };
     if (may_be(0)) ir.trap_if({eq, divisor, ir.f.constant(type, 0)}, trap_kind::divide_by_zero);
 
-    if (info.operation == sdiv && may_be(-1)) {
+    if (info.operation == sdiv && may_be(-1) && ir.target().favours_size) {
+        const ir_label is_safe = ir.new_label();
+        ir.branch({ne, divisor, ir.f.constant(type, -1)}, is_safe);
+        ir.trap_if({eq, dividend, ir.f.constant(type, signed_minimum(type))},
+                   trap_kind::integer_overflow);
+        ir.place(is_safe, ir.stretch());
+    } else if (info.operation == sdiv && may_be(-1)) {
         // Zero just when the minimum is divided by -1.
         const value from_minimum =
             ir.binary(bit_xor, dividend, ir.f.constant(type, signed_minimum(type)));

@@ -133,7 +133,10 @@ inline void translator::compute(const operator_info& info) {
     const value left = pop(info.input);
     if (!reachable_) return stack_.push(info.output, value{});
     if (info.shape == comparison) return stack_.push(type_id::i32, {info.operation, left, right});
-    stack_.push(info.output, ir_.binary(info.operation, left, right));
+    const value result = ir_.binary(info.operation, left, right);
+    if (ir_.target().favours_size && info.operation == operation_id::add)
+        memory_.note_sum(result, left, right);
+    stack_.push(info.output, result);
 }
 
 void translator::compute_rarer(const operator_info& info) {

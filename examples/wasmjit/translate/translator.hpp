@@ -22,7 +22,8 @@ public:
 private:
     /// Where the branches to a construct go.
     struct join {
-        ir_label at{}; ///< It is made for the first branch.
+        ir_label at{};                    ///< It is made for the first branch.
+        std::uint32_t first_bypassed = 0; ///< The stretch after that branch.
         std::vector<ctisel::ir_variable> passed;
     };
 
@@ -36,6 +37,7 @@ private:
         join target;
         // For an `if`:
         ir_label otherwise{};
+        std::uint32_t first_in_arm = 0; ///< The stretch that its first arm starts with.
         std::vector<value> parameters;
 
         type_span branch_types() const {

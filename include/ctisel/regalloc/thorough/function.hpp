@@ -94,6 +94,7 @@ struct edge {
     bool has_written_stub = false;
     bool needs_resolving = false; ///< Its ends may disagree about where values are.
     bool is_inverted = false;     ///< Its branch and the jump that follows trade targets.
+    bool is_hoisted = false;      ///< Its edits come before its branch.
 };
 
 struct block {

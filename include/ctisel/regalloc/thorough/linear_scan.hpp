@@ -51,7 +51,8 @@ public:
                 leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
             }
-            if (it.edges.end - next_edge <= 1 && at + 2 < it.instructions.end)
+            if (it.edges.end - next_edge <= 1 && at + 1 < it.instructions.end &&
+                f_.instructions[at + 1].kind != instruction_kind::jump)
                 registers_.enter_tail(next_edge == it.edges.end ? nullptr : &f_.edges[next_edge]);
         }
         return true;

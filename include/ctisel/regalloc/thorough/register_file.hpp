@@ -133,8 +133,8 @@ public:
         const std::uint32_t calls = it.is_constant() ? 0 : f_.calls_between(position + 1, it.end);
         if (calls != 0) {
             const unit_set safe = free & f_.machine.survives_calls;
-            free =
-                free.preferring(calls >= entry_frequency / 2 ? safe : safe - unused_callee_saved);
+            const bool is_worth_saving = calls >= entry_frequency / 2 || f_.info.favours_size;
+            free = free.preferring(is_worth_saving ? safe : safe - unused_callee_saved);
         }
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
         free = free.avoiding(unused_callee_saved);

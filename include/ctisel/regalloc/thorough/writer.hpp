@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/recipe_writer.hpp>
+#include <ctisel/regalloc/thorough/edge_hoisting.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/indirect_jumps.hpp>
 #include <ctisel/regalloc/thorough/live_state.hpp>
@@ -23,6 +24,7 @@ public:
         if constexpr (Machine::may_move_lossily) {
             if (f_.machine.moves_lossily && !live_.run()) return;
         }
+        if (f_.info.favours_size) hoist_edge_edits(f_);
         if (!f_.machine.convention.opposites.empty()) invert_branches();
         label_stubs();
         // The prologue belongs to the first block, unless something jumps there.
@@ -66,7 +68,7 @@ private:
     bool has_edits(const edge& it) const {
         bool found = false;
         for (const edit& move : slice(f_.edits.items, it.edits)) found |= is_needed(move);
-        return found;
+        return found && !it.is_hoisted;
     }
 
     /// Where a block ends in a branch and a jump, this inverts the branch if that saves a jump or a
@@ -138,17 +140,26 @@ private:
     }
 
     void jump_along(const edge& it) {
-        write_edits(it.edits);
+        if (!it.is_hoisted) write_edits(it.edits);
         out_.pending_jump = f_.blocks[it.to].label;
+    }
+
+    void write_hoisted_edits(const instruction& branch, std::uint32_t& next_edge,
+                             std::uint32_t end) {
+        for (; next_edge < end && &f_.instructions[f_.edges[next_edge].instruction] == &branch;
+             ++next_edge)
+            if (f_.edges[next_edge].is_hoisted) write_edits(f_.edges[next_edge].edits);
     }
 
     void write_body(const block& it) {
         std::uint32_t next_edit = it.first_edit;
+        std::uint32_t next_edge = it.edges.first;
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
             if (each.kind == instruction_kind::constant) continue;
             if (!each.falls_into_next()) out_.comes_from(each.source);
             for (; next_edit < each.edits_end; ++next_edit) write(f_.edits[next_edit]);
             if (each.kind == instruction_kind::jump) return jump_along(f_.edges[it.edges.end - 1]);
+            if (f_.info.favours_size) write_hoisted_edits(each, next_edge, it.edges.end);
             if (each.has(is_terminator) && it.edges.size() >= 2) {
                 const edge& branched = f_.edges[it.edges.end - 2];
                 if (branched.is_inverted && &each == &f_.instructions[branched.instruction]) {

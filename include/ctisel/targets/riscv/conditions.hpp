@@ -52,8 +52,8 @@ using comparisons_of =
     rules<tested<op::eq<A, B>, emit<if_eq<X>, A, B>>, tested<op::ne<A, B>, emit<if_ne<X>, A, B>>,
           ordering<X, op::slt<A, B>, op::sge<A, B>, emit<if_lt<X>, A, B>, emit<if_ge<X>, A, B>, emit<SLT<X>, A, B>>,
           ordering<X, op::ult<A, B>, op::uge<A, B>, emit<if_ltu<X>, A, B>, emit<if_geu<X>, A, B>, emit<SLTU<X>, A, B>>,
-          tested<op::sgt<A, lit<-1>>, emit<if_ge<X>, A, zero>>,
-          tested<op::slt<A, lit<1>>, emit<if_ge<X>, zero, A>>,
+          tested<op::sgt<A, lit<-1>>, emit<if_ge<X>, A, zero>>, tested<op::sle<A, lit<-1>>, emit<if_lt<X>, A, zero>>,
+          tested<op::slt<A, lit<1>>, emit<if_ge<X>, zero, A>>, tested<op::sge<A, lit<1>>, emit<if_lt<X>, zero, A>>,
           decided<X, op::slt<A, K>, emit<SLTI<X>, A, K>>,
           decided<X, op::ult<A, K>, emit<SLTIU<X>, A, K>>, equality<X, A, lit<0>, A>,
           equality<X, A, K, emit<XORI<X>, A, K>>, equality<X, A, B, emit<XOR<X>, A, B>>>;
