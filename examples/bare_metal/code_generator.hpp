@@ -12,7 +12,7 @@ namespace bare_metal {
 /// for each instruction, and 16 for each constant or copy that it adds. So few nodes never make it
 /// spill.
 #ifdef __arm__
-inline constexpr std::size_t memory_bytes = 10240; // It also holds the code for `finalize`.
+inline constexpr std::size_t memory_bytes = 12288; // It also holds the code for `finalize`.
 #else
 inline constexpr std::size_t memory_bytes = 5640;
 #endif

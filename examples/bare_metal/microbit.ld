@@ -3,5 +3,5 @@ MEMORY {
     flash (rx) : ORIGIN = 0, LENGTH = 256K
     ram (rwx) : ORIGIN = 0x20000000, LENGTH = 16K
 }
-stack_bytes = 5120;
+stack_bytes = 3584;
 INCLUDE sections.ld

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/emit/relocation.hpp>
+#include <ctisel/code.hpp>
 #include <span>
 
 namespace bare_metal {

@@ -337,16 +337,16 @@ inline constexpr auto short_form_name = [] {
 
 template <class Target, std::size_t Number>
 inline constexpr peephole_model peephole_model_of = [] {
-    constexpr peephole_source source = peephole_sources<Target>[Number];
+    constexpr peephole_source declared = peephole_sources<Target>[Number];
     peephole_model model{};
-    model.syntax = source.syntax;
-    model.alternative = source.alternative;
+    model.syntax = declared.syntax;
+    model.alternative = declared.alternative;
     model.condition = &no_term;
-    model.name = source.syntax->name;
-    model.where = source.syntax->where;
-    if constexpr (is_post_ra_word(*source.syntax, post_ra_word::short_form)) {
-        model.name = make_text(short_form_name<source.syntax>.view());
-        model.where = source.syntax->children[1]->where;
+    model.name = declared.syntax->name;
+    model.where = declared.syntax->where;
+    if constexpr (is_post_ra_word(*declared.syntax, post_ra_word::short_form)) {
+        model.name = make_text(short_form_name<declared.syntax>.view());
+        model.where = declared.syntax->children[1]->where;
     }
     peephole_lowering(model, model_of<Target>).run();
     return model;
@@ -365,10 +365,10 @@ inline constexpr auto peepholes_of = [] {
         if (!each->is_dropped && !each->problem) kept.push(each);
     auto spare = kept;
     merge_sort(kept.items, spare.items, kept.size,
-               [](const peephole_model* a, const peephole_model* b) {
-                   return a->steps[0].code != b->steps[0].code
-                              ? a->steps[0].code < b->steps[0].code
-                              : a->settings.matched_count > b->settings.matched_count;
+               [](const peephole_model* first, const peephole_model* second) {
+                   return first->steps[0].code != second->steps[0].code
+                              ? first->steps[0].code < second->steps[0].code
+                              : first->settings.matched_count > second->settings.matched_count;
                });
     return kept;
 }();

@@ -73,11 +73,11 @@ struct function_info {
     /// Starts the frame with a record that the convention's `frame_pointer` points to, and reserves
     /// that register.
     bool keeps_frame_pointer = false;
+    /// Returns share one epilogue, and a list of registers grows if that saves an instruction.
+    bool favours_size = false;
     /// The class of each result, as in `parameters`. Only a function with a tail call needs them,
     /// and only if some do not fit in registers.
     std::span<const std::uint8_t> results{};
-    /// Returns share one epilogue, and a list of registers grows if that saves an instruction.
-    bool favours_size = false;
 };
 
 /// Why an allocation failed.

@@ -179,7 +179,7 @@ TEST_CASE("a register that is written cannot also be a constant") {
     for_each_program([](mixed_program& program, type_id pointer) {
         register_unit unit = absent;
         for (const register_unit each : program.offered.preserved)
-            if (unit == absent && program.offered.can_read(each, pointer)) unit = each;
+            if (unit == absent && program.offered.can_read(program.offered.preserved, each, pointer)) unit = each;
         const function_info pinning{.reserved = register_set::of(unit)};
         const auto swapping = [&](bool reads) {
             word_graph ir(program);

@@ -338,12 +338,14 @@ inline generated_program generate(const repertoire& offered, std::uint64_t seed)
     if (!offered.tested.isa.bare_options.ends_with("soft"))
         made.features = made.features - offered.tested.alignment_features;
     const std::size_t share = random.one_in(2) ? 0 : 1 + random.below(4);
+    constexpr int most_operands = 5; // Of a compare-and-exchange of pairs.
     for (const register_unit unit : offered.preserved)
-        if (random.below(4) < share) made.reserved |= register_set::of(unit);
+        if (random.below(4) < share && offered.registers_besides(made.reserved) > most_operands)
+            made.reserved |= register_set::of(unit);
 
     for (const register_unit unit : made.reserved)
         if (const type_id type = random.among(offered.pinned_types);
-            offered.can_read(unit, type) && random.one_in(2))
+            offered.can_read(made.reserved, unit, type) && random.one_in(2))
             made.variables[unit] = type;
 
     made.functions.resize(2 + random.below(3));

@@ -64,13 +64,21 @@ public:
                                          (passed.kind == goal_kind::register_pair ? as_pair : 0));
     }
 
+    /// How many general registers are left to allocate.
+    int registers_besides(const register_set& reserved) const {
+        const auto& general = tested.tables.classes[parameter_class(pointer)];
+        return (general.units - reserved).size();
+    }
+
     /// Whether `machine_register` can read the type from a register that may hold any bits.
-    bool can_read(register_unit unit, type_id type) const {
+    bool can_read(const register_set& reserved, register_unit unit, type_id type) const {
         const std::uint8_t number = goals_for(type).for_unknown_bits;
         if (number == absent || (type == type_id::f32 && tested.isa.boxes_floats)) return false;
         const goal& held = tested.facts.target.goals.goals[number];
-        return held.kind == goal_kind::one_register &&
-               tested.tables.classes[held.register_class].units.contains(unit);
+        if (held.kind != goal_kind::one_register) return false;
+        const auto& holder = tested.tables.classes[held.register_class];
+        return holder.units.contains(unit) &&
+               (register_set::of(unit, holder.span) - reserved).empty();
     }
 
 private:

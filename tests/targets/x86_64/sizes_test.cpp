@@ -22,8 +22,10 @@ TEST_CASE("an instruction's cost in bytes is the size of its usual shortest enco
         const std::set<std::string_view> shifts{"ROL", "ROR", "SHL", "SHR", "SAR"};
         const bool has_form_for_one = shifts.contains(name.substr(0, 3)) && name.substr(5) == "ri";
         const std::size_t table = name == "JMP_TABLE" ? 4 : 0;
+        // Code that does not end in a jump or a return has to jump over its pool.
+        const std::size_t jump = name.starts_with("POOL.CONSTANT") ? 2 : 0;
         INFO(name);
-        CHECK(shortest + (has_form_for_one ? 1 : 0) - table ==
+        CHECK(shortest + (has_form_for_one ? 1 : 0) - table - jump ==
               static_cast<std::size_t>(declared.cost.bytes));
     }
 }

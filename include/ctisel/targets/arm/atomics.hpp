@@ -53,7 +53,6 @@ struct synchronised {
     using place = typename passed<X, i32, 0>::value;
     using old = passed<X, Type, 0>;
     using given = passed<X, Type, First>;
-    using stored = passed<X, Type, 2 * First>;
     using a = in<"a", core_class<X, Type>>;
     using b = in<"b", core_class<X, Type>>;
     template <class... More> using inputs = boost::mp11::mp_append<list_of<place>, typename given::inputs, More...>;
@@ -66,22 +65,28 @@ struct synchronised {
             typename old::template returns<Operation<place, typename given::value>>>,
         sync_routine<Stem, Type>, Operation<wn<X>, a>, typename old::outputs, arguments<>, typename old::results>;
 
-    /// The routine for an `i64` takes its last argument on the stack, which the instruction takes in r4 and r5.
+    /// The routine for an `i64` takes its last argument on the stack. The instruction pushes it from r1, which the
+    /// call leaves free, and from any other register by way of lr.
     static constexpr auto swap_if = sync_routine<"val_compare_and_swap", Type>;
-    struct compare_and_swap : instruction<name<"CALL", swap_if>,
-    calls_with<typename old::outputs, inputs<typename stored::inputs>>,
-        typename old::template returns<op::atomic_compare_exchange<place, typename given::value,
-        typename stored::value>>, std::conditional_t<takes_pair<Type>,
-            group<assembly<"push {r4, r5}\nbl ", swap_if, "\nadd sp, #8">, bytes<8>,
-                  encoding<halfword<binary<"1011010000110000">>, long_jump<distance<25, 2, global>, "1">,
-                      halfword<binary<"1011000000000010">>>>,
-            group<assembly<"bl ", swap_if>, encoding<call_word>>>> {};
+    using last_low = typename passed<X, i32, takes_pair<Type> ? 1 : 2>::value;
+    using last_high = in<"high", WORD<X>>;
+    using last = std::conditional_t<takes_pair<Type>, expand::from_halves<i64, last_low, last_high>, last_low>;
+    using last_inputs = std::conditional_t<takes_pair<Type>, list_of<last_low, last_high>, list_of<last_low>>;
+    using call_with_last = std::conditional_t<takes_pair<Type>,
+        group<assembly<"mov lr, $high\npush {r1, lr}\nbl ", swap_if, "\nadd sp, #8">, bytes<10>,
+              encoding<special_data<"10", last_high, lit<14>>, halfword<binary<"1011010100000010">>,
+                       long_jump<distance<25, 4, global>, "1">, halfword<binary<"1011000000000010">>>>,
+        group<assembly<"bl ", swap_if>, encoding<call_word>>>;
+
+    struct compare_and_swap : instruction<name<"CALL", swap_if>, calls_with<typename old::outputs, inputs<last_inputs>>,
+        typename old::template returns<op::atomic_compare_exchange<place, typename given::value, last>>,
+        call_with_last> {};
 
     using all = group<update<"lock_test_and_set", op::atomic_exchange>, update<"fetch_and_add", op::atomic_add>,
         update<"fetch_and_sub", op::atomic_sub>, update<"fetch_and_and", op::atomic_and>,
         update<"fetch_and_or", op::atomic_or>, update<"fetch_and_xor", op::atomic_xor>,
         calls_for<compare_and_swap, swap_if, op::atomic_compare_exchange<wn<X>, a, b>, typename old::outputs,
-                  arguments<typename stored::template parts<b>>, typename old::results>>;
+                  arguments<typename given::template parts<b>>, typename old::results>>;
 };
 
 template <class X>

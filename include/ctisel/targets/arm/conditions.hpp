@@ -12,9 +12,10 @@ namespace ctisel::inline v1::arm {
 template <class Cond = cond> using if_then = halfword<binary<"10111111">, bits<4, Cond>, binary<"1000">>;
 using if_then_else = halfword<binary<"10111111">, bits<4, cond>, part<inverted_cond, 0>, binary<"100">>;
 
-/// Within an IT block, the short move leaves the flags alone.
+/// Within an IT block, the short move leaves the flags alone. The order is that of LLVM's assembler.
 template <class K, class Rd>
-using conditional_constant = first_fit<halfword<binary<"00100">, Rd, bits<8, K>>, with_modified<"00100", none, Rd, K>>;
+using conditional_constant = first_fit<halfword<binary<"00100">, Rd, bits<8, K>>,
+    with_imm16<"100100", checked<K, range<256, 65535>>, Rd>, with_modified<"00100", none, Rd, K>>;
 
 template <fixed_string Text, class Value, class... Parts>
 using it_block = instruction<pseudo, assembly<Text>, cycles<2>, pattern<set<rdn, Value>>, encoding<Parts...>>;

@@ -53,7 +53,7 @@ struct tB : instruction<assembly<"b $to">, bytes<2>, pattern<op::jump<destinatio
 struct tBcc : instruction<assembly<"b$cc $to">, bytes<2>, pattern<op::branch<cc, destination>>, jumps_far,
     far_assembly<252, 256, "b$!cc 1f\nb $to\n1:">, far_assembly<2042, 2048, "b$!cc 1f\n", far_jump_text, "\n1:">,
     encoding<relaxed<short_branch<cond, distance<9>>, group<skip<lit<2>>, short_jump<distance<12, 2>>>,
-                     group<skip<op::sub<next_word<14>, op::sub<here, lit<0>>>>, far_jump<2>>>>> {};
+                     group<skip<op::sub<next_word<16>, op::add<here, lit<2>>>>, far_jump<2>>>>> {};
 
 struct B : instruction<assembly<"b $to">, bytes<2>, pattern<op::jump<destination>>,
     encoding<relaxed<short_jump<distance<12>>, long_jump<distance<25>>>>> {};

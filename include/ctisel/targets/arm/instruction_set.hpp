@@ -2,7 +2,7 @@
 // cover.
 #pragma once
 
-#include <ctisel/legalize/library/library.hpp>
+#include <ctisel/expansions.hpp>
 #include <ctisel/targets/arm/arithmetic.hpp>
 #include <ctisel/targets/arm/atomics.hpp>
 #include <ctisel/targets/arm/floats.hpp>

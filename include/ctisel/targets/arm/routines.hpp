@@ -135,12 +135,12 @@ template <class X, class Type, fixed_string Signed, fixed_string Unsigned, class
 using divisions = group<typename On::template division<joined<"__aeabi_", Signed>, op::sdivrem, op::sdiv, op::srem>,
                         typename On::template division<joined<"__aeabi_", Unsigned>, op::udivrem, op::udiv, op::urem>>;
 
-template <class X, class Float, fixed_string F, class Integer, fixed_string I>
+template <class X, class Float, fixed_string F, class Integer, fixed_string N>
 using conversions = group<
-    unary_routine<X, joined<I, "2", F>, op::sint_to_float, Float, Integer>,
-    unary_routine<X, joined<F, "2", I, "z">, op::float_to_sint, Integer, Float>,
-    unary_routine<X, joined<"u", I, "2", F>, op::uint_to_float, Float, Integer>,
-    unary_routine<X, joined<F, "2u", I, "z">, op::float_to_uint, Integer, Float>>;
+    unary_routine<X, joined<N, "2", F>, op::sint_to_float, Float, Integer>,
+    unary_routine<X, joined<F, "2", N, "z">, op::float_to_sint, Integer, Float>,
+    unary_routine<X, joined<"u", N, "2", F>, op::uint_to_float, Float, Integer>,
+    unary_routine<X, joined<F, "2u", N, "z">, op::float_to_uint, Integer, Float>>;
 
 template <class X, class Float, fixed_string F, class On = two_operands<X, Float>>
 using float_routines = group<conversions<X, Float, F, i32, "i">,

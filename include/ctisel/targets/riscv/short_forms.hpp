@@ -9,10 +9,10 @@ namespace ctisel::inline v1::riscv {
 // clang-format off
 using post_ra::short_encodings;
 
-template <class I, class W, class Last, template <class, class, class> class... Forms>
-using short_alu = short_encodings<I, Forms<rd<W>, rs1<W>, Last>...>;
-template <class I, class W, template <class, class, class> class... Forms>
-using either_way = short_encodings<I, Forms<rd<W>, rs1<W>, rs2<W>>..., Forms<rd<W>, rs2<W>, rs1<W>>...>;
+template <class Full, class W, class Last, template <class, class, class> class... Forms>
+using short_alu = short_encodings<Full, Forms<rd<W>, rs1<W>, Last>...>;
+template <class Full, class W, template <class, class, class> class... Forms>
+using either_way = short_encodings<Full, Forms<rd<W>, rs1<W>, rs2<W>>..., Forms<rd<W>, rs2<W>, rs1<W>>...>;
 
 template <class Load, class Store, class W, unsigned F3, unsigned Size, class X = isa_of<W>, class K = offset_field<X>>
 using short_accesses = group<short_encodings<Load, cl_type<F3, Size, rd<W>, base_field<X>, K>,
