@@ -20,9 +20,9 @@ template <template <class...> class Store, class Instruction, unsigned Bytes>
 using store_at_base = lowered<Store<ln, lt>, aligned<Bytes>, emit<Instruction, ln, lit<0>, lt>>;
 
 /// The sizes of an array's elements. The legaliser turns other products into shifts.
-using scale = constant<one_of<2, 4, 8, 16>>;
+using element_size = constant<one_of<2, 4, 8, 16>>;
 
-using narrow_rules = rules<with_constant<ln, op::mul, scale, tLSLSi, op::ctz>,
+using narrow_rules = rules<with_constant<ln, op::mul, element_size, tLSLSi, op::ctz>,
     with_constant<ln, op::add, down_to<-7>, tSUBSi3, op::neg>,
     with_constant<ln, op::add, down_to<-255>, tSUBSi8, op::neg, priority<-1>>,
     load_at_base<op::load, tLDRi, 4>, load_at_base<op::zload16, tLDRHi, 2>, load_at_base<op::zload8, tLDRBi, 1>,
