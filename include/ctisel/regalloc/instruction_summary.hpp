@@ -61,6 +61,7 @@ struct instruction_summary {
         }
     }
 
+    bool writes_flags() const { return flags >> flag_bits != 0; }
     bool needs_constraints() const {
         return (properties &
                 (is_constrained | has_extra_operands | passes_values | clobbers_link)) != 0;
@@ -69,7 +70,7 @@ struct instruction_summary {
     /// result, where it must not clobber a live flag.
     bool can_rematerialise(const value_base& result) const {
         return (properties & is_impure) == 0 &&
-               (flags >> flag_bits == 0 || !result.is_used_with_live_flags);
+               (!writes_flags() || !result.is_used_with_live_flags);
     }
 };
 

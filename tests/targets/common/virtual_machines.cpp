@@ -139,7 +139,9 @@ TEST_CASE("a threaded interpreter keeps its variables in registers", "[.processo
         const allocated_code function =
             program.allocate(ir, {pointer, pointer}, allocator_kind::thorough);
         INFO(program.tested.print(function, ".L"));
-        CHECK(function.outcome.frame_bytes == 0);
+        // With only four registers to spare, ARMv6-M saves a fifth.
+        CHECK(function.outcome.frame_bytes ==
+              4 * static_cast<unsigned>(function.outcome.saved.size()));
         CHECK(function.blocks().size() == 4); // No destination needs a stub.
         program.add("interpret", function);
         program.declarations =
@@ -179,7 +181,7 @@ TEST_CASE("a register that is written cannot also be a constant") {
     for_each_program([](mixed_program& program, type_id pointer) {
         register_unit unit = absent;
         for (const register_unit each : program.offered.preserved)
-            if (unit == absent && program.offered.can_read(program.offered.preserved, each, pointer)) unit = each;
+            if (unit == absent && program.offered.can_read(each, pointer)) unit = each;
         const function_info pinning{.reserved = register_set::of(unit)};
         const auto swapping = [&](bool reads) {
             word_graph ir(program);

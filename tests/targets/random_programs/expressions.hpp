@@ -45,7 +45,7 @@ public:
         if (random_.one_in(30)) return hiding_undefined(type);
         if (random_.one_in(20))
             for (const register_unit unit : whole_.reserved)
-                if (!whole_.variables.contains(unit) && offered_.can_read(whole_.reserved, unit, type) &&
+                if (!whole_.variables.contains(unit) && offered_.can_read(unit, type) &&
                     random_.one_in(2))
                     return out_.leaf(op::machine_register, type, unit);
         for (const auto& [unit, held] : whole_.variables)

@@ -345,7 +345,7 @@ inline generated_program generate(const repertoire& offered, std::uint64_t seed)
 
     for (const register_unit unit : made.reserved)
         if (const type_id type = random.among(offered.pinned_types);
-            offered.can_read(made.reserved, unit, type) && random.one_in(2))
+            offered.can_read(unit, type) && random.one_in(2))
             made.variables[unit] = type;
 
     made.functions.resize(2 + random.below(3));

@@ -70,15 +70,15 @@ public:
         return (general.units - reserved).size();
     }
 
-    /// Whether `machine_register` can read the type from a register that may hold any bits.
-    bool can_read(const register_set& reserved, register_unit unit, type_id type) const {
+    /// Whether `machine_register` can read the type from a register that may hold any bits. The
+    /// interpreter keeps a value for each unit, so a register that joins two is left out.
+    bool can_read(register_unit unit, type_id type) const {
         const std::uint8_t number = goals_for(type).for_unknown_bits;
         if (number == absent || (type == type_id::f32 && tested.isa.boxes_floats)) return false;
         const goal& held = tested.facts.target.goals.goals[number];
         if (held.kind != goal_kind::one_register) return false;
         const auto& holder = tested.tables.classes[held.register_class];
-        return holder.units.contains(unit) &&
-               (register_set::of(unit, holder.span) - reserved).empty();
+        return holder.units.contains(unit) && holder.span == 1;
     }
 
 private:

@@ -21,6 +21,12 @@ typename Machine::unit_set units_in_use(const function_on<Machine>& f, const edg
     return used;
 }
 
+/// The branch may test the flags.
+inline bool changes_flags(const function& f, const edit& move) {
+    return move.from.kind() == location::constant &&
+           f.values[f.instructions[move.from.index()].first->id].is_remade_with_flags;
+}
+
 template <class Machine>
 void hoist_edge_edits(function_on<Machine>& f) {
     // Otherwise a register may be in use, though it holds no value.
@@ -37,6 +43,7 @@ void hoist_edge_edits(function_on<Machine>& f) {
         each.is_hoisted = true;
         for (const edit& move : slice(f.edits.items, each.edits))
             each.is_hoisted &= move.to.is_register() && move.move_class != absent &&
+                               !changes_flags(f, move) &&
                                !used.overlapped_by(f.machine.classes[move.move_class].span)
                                     .contains(move.to.unit());
     }

@@ -71,6 +71,7 @@ struct value : value_base {
     std::uint8_t store_count = 0;
     bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
     bool stored_at_definition = false;
+    bool is_remade_with_flags = false; ///< It is a constant whose instruction changes flags.
 };
 
 /// An entry in a snapshot of the registers.

@@ -145,6 +145,7 @@ private:
                    all.can_rematerialise(f_.values[it.first->id])) {
             it.kind = instruction_kind::constant;
             f_.values[it.first->id].spill_slot = {location::constant, at};
+            f_.values[it.first->id].is_remade_with_flags = all.writes_flags();
         } else if (f_.machine.convention.prefers_in_place && it.has_result &&
                    (it.inputs & 2U) != 0 &&
                    it.first[1].register_class == it.first->register_class) {
