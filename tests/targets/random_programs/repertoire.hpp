@@ -67,7 +67,7 @@ public:
     /// How many general registers are left to allocate.
     int registers_besides(const register_set& reserved) const {
         const auto& general = tested.tables.classes[parameter_class(pointer)];
-        return (general.units - reserved).size();
+        return (general.units - reserved - detail::stack_and_link(tested.calls)).size();
     }
 
     /// Whether `machine_register` can read the type from a register that may hold any bits. The
