@@ -338,11 +338,8 @@ inline generated_program generate(const repertoire& offered, std::uint64_t seed)
     if (!offered.tested.isa.bare_options.ends_with("soft"))
         made.features = made.features - offered.tested.alignment_features;
     const std::size_t share = random.one_in(2) ? 0 : 1 + random.below(4);
-    // On Arm, a compare-and-exchange of pairs needs five registers, and an indirect tail call six.
-    const int most_needed = offered.tested.has_tail_calls() ? 6 : 5;
-    for (const register_unit unit : offered.preserved)
-        if (random.below(4) < share && offered.registers_besides(made.reserved) > most_needed)
-            made.reserved |= register_set::of(unit);
+    for (const register_unit unit : offered.reservable)
+        if (random.below(4) < share) made.reserved |= register_set::of(unit);
 
     for (const register_unit unit : made.reserved)
         if (const type_id type = random.among(offered.pinned_types);

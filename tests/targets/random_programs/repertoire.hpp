@@ -25,7 +25,8 @@ public:
     std::vector<type_id> table_indices;
     std::vector<type_id> pinned_types;
     type_id pointer = type_id::none;
-    register_set preserved; ///< By calls. A program may reserve these.
+    register_set preserved;  ///< By calls.
+    register_set reservable; ///< By a program.
 
     explicit repertoire(const subject& target) : tested(target) {
         for_each_legal_list(tested.facts.target.members,
@@ -48,6 +49,12 @@ public:
                 if (unit != tested.calls.link_register)
                     preserved |=
                         register_set::of(unit, tested.tables.classes[each.register_class].span);
+        reservable = preserved;
+        // Arguments can fill all of a Cortex-M's other registers, and some calls need one more.
+        for (const register_sequence& each : tested.calls.saved)
+            if (tested.isa.is_bare())
+                reservable -= register_set::of(each.units.front(),
+                                               tested.tables.classes[each.register_class].span);
     }
     repertoire(const repertoire&) = delete;
     repertoire& operator=(const repertoire&) = delete;
@@ -62,12 +69,6 @@ public:
         const goal& passed = tested.facts.target.goals.goals[goals_for(type).for_calls];
         return static_cast<std::uint8_t>(passed.register_class |
                                          (passed.kind == goal_kind::register_pair ? as_pair : 0));
-    }
-
-    /// How many general registers are left to allocate.
-    int registers_besides(const register_set& reserved) const {
-        const auto& general = tested.tables.classes[parameter_class(pointer)];
-        return (general.units - reserved - detail::stack_and_link(tested.calls)).size();
     }
 
     /// Whether `machine_register` can read the type from a register that may hold any bits. The

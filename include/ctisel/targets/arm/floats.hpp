@@ -167,7 +167,7 @@ template <class X, class Soft = in<"rm", SOFT<X>>, class Pair = in<"rm", SOFT_PA
 using float_registers = group<VMOVSR, VMOVRS, VMOVDRR, VMOVRRD, VPUSH, VPOP, float_accesses<fp32>, float_accesses<fp64>,
     lowered<Soft, emit<VMOVSR, Soft>>, lowered<vm<fp32>, yield<SOFT<X>, emit<VMOVRS, vm<fp32>>>>,
     lowered<Pair, emit<VMOVDRR, low<Pair>, high<Pair>>>,
-    lowered<vm<fp64>, emit<VMOVRRD, into<"low", "high">, vm<fp64>>, both_halves<SOFT_PAIR<X>>>>;
+    with_doubles<X, lowered<vm<fp64>, emit<VMOVRRD, into<"low", "high">, vm<fp64>>, both_halves<SOFT_PAIR<X>>>>>;
 
 /// Floats in core registers are only bits.
 template <class X, class Soft = in<"rm", SOFT<X>>, class Pair = in<"rm", SOFT_PAIR<X>>, class Single = imm<"k", f32>,

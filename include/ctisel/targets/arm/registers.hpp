@@ -46,11 +46,14 @@ template <class X> struct SOFT      : register_class<name<"SOFT">, holds<f32>, w
 template <class X>
 struct SOFT_PAIR : register_class<name<"SOFT_PAIR">, holds<f64>, pairs_of<WORD<X>>, in_soft_calls<X>> {};
 
+/// For a configuration that keeps an `f64` in a float register, if only for calls.
+template <class X, class... Members>
+using with_doubles = provided<has<X, double_precision> || has<X, hard_float>, Members...>;
+
 /// The first class of each type is its default.
 template <class X>
 using register_classes = group<WORD<X>, CORE, BOOL<X>, PAIR<X>, without<X, thumb2, HIGH, SAVED, SAVED_TO_PC>,
-    with<X, thumb2, GPR_TO_PC>, with<X, single_precision, SPR>,
-    provided<has<X, double_precision> || has<X, hard_float>, DPR>, SOFT<X>, SOFT_PAIR<X>>;
+    with<X, thumb2, GPR_TO_PC>, with<X, single_precision, SPR>, with_doubles<X, DPR>, SOFT<X>, SOFT_PAIR<X>>;
 // clang-format on
 
 using sp = reg<"sp">;
