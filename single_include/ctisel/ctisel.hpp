@@ -17004,16 +17004,16 @@ inline constexpr auto short_form_name = [] {
 
 template <class Target, std::size_t Number>
 inline constexpr peephole_model peephole_model_of = [] {
-    constexpr peephole_source source = peephole_sources<Target>[Number];
+    constexpr peephole_source declared = peephole_sources<Target>[Number];
     peephole_model model{};
-    model.syntax = source.syntax;
-    model.alternative = source.alternative;
+    model.syntax = declared.syntax;
+    model.alternative = declared.alternative;
     model.condition = &no_term;
-    model.name = source.syntax->name;
-    model.where = source.syntax->where;
-    if constexpr (is_post_ra_word(*source.syntax, post_ra_word::short_form)) {
-        model.name = make_text(short_form_name<source.syntax>.view());
-        model.where = source.syntax->children[1]->where;
+    model.name = declared.syntax->name;
+    model.where = declared.syntax->where;
+    if constexpr (is_post_ra_word(*declared.syntax, post_ra_word::short_form)) {
+        model.name = make_text(short_form_name<declared.syntax>.view());
+        model.where = declared.syntax->children[1]->where;
     }
     peephole_lowering(model, model_of<Target>).run();
     return model;
@@ -17032,10 +17032,10 @@ inline constexpr auto peepholes_of = [] {
         if (!each->is_dropped && !each->problem) kept.push(each);
     auto spare = kept;
     merge_sort(kept.items, spare.items, kept.size,
-               [](const peephole_model* a, const peephole_model* b) {
-                   return a->steps[0].code != b->steps[0].code
-                              ? a->steps[0].code < b->steps[0].code
-                              : a->settings.matched_count > b->settings.matched_count;
+               [](const peephole_model* first, const peephole_model* second) {
+                   return first->steps[0].code != second->steps[0].code
+                              ? first->steps[0].code < second->steps[0].code
+                              : first->settings.matched_count > second->settings.matched_count;
                });
     return kept;
 }();
@@ -27175,11 +27175,11 @@ struct function_info {
     /// Starts the frame with a record that the convention's `frame_pointer` points to, and reserves
     /// that register.
     bool keeps_frame_pointer = false;
+    /// Returns share one epilogue, and a list of registers grows if that saves an instruction.
+    bool favours_size = false;
     /// The class of each result, as in `parameters`. Only a function with a tail call needs them,
     /// and only if some do not fit in registers.
     std::span<const std::uint8_t> results{};
-    /// Returns share one epilogue, and a list of registers grows if that saves an instruction.
-    bool favours_size = false;
 };
 
 /// Why an allocation failed.
@@ -29523,6 +29523,7 @@ struct instruction_summary {
         }
     }
 
+    bool writes_flags() const { return flags >> flag_bits != 0; }
     bool needs_constraints() const {
         return (properties &
                 (is_constrained | has_extra_operands | passes_values | clobbers_link)) != 0;
@@ -29531,7 +29532,7 @@ struct instruction_summary {
     /// result, where it must not clobber a live flag.
     bool can_rematerialise(const value_base& result) const {
         return (properties & is_impure) == 0 &&
-               (flags >> flag_bits == 0 || !result.is_used_with_live_flags);
+               (!writes_flags() || !result.is_used_with_live_flags);
     }
 };
 
@@ -31055,6 +31056,7 @@ struct value : value_base {
     std::uint8_t store_count = 0;
     bool is_defined_by_branch = false; ///< Nothing can be put after its definition.
     bool stored_at_definition = false;
+    bool is_remade_with_flags = false; ///< It is a constant whose instruction changes flags.
 };
 
 /// An entry in a snapshot of the registers.
@@ -31078,6 +31080,7 @@ struct edge {
     bool has_written_stub = false;
     bool needs_resolving = false; ///< Its ends may disagree about where values are.
     bool is_inverted = false;     ///< Its branch and the jump that follows trade targets.
+    bool is_hoisted = false;      ///< Its edits come before its branch.
 };
 
 struct block {
@@ -32079,8 +32082,8 @@ public:
         const std::uint32_t calls = it.is_constant() ? 0 : f_.calls_between(position + 1, it.end);
         if (calls != 0) {
             const unit_set safe = free & f_.machine.survives_calls;
-            free =
-                free.preferring(calls >= entry_frequency / 2 ? safe : safe - unused_callee_saved);
+            const bool is_worth_saving = calls >= entry_frequency / 2 || f_.info.favours_size;
+            free = free.preferring(is_worth_saving ? safe : safe - unused_callee_saved);
         }
         if (it.hint != absent && free.contains(it.hint)) return it.hint;
         free = free.avoiding(unused_callee_saved);
@@ -33615,7 +33618,8 @@ public:
                 leaving.registers = snapshot_;
                 leaving.needs_resolving = true;
             }
-            if (it.edges.end - next_edge <= 1 && at + 2 < it.instructions.end)
+            if (it.edges.end - next_edge <= 1 && at + 1 < it.instructions.end &&
+                f_.instructions[at + 1].kind != instruction_kind::jump)
                 registers_.enter_tail(next_edge == it.edges.end ? nullptr : &f_.edges[next_edge]);
         }
         return true;
@@ -34066,6 +34070,7 @@ private:
                    all.can_rematerialise(f_.values[it.first->id])) {
             it.kind = instruction_kind::constant;
             f_.values[it.first->id].spill_slot = {location::constant, at};
+            f_.values[it.first->id].is_remade_with_flags = all.writes_flags();
         } else if (f_.machine.convention.prefers_in_place && it.has_result &&
                    (it.inputs & 2U) != 0 &&
                    it.first[1].register_class == it.first->register_class) {
@@ -34273,6 +34278,57 @@ private:
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
 
+// ---- ctisel/regalloc/thorough/edge_hoisting.hpp
+// Finds the edges whose edits can come before their branch, which spares them a stub and its jump.
+// The edits then run on the other path too, so they may write only registers that are free there.
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+/// The registers that hold a value as control leaves along an edge, or that its branch reads.
+template <class Machine>
+typename Machine::unit_set units_in_use(const function_on<Machine>& f, const edge& leaving) {
+    using unit_set = typename Machine::unit_set;
+    unit_set used;
+    for (const resident& each : slice(f.snapshots.items, leaving.registers))
+        if (each.id != none) used |= unit_set::of(each.unit, f.class_of(f.values[each.id]).span);
+    const instruction& branch = f.instructions[leaving.instruction];
+    for (std::uint32_t i = 0; i < branch.operand_count; ++i)
+        if (const operand& each = branch.first[i]; is_virtual(each))
+            used |= unit_set::of(f.operand_units[branch.first_operand + i],
+                                 f.machine.classes[each.register_class].span);
+    return used;
+}
+
+/// The branch may test the flags.
+inline bool changes_flags(const function& f, const edit& move) {
+    return move.from.kind() == location::constant &&
+           f.values[f.instructions[move.from.index()].first->id].is_remade_with_flags;
+}
+
+template <class Machine>
+void hoist_edge_edits(function_on<Machine>& f) {
+    // Otherwise a register may be in use, though it holds no value.
+    if (!f.pinned.empty() || !f.channel_registers.empty() || Machine::may_move_lossily) return;
+    for (std::size_t i = 0; i < f.edges.size(); ++i) {
+        edge& each = f.edges[i];
+        if (each.edits.size() == 0) continue;
+        const instruction& branch = f.instructions[each.instruction];
+        const bool is_only_edge =
+            (i == 0 || f.edges[i - 1].instruction != each.instruction) &&
+            (i + 1 == f.edges.size() || f.edges[i + 1].instruction != each.instruction);
+        if (branch.kind != instruction_kind::plain || branch.has_result || !is_only_edge) continue;
+        const auto used = units_in_use(f, each);
+        each.is_hoisted = true;
+        for (const edit& move : slice(f.edits.items, each.edits))
+            each.is_hoisted &= move.to.is_register() && move.move_class != absent &&
+                               !changes_flags(f, move) &&
+                               !used.overlapped_by(f.machine.classes[move.move_class].span)
+                                    .contains(move.to.unit());
+    }
+}
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
 // ---- ctisel/regalloc/thorough/live_state.hpp
 // Finds the registers and flags that are live at each move, for a machine whose moves may go
 // through an accumulator. It is a backward data-flow analysis of the code as the writer will write
@@ -34403,6 +34459,7 @@ public:
         if constexpr (Machine::may_move_lossily) {
             if (f_.machine.moves_lossily && !live_.run()) return;
         }
+        if (f_.info.favours_size) hoist_edge_edits(f_);
         if (!f_.machine.convention.opposites.empty()) invert_branches();
         label_stubs();
         // The prologue belongs to the first block, unless something jumps there.
@@ -34446,7 +34503,7 @@ private:
     bool has_edits(const edge& it) const {
         bool found = false;
         for (const edit& move : slice(f_.edits.items, it.edits)) found |= is_needed(move);
-        return found;
+        return found && !it.is_hoisted;
     }
 
     /// Where a block ends in a branch and a jump, this inverts the branch if that saves a jump or a
@@ -34518,17 +34575,26 @@ private:
     }
 
     void jump_along(const edge& it) {
-        write_edits(it.edits);
+        if (!it.is_hoisted) write_edits(it.edits);
         out_.pending_jump = f_.blocks[it.to].label;
+    }
+
+    void write_hoisted_edits(const instruction& branch, std::uint32_t& next_edge,
+                             std::uint32_t end) {
+        for (; next_edge < end && &f_.instructions[f_.edges[next_edge].instruction] == &branch;
+             ++next_edge)
+            if (f_.edges[next_edge].is_hoisted) write_edits(f_.edges[next_edge].edits);
     }
 
     void write_body(const block& it) {
         std::uint32_t next_edit = it.first_edit;
+        std::uint32_t next_edge = it.edges.first;
         for (const instruction& each : slice(f_.instructions, it.instructions)) {
             if (each.kind == instruction_kind::constant) continue;
             if (!each.falls_into_next()) out_.comes_from(each.source);
             for (; next_edit < each.edits_end; ++next_edit) write(f_.edits[next_edit]);
             if (each.kind == instruction_kind::jump) return jump_along(f_.edges[it.edges.end - 1]);
+            if (f_.info.favours_size) write_hoisted_edits(each, next_edge, it.edges.end);
             if (each.has(is_terminator) && it.edges.size() >= 2) {
                 const edge& branched = f_.edges[it.edges.end - 2];
                 if (branched.is_inverted && &each == &f_.instructions[branched.instruction]) {

@@ -66,9 +66,11 @@ foreach(file IN LISTS tested)
     add_wasmjit_test(workloads ${python} run_scripts.py ${CTISEL_WORKLOADS_DIR} --expect
       module=14 assert_return=14)
   endif()
-  if(target STREQUAL rv32)
-    add_wasmjit_test(size ${python} ${PROJECT_SOURCE_DIR}/benchmarks/riscv_size.py
-      $<TARGET_FILE:wasmjit> --limit 1.5 NEEDS clang-19 ld.lld-19 wasm-ld-19 llvm-nm-19)
+  if(target MATCHES "^(rv32|armv7em)$")
+    string(REGEX REPLACE "^rv.*" riscv architecture ${target})
+    string(REGEX REPLACE "^armv.*" arm architecture ${architecture})
+    add_wasmjit_test(size ${python} ${PROJECT_SOURCE_DIR}/benchmarks/${architecture}_size.py
+      $<TARGET_FILE:wasmjit> --limit 1.2 NEEDS clang-19 ld.lld-19 wasm-ld-19 llvm-nm-19)
   endif()
   add_wasmjit_test(csmith ${python} ${PROJECT_SOURCE_DIR}/tools/csmith --count 6 --jobs 1
     --targets ${target} --wasmjit $<TARGET_FILE:wasmjit> --cache ${PROJECT_BINARY_DIR}/csmith

@@ -98,11 +98,14 @@ template <class X> struct SOFT      : register_class<name<"SOFT">, holds<f32>, w
 template <class X>
 struct SOFT_PAIR : register_class<name<"SOFT_PAIR">, holds<f64>, pairs_of<WORD<X>>, in_soft_calls<X>> {};
 
+/// For a configuration that keeps an `f64` in a float register, if only for calls.
+template <class X, class... Members>
+using with_doubles = provided<has<X, double_precision> || has<X, hard_float>, Members...>;
+
 /// The first class of each type is its default.
 template <class X>
 using register_classes = group<WORD<X>, CORE, BOOL<X>, PAIR<X>, without<X, thumb2, HIGH, SAVED, SAVED_TO_PC>,
-    with<X, thumb2, GPR_TO_PC>, with<X, single_precision, SPR>,
-    provided<has<X, double_precision> || has<X, hard_float>, DPR>, SOFT<X>, SOFT_PAIR<X>>;
+    with<X, thumb2, GPR_TO_PC>, with<X, single_precision, SPR>, with_doubles<X, DPR>, SOFT<X>, SOFT_PAIR<X>>;
 // clang-format on
 
 using sp = reg<"sp">;
@@ -597,7 +600,7 @@ struct tB : instruction<assembly<"b $to">, bytes<2>, pattern<op::jump<destinatio
 struct tBcc : instruction<assembly<"b$cc $to">, bytes<2>, pattern<op::branch<cc, destination>>, jumps_far,
     far_assembly<252, 256, "b$!cc 1f\nb $to\n1:">, far_assembly<2042, 2048, "b$!cc 1f\n", far_jump_text, "\n1:">,
     encoding<relaxed<short_branch<cond, distance<9>>, group<skip<lit<2>>, short_jump<distance<12, 2>>>,
-                     group<skip<op::sub<next_word<14>, op::sub<here, lit<0>>>>, far_jump<2>>>>> {};
+                     group<skip<op::sub<next_word<16>, op::add<here, lit<2>>>>, far_jump<2>>>>> {};
 
 struct B : instruction<assembly<"b $to">, bytes<2>, pattern<op::jump<destination>>,
     encoding<relaxed<short_jump<distance<12>>, long_jump<distance<25>>>>> {};
@@ -864,9 +867,10 @@ namespace ctisel::inline v1::arm {
 template <class Cond = cond> using if_then = halfword<binary<"10111111">, bits<4, Cond>, binary<"1000">>;
 using if_then_else = halfword<binary<"10111111">, bits<4, cond>, part<inverted_cond, 0>, binary<"100">>;
 
-/// Within an IT block, the short move leaves the flags alone.
+/// Within an IT block, the short move leaves the flags alone. The order is that of LLVM's assembler.
 template <class K, class Rd>
-using conditional_constant = first_fit<halfword<binary<"00100">, Rd, bits<8, K>>, with_modified<"00100", none, Rd, K>>;
+using conditional_constant = first_fit<halfword<binary<"00100">, Rd, bits<8, K>>,
+    with_imm16<"100100", checked<K, range<256, 65535>>, Rd>, with_modified<"00100", none, Rd, K>>;
 
 template <fixed_string Text, class Value, class... Parts>
 using it_block = instruction<pseudo, assembly<Text>, cycles<2>, pattern<set<rdn, Value>>, encoding<Parts...>>;
@@ -1179,7 +1183,7 @@ template <class X, class Soft = in<"rm", SOFT<X>>, class Pair = in<"rm", SOFT_PA
 using float_registers = group<VMOVSR, VMOVRS, VMOVDRR, VMOVRRD, VPUSH, VPOP, float_accesses<fp32>, float_accesses<fp64>,
     lowered<Soft, emit<VMOVSR, Soft>>, lowered<vm<fp32>, yield<SOFT<X>, emit<VMOVRS, vm<fp32>>>>,
     lowered<Pair, emit<VMOVDRR, low<Pair>, high<Pair>>>,
-    lowered<vm<fp64>, emit<VMOVRRD, into<"low", "high">, vm<fp64>>, both_halves<SOFT_PAIR<X>>>>;
+    with_doubles<X, lowered<vm<fp64>, emit<VMOVRRD, into<"low", "high">, vm<fp64>>, both_halves<SOFT_PAIR<X>>>>>;
 
 /// Floats in core registers are only bits.
 template <class X, class Soft = in<"rm", SOFT<X>>, class Pair = in<"rm", SOFT_PAIR<X>>, class Single = imm<"k", f32>,
@@ -1512,12 +1516,12 @@ template <class X, class Type, fixed_string Signed, fixed_string Unsigned, class
 using divisions = group<typename On::template division<joined<"__aeabi_", Signed>, op::sdivrem, op::sdiv, op::srem>,
                         typename On::template division<joined<"__aeabi_", Unsigned>, op::udivrem, op::udiv, op::urem>>;
 
-template <class X, class Float, fixed_string F, class Integer, fixed_string I>
+template <class X, class Float, fixed_string F, class Integer, fixed_string N>
 using conversions = group<
-    unary_routine<X, joined<I, "2", F>, op::sint_to_float, Float, Integer>,
-    unary_routine<X, joined<F, "2", I, "z">, op::float_to_sint, Integer, Float>,
-    unary_routine<X, joined<"u", I, "2", F>, op::uint_to_float, Float, Integer>,
-    unary_routine<X, joined<F, "2u", I, "z">, op::float_to_uint, Integer, Float>>;
+    unary_routine<X, joined<N, "2", F>, op::sint_to_float, Float, Integer>,
+    unary_routine<X, joined<F, "2", N, "z">, op::float_to_sint, Integer, Float>,
+    unary_routine<X, joined<"u", N, "2", F>, op::uint_to_float, Float, Integer>,
+    unary_routine<X, joined<F, "2u", N, "z">, op::float_to_uint, Integer, Float>>;
 
 template <class X, class Float, fixed_string F, class On = two_operands<X, Float>>
 using float_routines = group<conversions<X, Float, F, i32, "i">,
@@ -1594,7 +1598,6 @@ struct synchronised {
     using place = typename passed<X, i32, 0>::value;
     using old = passed<X, Type, 0>;
     using given = passed<X, Type, First>;
-    using stored = passed<X, Type, 2 * First>;
     using a = in<"a", core_class<X, Type>>;
     using b = in<"b", core_class<X, Type>>;
     template <class... More> using inputs = boost::mp11::mp_append<list_of<place>, typename given::inputs, More...>;
@@ -1607,22 +1610,28 @@ struct synchronised {
             typename old::template returns<Operation<place, typename given::value>>>,
         sync_routine<Stem, Type>, Operation<wn<X>, a>, typename old::outputs, arguments<>, typename old::results>;
 
-    /// The routine for an `i64` takes its last argument on the stack, which the instruction takes in r4 and r5.
+    /// The routine for an `i64` takes its last argument on the stack. The instruction pushes it from r1, which the
+    /// call leaves free, and from any other register by way of lr.
     static constexpr auto swap_if = sync_routine<"val_compare_and_swap", Type>;
-    struct compare_and_swap : instruction<name<"CALL", swap_if>,
-    calls_with<typename old::outputs, inputs<typename stored::inputs>>,
-        typename old::template returns<op::atomic_compare_exchange<place, typename given::value,
-        typename stored::value>>, std::conditional_t<takes_pair<Type>,
-            group<assembly<"push {r4, r5}\nbl ", swap_if, "\nadd sp, #8">, bytes<8>,
-                  encoding<halfword<binary<"1011010000110000">>, long_jump<distance<25, 2, global>, "1">,
-                      halfword<binary<"1011000000000010">>>>,
-            group<assembly<"bl ", swap_if>, encoding<call_word>>>> {};
+    using last_low = typename passed<X, i32, takes_pair<Type> ? 1 : 2>::value;
+    using last_high = in<"high", WORD<X>>;
+    using last = std::conditional_t<takes_pair<Type>, expand::from_halves<i64, last_low, last_high>, last_low>;
+    using last_inputs = std::conditional_t<takes_pair<Type>, list_of<last_low, last_high>, list_of<last_low>>;
+    using call_with_last = std::conditional_t<takes_pair<Type>,
+        group<assembly<"mov lr, $high\npush {r1, lr}\nbl ", swap_if, "\nadd sp, #8">, bytes<10>,
+              encoding<special_data<"10", last_high, lit<14>>, halfword<binary<"1011010100000010">>,
+                       long_jump<distance<25, 4, global>, "1">, halfword<binary<"1011000000000010">>>>,
+        group<assembly<"bl ", swap_if>, encoding<call_word>>>;
+
+    struct compare_and_swap : instruction<name<"CALL", swap_if>, calls_with<typename old::outputs, inputs<last_inputs>>,
+        typename old::template returns<op::atomic_compare_exchange<place, typename given::value, last>>,
+        call_with_last> {};
 
     using all = group<update<"lock_test_and_set", op::atomic_exchange>, update<"fetch_and_add", op::atomic_add>,
         update<"fetch_and_sub", op::atomic_sub>, update<"fetch_and_and", op::atomic_and>,
         update<"fetch_and_or", op::atomic_or>, update<"fetch_and_xor", op::atomic_xor>,
         calls_for<compare_and_swap, swap_if, op::atomic_compare_exchange<wn<X>, a, b>, typename old::outputs,
-                  arguments<typename stored::template parts<b>>, typename old::results>>;
+                  arguments<typename given::template parts<b>>, typename old::results>>;
 };
 
 template <class X>
@@ -1701,7 +1710,10 @@ using load_at_base = lowered<Load<i32, ln>, aligned<Bytes>, emit<Instruction, ln
 template <template <class...> class Store, class Instruction, unsigned Bytes>
 using store_at_base = lowered<Store<ln, lt>, aligned<Bytes>, emit<Instruction, ln, lit<0>, lt>>;
 
-using narrow_rules = rules<
+/// The sizes of an array's elements. The legaliser turns other products into shifts.
+using element_size = constant<one_of<2, 4, 8, 16>>;
+
+using narrow_rules = rules<with_constant<ln, op::mul, element_size, tLSLSi, op::ctz>,
     with_constant<ln, op::add, down_to<-7>, tSUBSi3, op::neg>,
     with_constant<ln, op::add, down_to<-255>, tSUBSi8, op::neg, priority<-1>>,
     load_at_base<op::load, tLDRi, 4>, load_at_base<op::zload16, tLDRHi, 2>, load_at_base<op::zload8, tLDRBi, 1>,

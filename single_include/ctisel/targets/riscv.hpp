@@ -57,9 +57,7 @@ inline constexpr bool has = X::template lists<Feature>;
 template <class X, class Feature>
 inline constexpr bool may_have = has<X, Feature> || has<X, optional<Feature>>;
 
-/// Members that are left out are never instantiated, and so cost no build time.
-template <bool Condition, class... Members>
-using provided = std::conditional_t<Condition, group<Members...>, group<>>;
+using shared::provided;
 
 template <class X, class Feature, class... Members>
 using with = provided<may_have<X, Feature>, Members...>;
@@ -348,19 +346,17 @@ using spelled = group<name<capitals<joined<Mnemonic...>>>, assembly<Mnemonic...,
 } // namespace ctisel::inline v1::riscv
 
 // ---- ctisel/targets/riscv/compressed.hpp
-// The C extension. It adds no instructions here, only shorter encodings of the others, which the
-// encoder takes whenever the registers and immediates fit, as an assembler does.
+// The formats of the C extension. short_forms.hpp says which instruction has which.
 
 namespace ctisel::inline v1::riscv {
 
+/// For an instruction within a longer sequence, which has no row of its own.
 template <class X, class Full, class... Compressed>
-using shortest = std::conditional_t<has<X, C> && sizeof...(Compressed) != 0,
-                                    first_fit<Compressed..., Full>, Full>;
+using shortest = std::conditional_t<has<X, C>, first_fit<Compressed..., Full>, Full>;
 
 /// Selection cannot know the registers, so an instruction that may be compressed counts 3 bytes.
-template <class X, class Full, class... Compressed>
-using encoded_as = group<encoding<shortest<X, Full, Compressed...>>,
-                         bytes<has<X, C> && sizeof...(Compressed) != 0 ? 3 : 4>>;
+template <class W, bool Applies = true>
+using often_short = bytes<Applies && has<isa_of<W>, C> ? 3 : 4>;
 
 /// The size of an instruction that is always compressed if it can be.
 template <class X>
@@ -465,23 +461,6 @@ using c_branch = unit<16, field<1, 0, op::select<op::mul<Rs1, Rs2>, lit<-1>, lit
 using c_unimp = unit<16, field<15, 0, lit<0>>>;
 // clang-format on
 
-/// The compressed forms of one instruction. Each takes its destination and its two sources.
-template <template <class, class, class> class... Forms>
-struct compress {
-    template <class X, class Full, class Rd, class A, class B>
-    using apply = encoded_as<X, Full, Forms<Rd, A, B>...>;
-};
-
-template <template <class, class, class> class... Forms>
-struct compress_either_way {
-    template <class X, class Full, class Rd, class A, class B>
-    using apply = encoded_as<X, Full, Forms<Rd, A, B>..., Forms<Rd, B, A>...>;
-};
-
-/// Chooses between what an instruction has and what its W variant has.
-template <class W, class Whole, class Narrow = compress<>>
-using by_width = std::conditional_t<is_narrow<W>, Narrow, Whole>;
-
 } // namespace ctisel::inline v1::riscv
 
 // ---- ctisel/targets/riscv/arithmetic.hpp
@@ -490,59 +469,47 @@ using by_width = std::conditional_t<is_narrow<W>, Narrow, Whole>;
 namespace ctisel::inline v1::riscv {
 
 // clang-format off
-/// `Short` lists the compressed forms, which `Full` is the longer form of.
-template <class W, fixed_string Mnemonic, fixed_string Text, class Second, class Full, class Short, class... More>
-using alu_instruction = instruction<spelled<joined<"$rd, $rs1, ", Text>, Mnemonic, kind<W>::suffix>, More...,
-    typename Short::template apply<isa_of<W>, Full, rd<W>, rs1<W>, Second>>;
+template <class W, fixed_string Mnemonic, fixed_string Last, class Bits, class... More>
+using alu = instruction<spelled<joined<"$rd, $rs1, ", Last>, Mnemonic, kind<W>::suffix>, More..., encoding<Bits>>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3, class Statement,
-          class Short = compress<>, class... Attributes>
-using r_instruction = alu_instruction<W, Mnemonic, "$rs2", rs2<W>,
-    r_type<Funct7, rs2<W>, rs1<W>, Funct3, rd<W>, major::op_for<W>>, Short, Statement, Attributes...>;
+template <class W, fixed_string Mnemonic, unsigned F7, unsigned F3, class... More>
+using r_instruction = alu<W, Mnemonic, "$rs2", r_type<F7, rs2<W>, rs1<W>, F3, rd<W>, major::op_for<W>>, More...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, class Statement, class Short = compress<>>
-using i_instruction = alu_instruction<W, Mnemonic, "$k", imm12<W>,
-    i_type<imm12<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Short, Statement>;
+template <class W, fixed_string Mnemonic, unsigned F3, class... More>
+using i_instruction = alu<W, Mnemonic, "$k", i_type<imm12<W>, rs1<W>, F3, rd<W>, major::op_imm_for<W>>, More...>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct6, unsigned Funct3, template <class...> class Shift,
-          class Short = compress<>, class... Attributes>
-using shift_instruction = alu_instruction<W, Mnemonic, "$k", shamt<W>,
-    shift_type<Funct6, shamt<W>, rs1<W>, Funct3, rd<W>, major::op_imm_for<W>>, Short,
-    computes<W, Shift<rs1<W>, shamt<W>>>, Attributes...>;
+template <class W, fixed_string Mnemonic, unsigned F6, unsigned F3, template <class...> class Shift, class... More>
+using shift_instruction = alu<W, Mnemonic, "$k", shift_type<F6, shamt<W>, rs1<W>, F3, rd<W>, major::op_imm_for<W>>,
+    computes<W, Shift<rs1<W>, shamt<W>>>, More...>;
 
 template <class W, template <class...> class Operation> using on_registers = computes<W, Operation<rs1<W>, rs2<W>>>;
 template <class W, template <class...> class Operation> using on_immediate = computes<W, Operation<rs1<W>, imm12<W>>>;
 template <class X, class Test> using one_if = meaning<set<rd<X>, op::zext<Test>>>;
 
-template <class W, fixed_string Mnemonic, unsigned F7, unsigned F3, template <class...> class Op, class S = compress<>>
-using alu_rr = r_instruction<W, Mnemonic, F7, F3, on_registers<W, Op>, S>;
+template <class W, fixed_string Mnemonic, unsigned F7, unsigned F3, template <class...> class Op, class... Attributes>
+using alu_rr = r_instruction<W, Mnemonic, F7, F3, on_registers<W, Op>, Attributes...>;
 
-using addi_forms = compress<c_addi4spn, c_addi, c_li, c_addi16sp, c_addi_zero>;
-template <class W> using short_addi = by_width<W, addi_forms, compress<c_addiw, c_li>>;
-template <class W> using short_add  = by_width<W, compress_either_way<c_mv, c_add>, compress_either_way<c_addw>>;
-template <class W> using short_sub  = by_width<W, compress<c_sub>, compress<c_subw>>;
-
-template <class W> struct ADD : alu_rr<W, "add", 0x00, 0b000, op::add,     short_add<W>> {};
-template <class W> struct SUB : alu_rr<W, "sub", 0x20, 0b000, op::sub,     short_sub<W>> {};
+template <class W> struct ADD : alu_rr<W, "add", 0x00, 0b000, op::add,     often_short<W>> {};
+template <class W> struct SUB : alu_rr<W, "sub", 0x20, 0b000, op::sub,     often_short<W>> {};
 template <class W> struct SLL : alu_rr<W, "sll", 0x00, 0b001, any_shl> {};
 template <class W> struct SRL : alu_rr<W, "srl", 0x00, 0b101, any_lshr> {};
 template <class W> struct SRA : alu_rr<W, "sra", 0x20, 0b101, any_ashr> {};
-template <class X> struct XOR : alu_rr<X, "xor", 0x00, 0b100, op::bit_xor, compress_either_way<c_xor>> {};
-template <class X> struct OR  : alu_rr<X, "or",  0x00, 0b110, op::bit_or,  compress_either_way<c_or>> {};
-template <class X> struct AND : alu_rr<X, "and", 0x00, 0b111, op::bit_and, compress_either_way<c_and>> {};
+template <class X> struct XOR : alu_rr<X, "xor", 0x00, 0b100, op::bit_xor, often_short<X>> {};
+template <class X> struct OR  : alu_rr<X, "or",  0x00, 0b110, op::bit_or,  often_short<X>> {};
+template <class X> struct AND : alu_rr<X, "and", 0x00, 0b111, op::bit_and, often_short<X>> {};
 
 template <class X> struct SLT   : r_instruction<X, "slt",  0x00, 0b010, one_if<X, op::slt<rs1<X>, rs2<X>>>> {};
 template <class X> struct SLTU  : r_instruction<X, "sltu", 0x00, 0b011, one_if<X, op::ult<rs1<X>, rs2<X>>>> {};
 template <class X> struct SLTI  : i_instruction<X, "slti",  0b010, one_if<X, op::slt<rs1<X>, imm12<X>>>> {};
 template <class X> struct SLTIU : i_instruction<X, "sltiu", 0b011, one_if<X, op::ult<rs1<X>, imm12<X>>>> {};
-template <class W> struct ADDI  : i_instruction<W, "addi",  0b000, on_immediate<W, op::add>, short_addi<W>> {};
+template <class W> struct ADDI  : i_instruction<W, "addi",  0b000, on_immediate<W, op::add>, often_short<W>> {};
 template <class X> struct XORI  : i_instruction<X, "xori",  0b100, on_immediate<X, op::bit_xor>> {};
 template <class X> struct ORI   : i_instruction<X, "ori",   0b110, on_immediate<X, op::bit_or>> {};
-template <class X> struct ANDI  : i_instruction<X, "andi",  0b111, on_immediate<X, op::bit_and>, compress<c_andi>> {};
+template <class X> struct ANDI  : i_instruction<X, "andi",  0b111, on_immediate<X, op::bit_and>, often_short<X>> {};
 
-template <class W> struct SLLI : shift_instruction<W, "slli", 0x00, 0b001, any_shl,  by_width<W, compress<c_slli>>> {};
-template <class W> struct SRLI : shift_instruction<W, "srli", 0x00, 0b101, any_lshr, by_width<W, compress<c_srli>>> {};
-template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_ashr, by_width<W, compress<c_srai>>> {};
+template <class W> struct SLLI : shift_instruction<W, "slli", 0x00, 0b001, any_shl,  often_short<W, !is_narrow<W>>> {};
+template <class W> struct SRLI : shift_instruction<W, "srli", 0x00, 0b101, any_lshr, often_short<W, !is_narrow<W>>> {};
+template <class W> struct SRAI : shift_instruction<W, "srai", 0x10, 0b101, any_ashr, often_short<W, !is_narrow<W>>> {};
 
 // Rules use these shorthands, most of which the assembler has too.
 template <class W, class Value> using negated  = emit<SUB<W>, zero, Value>;
@@ -629,8 +596,8 @@ using comparisons_of =
     rules<tested<op::eq<A, B>, emit<if_eq<X>, A, B>>, tested<op::ne<A, B>, emit<if_ne<X>, A, B>>,
           ordering<X, op::slt<A, B>, op::sge<A, B>, emit<if_lt<X>, A, B>, emit<if_ge<X>, A, B>, emit<SLT<X>, A, B>>,
           ordering<X, op::ult<A, B>, op::uge<A, B>, emit<if_ltu<X>, A, B>, emit<if_geu<X>, A, B>, emit<SLTU<X>, A, B>>,
-          tested<op::sgt<A, lit<-1>>, emit<if_ge<X>, A, zero>>,
-          tested<op::slt<A, lit<1>>, emit<if_ge<X>, zero, A>>,
+          tested<op::sgt<A, lit<-1>>, emit<if_ge<X>, A, zero>>, tested<op::sle<A, lit<-1>>, emit<if_lt<X>, A, zero>>,
+          tested<op::slt<A, lit<1>>, emit<if_ge<X>, zero, A>>, tested<op::sge<A, lit<1>>, emit<if_lt<X>, zero, A>>,
           decided<X, op::slt<A, K>, emit<SLTI<X>, A, K>>,
           decided<X, op::ult<A, K>, emit<SLTIU<X>, A, K>>, equality<X, A, lit<0>, A>,
           equality<X, A, K, emit<XORI<X>, A, K>>, equality<X, A, B, emit<XOR<X>, A, B>>>;
@@ -664,7 +631,7 @@ using add32_bytes = shortest<X, i_type<K, Rd, 0, Rd, major::op_imm_for<int32<X>>
 
 template <class X, class Shifted = op::shl<imm20, lit<12>>>
 struct LUI : instruction<meaning<set<rd<X>, std::conditional_t<X::xlen == 32, Shifted, op::sext<i64, Shifted>>>>,
-    spelled<"$rd, $k", "lui">, encoded_as<X, u_type<imm20, rd<X>, major::lui>, c_lui<rd<X>, imm20>>> {};
+    spelled<"$rd, $k", "lui">, encoding<u_type<imm20, rd<X>, major::lui>>, often_short<X>> {};
 
 /// It loads any 32-bit constant, with the sequence that the assembler makes. Since it counts as one
 /// instruction, the allocator can repeat it instead of spilling its result.
@@ -689,7 +656,7 @@ struct LLA_OFFSET : instruction<pseudo, name<"LLA_OFFSET">, assembly<"lla $rd, $
 
 template <class X>
 struct ADDI_SLOT : instruction<pseudo, name<"ADDI_SLOT">, assembly<"addi $rd, sp, $slot">, computes<X, frame_slot<X>>,
-    addi_forms::apply<X, i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>, rd<X>, x2, frame_slot<X>>> {};
+    often_short<X>, encoding<i_type<frame_slot<X>, x2, 0, rd<X>, major::op_imm>>> {};
 
 template <class W, class Value> using li = emit<LI<isa_of<W>>, Value>;
 template <class Value> using lower_word  = op::sext32<Value>;
@@ -810,7 +777,8 @@ struct JUMP_TABLE : instruction<pseudo, name<"JUMP_TABLE">, bytes<16>, cycles<5>
 template <class X, class Callee> using call_bytes = pc_relative<X, op::sub<Callee, here>, x1, x1, major::jalr>;
 
 template <class X, unsigned Links>
-using through_register = encoded_as<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>;
+using through_register = group<often_short<X>,
+    encoding<shortest<X, i_type<lit<0>, rs1<X>, 0, lit<Links>, major::jalr>, c_jalr<Links, rs1<X>>>>>;
 
 // The three ways to call. The distance is not known when the size is chosen, so none is c.jal.
 template <class X>
@@ -908,27 +876,23 @@ struct at_far_offset : rule<op::add<base<X>, K>, at<X, emit<ADD<X>, emit<LUI<X>,
 template <class X> using base_field   = piece_of<mem<X>, "base">;
 template <class X> using offset_field = piece_of<mem<X>, "offset">;
 
-/// `Short` is the funct3 of the compressed forms, or 0 if there are none.
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Load, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
-          class Full = i_type<K, Base, Funct3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>
-using load_instruction = instruction<spelled<"$rd, $m", Mnemonic>, cycles<2>, computes<W, Load<mem<X>>>,
-    std::conditional_t<Short == 0, encoded_as<X, Full>, encoded_as<X, Full, cl_type<Short, Size, rd<W>, Base, K>,
-        c_load_sp<Short, Size, rd<W>, Base, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>>>;
+template <class W, fixed_string Name, unsigned F3, template <class...> class Op, bool Short = false,
+          class X = isa_of<W>>
+using load_instruction = instruction<spelled<"$rd, $m", Name>, computes<W, Op<mem<X>>>, often_short<W, Short>,
+    encoding<i_type<offset_field<X>, base_field<X>, F3, rd<W>, kind<W>::is_in_fpr ? major::load_fp : major::load>>,
+    cycles<2>>;
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Store, unsigned Short = 0,
-          class X = isa_of<W>, class Base = base_field<X>, class K = offset_field<X>, unsigned Size = 1U << Funct3 % 4,
-          class Full = s_type<K, rs2<W>, Base, Funct3, kind<W>::is_in_fpr ? major::store_fp : major::store>>
-using store_instruction = instruction<spelled<"$rs2, $m", Mnemonic>, pattern<Store<mem<X>, rs2<W>>>,
-    std::conditional_t<Short == 0, encoded_as<X, Full>,
-        encoded_as<X, Full, cl_type<Short, Size, rs2<W>, Base, K>, c_store_sp<Short, Size, rs2<W>, Base, K>>>>;
+template <class W, fixed_string Name, unsigned F3, template <class...> class Op, bool Short = false,
+          class X = isa_of<W>>
+using store_instruction = instruction<spelled<"$rs2, $m", Name>, pattern<Op<mem<X>, rs2<W>>>, often_short<W, Short>,
+    encoding<s_type<offset_field<X>, rs2<W>, base_field<X>, F3, kind<W>::is_in_fpr ? major::store_fp : major::store>>>;
 
 template <class X> struct LB  : load_instruction<X, "lb",  0b000, op::sload8> {};
 template <class X> struct LH  : load_instruction<X, "lh",  0b001, op::sload16> {};
 template <class X> struct LW  : std::conditional_t<X::xlen == 32,
-                                load_instruction<X, "lw",  0b010, op::load,    0b010>,
-                                load_instruction<X, "lw",  0b010, op::sload32, 0b010>> {};
-template <class X> struct LD  : load_instruction<X, "ld",  0b011, op::load,    0b011> {};
+                                load_instruction<X, "lw",  0b010, op::load,    true>,
+                                load_instruction<X, "lw",  0b010, op::sload32, true>> {};
+template <class X> struct LD  : load_instruction<X, "ld",  0b011, op::load,    true> {};
 template <class X> struct LBU : load_instruction<X, "lbu", 0b100, op::zload8> {};
 template <class X> struct LHU : load_instruction<X, "lhu", 0b101, op::zload16> {};
 template <class X> struct LWU : load_instruction<X, "lwu", 0b110, op::zload32> {};
@@ -936,9 +900,9 @@ template <class X> struct LWU : load_instruction<X, "lwu", 0b110, op::zload32> {
 template <class X> struct SB : store_instruction<X, "sb", 0b000, op::store8> {};
 template <class X> struct SH : store_instruction<X, "sh", 0b001, op::store16> {};
 template <class X> struct SW : std::conditional_t<X::xlen == 32,
-                               store_instruction<X, "sw", 0b010, op::store,   0b110>,
-                               store_instruction<X, "sw", 0b010, op::store32, 0b110>> {};
-template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   0b111> {};
+                               store_instruction<X, "sw", 0b010, op::store,   true>,
+                               store_instruction<X, "sw", 0b010, op::store32, true>> {};
+template <class X> struct SD : store_instruction<X, "sd", 0b011, op::store,   true> {};
 
 template <class W, class X = isa_of<W>> using load_for  = std::conditional_t<bits_of<W> == 32, LW<X>, LD<X>>;
 template <class W, class X = isa_of<W>> using store_for = std::conditional_t<bits_of<W> == 32, SW<X>, SD<X>>;
@@ -1060,11 +1024,10 @@ struct FMV_TO_X   : float_unary<T, integer_of<T>, T, joined<"fmv.x", bits_letter
 template <class T, class W = integer_of<T>>
 struct FMV_FROM_X : float_unary<T, T, W, joined<"fmv", bits_letter<T>, ".x">, 0x1E, 0, 0, 2, op::bitcast> {};
 
-// RV64 gives the compressed opcodes of flw and fsw to ld and sd.
-template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32 ? 0b011 : 0> {};
-template <class X> struct FSW : store_instruction<float32<X>, "fsw", 0b010, op::store, X::xlen == 32 ? 0b111 : 0> {};
-template <class X> struct FLD : load_instruction<float64<X>,  "fld", 0b011, op::load,  0b001> {};
-template <class X> struct FSD : store_instruction<float64<X>, "fsd", 0b011, op::store, 0b101> {};
+template <class X> struct FLW : load_instruction<float32<X>,  "flw", 0b010, op::load,  X::xlen == 32> {};
+template <class X> struct FSW : store_instruction<float32<X>, "fsw", 0b010, op::store, X::xlen == 32> {};
+template <class X> struct FLD : load_instruction<float64<X>,  "fld", 0b011, op::load,  true> {};
+template <class X> struct FSD : store_instruction<float64<X>, "fsd", 0b011, op::store, true> {};
 
 template <class T>
 struct FSELECT : select_instruction<T, capitals<joined<"select", kind<T>::suffix>>, joined<"fmv", kind<T>::suffix>, 4,
@@ -1522,10 +1485,9 @@ using atomic_accesses = group<atomic_fence<X>, atomics_of<X>, atomics_of<other_i
 
 namespace ctisel::inline v1::riscv {
 
-template <class W, fixed_string Mnemonic, unsigned Funct7, unsigned Funct3,
-          template <class...> class Operation, class... Attributes>
-using zbb_binary = r_instruction<W, Mnemonic, Funct7, Funct3, on_registers<W, Operation>,
-                                 compress<>, needs<Zbb>, Attributes...>;
+template <class W, fixed_string Name, unsigned F7, unsigned F3, template <class...> class Op,
+          class... More>
+using zbb_binary = alu_rr<W, Name, F7, F3, Op, needs<Zbb>, More...>;
 
 template <class W, fixed_string Mnemonic, unsigned Funct12, unsigned Funct3,
           template <class...> class Operation, unsigned Opcode = major::op_imm_for<W>,
@@ -1561,7 +1523,7 @@ template <class X> struct MAXU : zbb_binary<X, "maxu", 0x05, 0b111, unsigned_max
 template <class W> struct ROL  : zbb_binary<W, "rol",  0x30, 0b001, op::rotl> {};
 template <class W> struct ROR  : zbb_binary<W, "ror",  0x30, 0b101, op::rotr> {};
 
-template <class W> struct RORI : shift_instruction<W, "rori", 0x18, 0b101, op::rotr, compress<>, needs<Zbb>> {};
+template <class W> struct RORI : shift_instruction<W, "rori", 0x18, 0b101, op::rotr, needs<Zbb>> {};
 
 template <class W> struct CLZ    : zbb_unary<W, "clz",    0x600, 0b001, op::clz> {};
 template <class W> struct CPOP   : zbb_unary<W, "cpop",   0x602, 0b001, op::popcount> {};
@@ -1666,10 +1628,8 @@ using booleans = rules<
 
 namespace ctisel::inline v1::riscv {
 
-template <class W, fixed_string Mnemonic, unsigned Funct3, template <class...> class Operation,
-          unsigned Cycles>
-using m_instruction = r_instruction<W, Mnemonic, 0x01, Funct3, on_registers<W, Operation>,
-                                    compress<>, cycles<Cycles>, needs<M>>;
+template <class W, fixed_string Name, unsigned F3, template <class...> class Op, unsigned Cycles>
+using m_instruction = alu_rr<W, Name, 0x01, F3, Op, cycles<Cycles>, needs<M>>;
 
 // clang-format off
 template <class W> struct MUL   : m_instruction<W, "mul",   0b000, op::mul,       3> {};
@@ -1817,6 +1777,41 @@ using adopted = group<shifts_by<range<1, 31>>, shifts_by<range<32, 32>>, shifts_
 // clang-format on
 
 } // namespace ctisel::inline v1::riscv::pairs
+
+// ---- ctisel/targets/riscv/short_forms.hpp
+// The compressed encodings of each instruction. The encoder takes the first that fits.
+
+namespace ctisel::inline v1::riscv {
+
+// clang-format off
+using post_ra::short_encodings;
+
+template <class Full, class W, class Last, template <class, class, class> class... Forms>
+using short_alu = short_encodings<Full, Forms<rd<W>, rs1<W>, Last>...>;
+template <class Full, class W, template <class, class, class> class... Forms>
+using either_way = short_encodings<Full, Forms<rd<W>, rs1<W>, rs2<W>>..., Forms<rd<W>, rs2<W>, rs1<W>>...>;
+
+template <class Load, class Store, class W, unsigned F3, unsigned Size, class X = isa_of<W>, class K = offset_field<X>>
+using short_accesses = group<short_encodings<Load, cl_type<F3, Size, rd<W>, base_field<X>, K>,
+        c_load_sp<F3, Size, rd<W>, base_field<X>, K, std::conditional_t<kind<W>::is_in_fpr, always, nonzero<rd<W>>>>>,
+    short_encodings<Store, cl_type<F3 + 4, Size, rs2<W>, base_field<X>, K>,
+        c_store_sp<F3 + 4, Size, rs2<W>, base_field<X>, K>>>;
+
+template <class X, class N = narrow<X>, class Rd = rd<X>, class Slot = frame_slot<X>>
+using short_forms = group<either_way<ADD<X>, X, c_mv, c_add>, short_alu<SUB<X>, X, rs2<X>, c_sub>,
+    either_way<XOR<X>, X, c_xor>, either_way<OR<X>, X, c_or>, either_way<AND<X>, X, c_and>,
+    short_alu<ADDI<X>, X, imm12<X>, c_addi4spn, c_addi, c_li, c_addi16sp, c_addi_zero>,
+    short_alu<ANDI<X>, X, imm12<X>, c_andi>, short_alu<SLLI<X>, X, shamt<X>, c_slli>,
+    short_alu<SRLI<X>, X, shamt<X>, c_srli>, short_alu<SRAI<X>, X, shamt<X>, c_srai>,
+    short_encodings<ADDI_SLOT<X>, c_addi4spn<Rd, x2, Slot>, c_addi<Rd, x2, Slot>, c_addi16sp<Rd, x2, Slot>,
+        c_addi_zero<Rd, x2, Slot>>, short_encodings<LUI<X>, c_lui<Rd, imm20>>,
+    short_accesses<LW<X>, SW<X>, X, 0b010, 4>, with<X, D, short_accesses<FLD<X>, FSD<X>, float64<X>, 0b001, 8>>,
+    on_rv32<X, with<X, F, short_accesses<FLW<X>, FSW<X>, float32<X>, 0b011, 4>>>,
+    on_rv64<X, short_accesses<LD<X>, SD<X>, X, 0b011, 8>, either_way<ADD<N>, N, c_addw>,
+               short_alu<SUB<N>, N, rs2<N>, c_subw>, short_alu<ADDI<N>, N, imm12<N>, c_addiw, c_li>>>;
+// clang-format on
+
+} // namespace ctisel::inline v1::riscv
 
 // ---- ctisel/targets/riscv/float_sequences.hpp
 // The float operations that take more than one instruction of F and D.
@@ -1974,7 +1969,8 @@ struct instruction_set
              with<X, D, d_extension<X>, float_operations<X, f64>, shared::precision_coverage>,
              with<X, soft_float, soft_floats<X>, shared::float_coverage<word<X>, f32, f64>,
                   shared::precision_coverage>,
-             shared::virtual_machine_coverage<word<X>, word<X>>, legalized_by_compile> {};
+             with<X, C, short_forms<X>>, shared::virtual_machine_coverage<word<X>, word<X>>,
+             legalized_by_compile> {};
 
 } // namespace ctisel::inline v1::riscv
 
