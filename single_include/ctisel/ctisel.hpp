@@ -31422,6 +31422,57 @@ private:
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
 
+// ---- ctisel/regalloc/thorough/edge_hoisting.hpp
+// Finds the edges whose edits can come before their branch, which spares them a stub and its jump.
+// The edits then run on the other path too, so they may write only registers that are free there.
+
+namespace ctisel::inline v1::detail::regalloc::thorough {
+
+/// The registers that hold a value as control leaves along an edge, or that its branch reads.
+template <class Machine>
+typename Machine::unit_set units_in_use(const function_on<Machine>& f, const edge& leaving) {
+    using unit_set = typename Machine::unit_set;
+    unit_set used;
+    for (const resident& each : slice(f.snapshots.items, leaving.registers))
+        if (each.id != none) used |= unit_set::of(each.unit, f.class_of(f.values[each.id]).span);
+    const instruction& branch = f.instructions[leaving.instruction];
+    for (std::uint32_t i = 0; i < branch.operand_count; ++i)
+        if (const operand& each = branch.first[i]; is_virtual(each))
+            used |= unit_set::of(f.operand_units[branch.first_operand + i],
+                                 f.machine.classes[each.register_class].span);
+    return used;
+}
+
+/// The branch may test the flags.
+inline bool changes_flags(const function& f, const edit& move) {
+    return move.from.kind() == location::constant &&
+           f.values[f.instructions[move.from.index()].first->id].is_remade_with_flags;
+}
+
+template <class Machine>
+void hoist_edge_edits(function_on<Machine>& f) {
+    // Otherwise a register may be in use, though it holds no value.
+    if (!f.pinned.empty() || !f.channel_registers.empty() || Machine::may_move_lossily) return;
+    for (std::size_t i = 0; i < f.edges.size(); ++i) {
+        edge& each = f.edges[i];
+        if (each.edits.size() == 0) continue;
+        const instruction& branch = f.instructions[each.instruction];
+        const bool is_only_edge =
+            (i == 0 || f.edges[i - 1].instruction != each.instruction) &&
+            (i + 1 == f.edges.size() || f.edges[i + 1].instruction != each.instruction);
+        if (branch.kind != instruction_kind::plain || branch.has_result || !is_only_edge) continue;
+        const auto used = units_in_use(f, each);
+        each.is_hoisted = true;
+        for (const edit& move : slice(f.edits.items, each.edits))
+            each.is_hoisted &= move.to.is_register() && move.move_class != absent &&
+                               !changes_flags(f, move) &&
+                               !used.overlapped_by(f.machine.classes[move.move_class].span)
+                                    .contains(move.to.unit());
+    }
+}
+
+} // namespace ctisel::inline v1::detail::regalloc::thorough
+
 // ---- ctisel/regalloc/thorough/parallel_move.hpp
 // Sequentialises a parallel move, in linear time. Each place counts the pending moves that read it,
 // and a move is performed once its destination has no readers, so nothing is overwritten too early.
@@ -34278,57 +34329,6 @@ private:
 
 } // namespace ctisel::inline v1::detail::regalloc::thorough
 
-// ---- ctisel/regalloc/thorough/edge_hoisting.hpp
-// Finds the edges whose edits can come before their branch, which spares them a stub and its jump.
-// The edits then run on the other path too, so they may write only registers that are free there.
-
-namespace ctisel::inline v1::detail::regalloc::thorough {
-
-/// The registers that hold a value as control leaves along an edge, or that its branch reads.
-template <class Machine>
-typename Machine::unit_set units_in_use(const function_on<Machine>& f, const edge& leaving) {
-    using unit_set = typename Machine::unit_set;
-    unit_set used;
-    for (const resident& each : slice(f.snapshots.items, leaving.registers))
-        if (each.id != none) used |= unit_set::of(each.unit, f.class_of(f.values[each.id]).span);
-    const instruction& branch = f.instructions[leaving.instruction];
-    for (std::uint32_t i = 0; i < branch.operand_count; ++i)
-        if (const operand& each = branch.first[i]; is_virtual(each))
-            used |= unit_set::of(f.operand_units[branch.first_operand + i],
-                                 f.machine.classes[each.register_class].span);
-    return used;
-}
-
-/// The branch may test the flags.
-inline bool changes_flags(const function& f, const edit& move) {
-    return move.from.kind() == location::constant &&
-           f.values[f.instructions[move.from.index()].first->id].is_remade_with_flags;
-}
-
-template <class Machine>
-void hoist_edge_edits(function_on<Machine>& f) {
-    // Otherwise a register may be in use, though it holds no value.
-    if (!f.pinned.empty() || !f.channel_registers.empty() || Machine::may_move_lossily) return;
-    for (std::size_t i = 0; i < f.edges.size(); ++i) {
-        edge& each = f.edges[i];
-        if (each.edits.size() == 0) continue;
-        const instruction& branch = f.instructions[each.instruction];
-        const bool is_only_edge =
-            (i == 0 || f.edges[i - 1].instruction != each.instruction) &&
-            (i + 1 == f.edges.size() || f.edges[i + 1].instruction != each.instruction);
-        if (branch.kind != instruction_kind::plain || branch.has_result || !is_only_edge) continue;
-        const auto used = units_in_use(f, each);
-        each.is_hoisted = true;
-        for (const edit& move : slice(f.edits.items, each.edits))
-            each.is_hoisted &= move.to.is_register() && move.move_class != absent &&
-                               !changes_flags(f, move) &&
-                               !used.overlapped_by(f.machine.classes[move.move_class].span)
-                                    .contains(move.to.unit());
-    }
-}
-
-} // namespace ctisel::inline v1::detail::regalloc::thorough
-
 // ---- ctisel/regalloc/thorough/live_state.hpp
 // Finds the registers and flags that are live at each move, for a machine whose moves may go
 // through an accumulator. It is a backward data-flow analysis of the code as the writer will write
@@ -34459,7 +34459,6 @@ public:
         if constexpr (Machine::may_move_lossily) {
             if (f_.machine.moves_lossily && !live_.run()) return;
         }
-        if (f_.info.favours_size) hoist_edge_edits(f_);
         if (!f_.machine.convention.opposites.empty()) invert_branches();
         label_stubs();
         // The prologue belongs to the first block, unless something jumps there.
@@ -34806,7 +34805,8 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
         if (each.is_reachable() && f.is_indirect(f.instructions[each.instructions.end - 1]))
             resolver.fill_channels(each);
     }
-    memory.take_uninitialised<edit>(f.edits.size);
+    if (f.info.favours_size && has_room()) hoist_edge_edits(f);
+    memory.take_uninitialised<edit>(f.edits.size); // The snapshots end here.
     return has_room() && f.result;
 }
 
@@ -41772,6 +41772,12 @@ namespace ctisel::inline v1::detail {
 struct allocated_list : arena_list {
     bounded_list<frame_event> events{}; ///< Their offsets count instructions.
 
+    static allocated_list in(std::span<std::byte> bytes, bool has_events) {
+        const std::size_t event_bytes = has_events ? bytes.size() / 12 : 0;
+        return {arena_list(arena(bytes.subspan(event_bytes)), true),
+                list_in(arena(bytes.first(event_bytes)).rest<frame_event>())};
+    }
+
     void frame_changed(frame_event event) {
         event.offset = static_cast<std::uint32_t>(size());
         events.push(event);
@@ -41826,13 +41832,15 @@ public:
         encoder.begin_block(label);
     }
     [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
+        if (is_diverted()) [[unlikely]]
+            return begin_diverted(most_operands);
         operand* const room = encoder.begin_instruction(most_operands);
-        if (Parts::has_printer || MayDivert) room_ = room;
+        if (Parts::has_printer) room_ = room;
         return room;
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
         if (is_diverted()) [[unlikely]]
-            return divert(code, operand_count);
+            return end_diverted(code, operand_count);
         if (is_listing()) list(code, {room_, operand_count});
         encoder.end_instruction(code, operand_count);
     }
@@ -41862,9 +41870,11 @@ private:
     bool is_listing() const { return Parts::has_printer && listing != nullptr; }
     bool is_diverted() const { return MayDivert && diverted != nullptr; }
 
-    /// The operands are in the encoder's room, which it will lend again.
-    [[gnu::noinline]] void divert(opcode code, std::size_t operand_count) {
-        diverted->emit(code, {room_, operand_count});
+    [[gnu::noinline]] operand* begin_diverted(std::size_t most_operands) {
+        return diverted->begin_instruction(most_operands);
+    }
+    [[gnu::noinline]] void end_diverted(opcode code, std::size_t operand_count) {
+        diverted->end_instruction(code, operand_count);
     }
 
     [[gnu::noinline, gnu::cold]] void list(opcode code, std::span<const operand> operands) {
@@ -45615,8 +45625,13 @@ private:
         const std::span<code_mark> marks =
             share<code_mark>(memory, whole, node_marks_.empty() ? 0 : 1);
         const arena after_results = memory;
+        const bool finalizes = needs_finalizing();
+        const std::size_t left = memory.bytes_left();
+        const std::span<std::byte> list_bytes = share<std::byte>(memory, left, finalizes ? 13 : 0);
+        const arena with_encoders_share = memory;
         sink out(selected_, code, relocations,
-                 arena(share<std::byte>(memory, whole, has_labels ? 8 : 1)));
+                 arena(finalizes ? share<std::byte>(memory, left, 12)
+                                 : share<std::byte>(memory, whole, has_labels ? 8 : 1)));
         out.events.items = events;
         out.marks.items = marks;
         out.node_marks = node_marks_;
@@ -45625,7 +45640,14 @@ private:
         if (is_blaming || !node_marks_.empty()) out.start_tracing();
 
         if constexpr (may_finalize) {
-            if (!allocate_and_finalize(out, memory)) return false;
+            // Until the code is finalized the encoder is idle, so the allocator can use its share.
+            allocated_list allocated;
+            if (finalizes)
+                out.diverted =
+                    &(allocated = allocated_list::in(list_bytes, Parts::has_frame_events));
+            if (!allocate_into(out, finalizes ? with_encoders_share : memory) ||
+                (finalizes && !finalize_into(out, memory)))
+                return false;
         } else if (!allocate_into(out, memory)) {
             return false;
         }
@@ -45656,24 +45678,15 @@ private:
         return needs_memory || is_cut_off || error == code_too_large;
     }
 
+    /// Most functions of most targets go straight from the allocator to the encoder.
     bool needs_finalizing() const {
         if constexpr (Parts::has_peepholes)
             if (post_ra::has_peepholes_for<Target>(options_.goal)) return true;
         return post_ra::may_use_pool<Target>(selected_);
     }
 
-    /// Most functions of most targets go straight from the allocator to the encoder.
-    bool allocate_and_finalize(sink& out, arena memory) {
-        allocated_list allocated;
-        if (needs_finalizing()) {
-            const std::size_t whole = memory.bytes_left();
-            allocated = {
-                arena_list(arena(share<std::byte>(memory, whole, 12)), true),
-                list_in(share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0))};
-            out.diverted = &allocated;
-        }
-        const bool is_allocated = allocate_into(out, memory);
-        if (std::exchange(out.diverted, nullptr) == nullptr || !is_allocated) return is_allocated;
+    bool finalize_into(sink& out, arena memory) {
+        const allocated_list& allocated = *std::exchange(out.diverted, nullptr);
         return (!allocated.overflowed() && !allocated.events.overflowed &&
                 post_ra::run<Target, Parts::has_peepholes>(
                     allocated, out, memory,

@@ -20,22 +20,8 @@ inline std::string text_of_ir(const graph& ir) {
 class campaign {
 public:
     explicit campaign(const interpreted_target& target, feature_set features = {})
-        : target_(target), features_(features), subject_{"",
-                                                         isa_,
-                                                         "",
-                                                         target.facts,
-                                                         no_convention_,
-                                                         target.tables,
-                                                         calls_,
-                                                         {},
-                                                         {},
-                                                         {},
-                                                         {},
-                                                         {},
-                                                         {},
-                                                         {},
-                                                         format_,
-                                                         {}},
+        : target_(target), features_(features),
+          subject_{"", isa_, "", target.facts, no_convention_, target.tables, calls_, format_},
           offered_(subject_) {}
 
     /// Returns how many operations it tried. The second operand is also given as a constant.

@@ -189,8 +189,13 @@ private:
         const std::span<code_mark> marks =
             share<code_mark>(memory, whole, node_marks_.empty() ? 0 : 1);
         const arena after_results = memory;
+        const bool finalizes = needs_finalizing();
+        const std::size_t left = memory.bytes_left();
+        const std::span<std::byte> list_bytes = share<std::byte>(memory, left, finalizes ? 13 : 0);
+        const arena with_encoders_share = memory;
         sink out(selected_, code, relocations,
-                 arena(share<std::byte>(memory, whole, has_labels ? 8 : 1)));
+                 arena(finalizes ? share<std::byte>(memory, left, 12)
+                                 : share<std::byte>(memory, whole, has_labels ? 8 : 1)));
         out.events.items = events;
         out.marks.items = marks;
         out.node_marks = node_marks_;
@@ -199,7 +204,14 @@ private:
         if (is_blaming || !node_marks_.empty()) out.start_tracing();
 
         if constexpr (may_finalize) {
-            if (!allocate_and_finalize(out, memory)) return false;
+            // Until the code is finalized the encoder is idle, so the allocator can use its share.
+            allocated_list allocated;
+            if (finalizes)
+                out.diverted =
+                    &(allocated = allocated_list::in(list_bytes, Parts::has_frame_events));
+            if (!allocate_into(out, finalizes ? with_encoders_share : memory) ||
+                (finalizes && !finalize_into(out, memory)))
+                return false;
         } else if (!allocate_into(out, memory)) {
             return false;
         }
@@ -230,24 +242,15 @@ private:
         return needs_memory || is_cut_off || error == code_too_large;
     }
 
+    /// Most functions of most targets go straight from the allocator to the encoder.
     bool needs_finalizing() const {
         if constexpr (Parts::has_peepholes)
             if (post_ra::has_peepholes_for<Target>(options_.goal)) return true;
         return post_ra::may_use_pool<Target>(selected_);
     }
 
-    /// Most functions of most targets go straight from the allocator to the encoder.
-    bool allocate_and_finalize(sink& out, arena memory) {
-        allocated_list allocated;
-        if (needs_finalizing()) {
-            const std::size_t whole = memory.bytes_left();
-            allocated = {
-                arena_list(arena(share<std::byte>(memory, whole, 12)), true),
-                list_in(share<frame_event>(memory, whole, Parts::has_frame_events ? 1 : 0))};
-            out.diverted = &allocated;
-        }
-        const bool is_allocated = allocate_into(out, memory);
-        if (std::exchange(out.diverted, nullptr) == nullptr || !is_allocated) return is_allocated;
+    bool finalize_into(sink& out, arena memory) {
+        const allocated_list& allocated = *std::exchange(out.diverted, nullptr);
         return (!allocated.overflowed() && !allocated.events.overflowed &&
                 post_ra::run<Target, Parts::has_peepholes>(
                     allocated, out, memory,

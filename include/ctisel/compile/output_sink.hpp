@@ -46,13 +46,15 @@ public:
         encoder.begin_block(label);
     }
     [[gnu::always_inline]] operand* begin_instruction(std::size_t most_operands) {
+        if (is_diverted()) [[unlikely]]
+            return begin_diverted(most_operands);
         operand* const room = encoder.begin_instruction(most_operands);
-        if (Parts::has_printer || MayDivert) room_ = room;
+        if (Parts::has_printer) room_ = room;
         return room;
     }
     [[gnu::always_inline]] void end_instruction(opcode code, std::size_t operand_count) {
         if (is_diverted()) [[unlikely]]
-            return divert(code, operand_count);
+            return end_diverted(code, operand_count);
         if (is_listing()) list(code, {room_, operand_count});
         encoder.end_instruction(code, operand_count);
     }
@@ -82,9 +84,11 @@ private:
     bool is_listing() const { return Parts::has_printer && listing != nullptr; }
     bool is_diverted() const { return MayDivert && diverted != nullptr; }
 
-    /// The operands are in the encoder's room, which it will lend again.
-    [[gnu::noinline]] void divert(opcode code, std::size_t operand_count) {
-        diverted->emit(code, {room_, operand_count});
+    [[gnu::noinline]] operand* begin_diverted(std::size_t most_operands) {
+        return diverted->begin_instruction(most_operands);
+    }
+    [[gnu::noinline]] void end_diverted(opcode code, std::size_t operand_count) {
+        diverted->end_instruction(code, operand_count);
     }
 
     [[gnu::noinline, gnu::cold]] void list(opcode code, std::span<const operand> operands) {

@@ -130,6 +130,7 @@ subject describe(std::string_view name, const architecture& isa,
         ctisel::detail::convention_model_of<Target>,
         ctisel::tables<Target>,
         ctisel::convention_of<Target>,
+        ctisel::object_format_of<Target>,
         rules,
         select_with<Target>,
         select_with<Target>,
@@ -137,7 +138,6 @@ subject describe(std::string_view name, const architecture& isa,
         encode_with<Target>,
         print_with<Target>,
         select_cached_with<Target>,
-        ctisel::object_format_of<Target>,
         {ctisel::detail::peepholes_of<Target>.items, ctisel::detail::peepholes_of<Target>.size}};
 }
 

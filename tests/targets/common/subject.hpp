@@ -75,20 +75,20 @@ struct subject {
     const ctisel::detail::convention_model& convention;
     const ctisel::machine_tables& tables;
     const ctisel::convention_tables& calls; ///< The convention, as the allocator reads it.
-    std::vector<rule_name> rules;
+    const ctisel::object_format& format;
+    std::vector<rule_name> rules{};
     /// A target that lists expansions has its IR legalised first, except by `select_as_given`.
-    selected_code (*select)(const graph& ir, const ctisel::select_options& options);
-    selected_code (*select_as_given)(const graph& ir, const ctisel::select_options& options);
+    selected_code (*select)(const graph& ir, const ctisel::select_options& options){};
+    selected_code (*select_as_given)(const graph& ir, const ctisel::select_options& options){};
     /// It also finalizes the code. `encode` and `print` place the constants of any other code.
     allocated_code (*allocate)(const code& list, const ctisel::function_info& function,
-                               allocator_kind kind);
-    binary (*encode)(const code& list);
+                               allocator_kind kind){};
+    binary (*encode)(const code& list){};
     /// Labels get the prefix. Throws if an instruction is malformed.
-    std::string (*print)(const code& list, const std::string& label_prefix);
+    std::string (*print)(const code& list, const std::string& label_prefix){};
     /// The same as `select` with a cache, which lasts. It does not record the rules.
-    selected_code (*select_cached)(const graph& ir, const ctisel::select_options& options);
-    const ctisel::object_format& format;
-    std::span<const ctisel::detail::peephole_model* const> peepholes;
+    selected_code (*select_cached)(const graph& ir, const ctisel::select_options& options){};
+    std::span<const ctisel::detail::peephole_model* const> peepholes{};
     /// They promise aligned accesses. Random programs break that promise.
     ctisel::feature_set alignment_features{};
     std::string_view clang_options{}; ///< For C code with the same ABI, besides the triple.

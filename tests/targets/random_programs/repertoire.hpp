@@ -14,6 +14,10 @@ struct typed_operation {
     std::vector<type_id> results;
     std::vector<type_id> operands;
 
+    bool mentions(type_id type) const {
+        return std::ranges::count(results, type) + std::ranges::count(operands, type) != 0;
+    }
+
     friend auto operator<=>(const typed_operation&, const typed_operation&) = default;
 };
 
@@ -106,12 +110,10 @@ private:
         for (std::size_t i = 0; i < operation.signature.size; ++i)
             (i < operation.result_count ? made.results : made.operands)
                 .push_back(typed.types[i]->id);
-        // Narrower integers have tests of their own, with the legaliser's.
+        // Arm's narrower integers are left to the legaliser's own tests, as those of the others
+        // are.
         for (const type_id narrow : {type_id::i8, type_id::i16})
-            if (std::ranges::count(made.results, narrow) +
-                    std::ranges::count(made.operands, narrow) !=
-                0)
-                return;
+            if (tested.isa.is_bare() && made.mentions(narrow)) return;
         legal.insert(made);
     }
 

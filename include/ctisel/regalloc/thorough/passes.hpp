@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <ctisel/regalloc/frame.hpp>
 #include <ctisel/regalloc/thorough/block_order.hpp>
+#include <ctisel/regalloc/thorough/edge_hoisting.hpp>
 #include <ctisel/regalloc/thorough/edges.hpp>
 #include <ctisel/regalloc/thorough/flow_graph.hpp>
 #include <ctisel/regalloc/thorough/indirect_jumps.hpp>
@@ -49,7 +50,8 @@ bool assign_registers(function_on<Machine>& f, const liveness& live,
         if (each.is_reachable() && f.is_indirect(f.instructions[each.instructions.end - 1]))
             resolver.fill_channels(each);
     }
-    memory.take_uninitialised<edit>(f.edits.size);
+    if (f.info.favours_size && has_room()) hoist_edge_edits(f);
+    memory.take_uninitialised<edit>(f.edits.size); // The snapshots end here.
     return has_room() && f.result;
 }
 

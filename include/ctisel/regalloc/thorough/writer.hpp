@@ -6,7 +6,6 @@
 
 #include <cstdint>
 #include <ctisel/regalloc/recipe_writer.hpp>
-#include <ctisel/regalloc/thorough/edge_hoisting.hpp>
 #include <ctisel/regalloc/thorough/function.hpp>
 #include <ctisel/regalloc/thorough/indirect_jumps.hpp>
 #include <ctisel/regalloc/thorough/live_state.hpp>
@@ -24,7 +23,6 @@ public:
         if constexpr (Machine::may_move_lossily) {
             if (f_.machine.moves_lossily && !live_.run()) return;
         }
-        if (f_.info.favours_size) hoist_edge_edits(f_);
         if (!f_.machine.convention.opposites.empty()) invert_branches();
         label_stubs();
         // The prologue belongs to the first block, unless something jumps there.
