@@ -27,7 +27,7 @@ class Machine(NamedTuple):
     assembler_flags: list[str]
     emulator: str
     start: str
-    """Assembly that calls `run` with `SEED`, writes the checksum to the standard output and exits."""
+    """Assembly that calls `run` with `SEED`, writes the checksum to stdout and exits."""
 
 
 class Sizes(NamedTuple):

@@ -7,7 +7,7 @@ namespace bare_metal {
 namespace {
 
 /// A call from RAM cannot reach the flash, so it goes by way of this.
-struct alignas(4) {
+struct {
     std::uint16_t instructions[2];
     void (*destination)();
 } veneer;

@@ -18,6 +18,7 @@
 #include <ctisel/check/conflicts/constants.hpp>
 #include <ctisel/check/solver/guard_solver.hpp>
 #include <ctisel/model/features.hpp>
+#include <utility>
 
 namespace ctisel::inline v1::detail {
 
@@ -48,6 +49,13 @@ constexpr guard_id guards_of(guard_graph& graph, const rule_model& rule,
     return all;
 }
 
+constexpr std::size_t term_count(const term& expression) {
+    std::size_t count = 1;
+    if (expression.kind == word::operation)
+        for (const term* child : expression.children) count += term_count(*child);
+    return count;
+}
+
 struct instance {
     const rule_model& rule;
     feature_set features{};
@@ -65,6 +73,21 @@ struct instance {
     guard_graph* graph = nullptr;
     guard_id reason = 0; ///< The filter's verdict holds wherever this does.
 
+    /// What long guards have cost since the search last took it. Short ones come with the instance.
+    std::size_t guard_work = 0;
+
+    constexpr void charge_for(const term& condition) {
+        constexpr std::size_t free_terms = 8;
+        const std::size_t terms = is_thorough ? 0 : term_count(condition);
+        if (terms > free_terms) guard_work += terms - free_terms;
+    }
+
+    constexpr bool passes(const guard_set& guards, std::int64_t value) {
+        for (const term* guard : guards.predicates)
+            if (guard->kind == word::where) charge_for(*guard->children[0]);
+        return admits(guards, value);
+    }
+
     constexpr void limit_box(std::size_t variable, std::int64_t highest) {
         if (highest < box_end[variable]) box_end[variable] = highest;
     }
@@ -73,6 +96,7 @@ struct instance {
     /// Evaluates a `where` of some rule. `node_of` finds its immediates in this pattern.
     template <class NodeOf>
     constexpr bool meets(const term& condition, const NodeOf& node_of) {
+        charge_for(condition);
         return evaluate_immediate(condition, [&](const term& named) {
                    const std::size_t consulted = variable_of(rule, node_of(named.name));
                    fix_in_box(consulted);
@@ -97,7 +121,7 @@ struct instance {
             if (source.kind != word::imm) continue;
             const std::size_t variable = variable_of(rule, node);
             if ((variable == node && source.operand->is_plain()) ||
-                admits(*source.operand, values[variable]))
+                passes(*source.operand, values[variable]))
                 continue;
             fix_in_box(variable);
             return false;
@@ -194,7 +218,7 @@ private:
                 !features_.is_consistent(at_.features))
                 return search_result::none;
         }
-        work_ += work_for_instance;
+        work_ += work_for_instance + std::exchange(at_.guard_work, 0);
         if (work_ > limit_) return search_result::unknown;
 
         at_.must_lack = at_.missed = {};

@@ -96,7 +96,7 @@ private:
                 return true;
             }
             if (at.values[first] != member ||
-                (node.source->kind == word::imm && !admits(*node.source->operand, member))) {
+                (node.source->kind == word::imm && !at.passes(*node.source->operand, member))) {
                 at.fix_in_box(first);
                 at.fix_in_box(variable);
                 return true;
@@ -147,7 +147,7 @@ private:
             implies_predicates(set, guards_at(subject_.nodes.items[variable])))
             return true;
         at.skipped_guard = true;
-        if (!at.is_exact || !admits(*node.source->operand, at.values[variable])) return false;
+        if (!at.is_exact || !at.passes(*node.source->operand, at.values[variable])) return false;
         at.fix_in_box(variable);
         return true;
     }
