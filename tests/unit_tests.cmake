@@ -19,6 +19,7 @@ add_precompiled(parsed_once LIBRARIES test_harness HEADERS harness/catch.hpp
   <ctisel/ctisel.hpp> <ctisel/backend.hpp> <algorithm> <map> <random> <set> <string> <vector>)
 
 add_custom_target(unit_tests)
+add_custom_target(core_unit_tests) # For the presets `sanitize-core`.
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
@@ -39,6 +40,9 @@ foreach(folder IN LISTS folders)
   target_sources(${name}_tests PRIVATE ${sources})
   merge_units(${name}_tests)
   add_dependencies(unit_tests ${name}_tests)
+  if(NOT name MATCHES "^(legalize|targets_aarch64|targets_riscv)$")
+    add_dependencies(core_unit_tests ${name}_tests)
+  endif()
   add_test(NAME unit.${name} COMMAND ${name}_tests --warn NoAssertions)
   include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/settings.cmake OPTIONAL)
   get_target_property(precompiled ${name}_tests PRECOMPILE_HEADERS_REUSE_FROM)

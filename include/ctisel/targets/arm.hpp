@@ -12,12 +12,13 @@
 
 namespace ctisel::inline v1::arm {
 
-struct armv6m : isa<> {};             ///< Cortex-M0, M0+ and M1.
-struct armv7m : isa<thumb2> {};       ///< Cortex-M3.
-struct armv7em : isa<thumb2, dsp> {}; ///< Cortex-M4 and M7, without their floats.
-struct armv7em_sp : isa<thumb2, dsp, single_precision, hard_float> {}; ///< Cortex-M4F.
-struct armv7em_dp : isa<thumb2, dsp, single_precision, double_precision, hard_float> {
-}; ///< Cortex-M7.
+// clang-format off
+struct armv6m     : isa<> {};                                                            ///< Cortex-M0, M0+ and M1.
+struct armv7m     : isa<thumb2> {};                                                      ///< Cortex-M3.
+struct armv7em    : isa<thumb2, dsp> {};                                                 ///< Cortex-M4, without floats.
+struct armv7em_sp : isa<thumb2, dsp, single_precision, hard_float> {};                   ///< Cortex-M4F.
+struct armv7em_dp : isa<thumb2, dsp, single_precision, double_precision, hard_float> {}; ///< Cortex-M7.
+// clang-format on
 
 /// `machine<armv7em>`, or `machine` of an `isa` of your own.
 template <class X>

@@ -213,8 +213,9 @@ template <class Rd, class Value, class... More> using gives = selected<set<Rd, V
 template <class Rd, class A, class B> using adds      = gives<Rd, op::add<A, B>, sum_flags<A, B>>;
 template <class Rd, class A, class B> using subtracts = gives<Rd, op::sub<A, B>, difference_flags<A, B>>;
 template <class Rd, class Value>      using logic     = gives<Rd, Value, sign_and_zero<Value>>;
-template <class Value>                using shift     = gives<ld, Value, shift_flags<Value>>;
+template <class Value, class Rd = ld> using shift     = gives<Rd, Value, shift_flags<Value>>;
 template <class Value, class Exact>   using shift_by  = gives<ldn, Value, meaning<set<ldn, Exact>>, shift_flags<Exact>>;
+template <class B>                    using negates   = gives<ld, negated<B>, difference_flags<lit<0, i32>, B>>;
 template <class B>                    using carries   = group<meaning<set<ldn, with_carry<ln, B>>>, carry_flags<ln, B>>;
 
 using imm3 = up_to<7>;
@@ -228,12 +229,14 @@ struct tADDS   : narrow<"adds $rd, $rn, $rm", adds<ld, ln, lm>,         binary<"
 struct tSUBS   : narrow<"subs $rd, $rn, $rm", subtracts<ld, ln, lm>,    binary<"0001101">, lm, ln, ld> {};
 struct tADDSi3 : narrow<"adds $rd, $rn, #$k", adds<ld, ln, imm3>,       binary<"0001110">, bits<3, imm3>, ln, ld> {};
 struct tSUBSi3 : narrow<"subs $rd, $rn, #$k", subtracts<ld, ln, imm3>,  binary<"0001111">, bits<3, imm3>, ln, ld> {};
-struct tMOVSi  : narrow<"movs $rd, #$k",      logic<ld, imm8>,          binary<"00100">, ld, bits<8, imm8>> {};
-struct tCMPi   : narrow<"cmp $rn, #$k",       difference_flags<ln, imm8>, binary<"00101">, ln, bits<8, imm8>> {};
-struct tADDSi8 : narrow<"adds $rd, #$k", group<adds<ldn, ln, imm8>, priority<-1>>, binary<"00110">, ldn,
-    bits<8, imm8>> {};
-struct tSUBSi8 : narrow<"subs $rd, #$k", group<subtracts<ldn, ln, imm8>, priority<-1>>, binary<"00111">, ldn,
-    bits<8, imm8>> {};
+
+template <fixed_string Text, fixed_string Opcode, class Rdn, class... Effects>
+using with_byte = narrow<Text, group<Effects...>, binary<"001">, binary<Opcode>, Rdn, bits<8, imm8>>;
+
+struct tMOVSi  : with_byte<"movs $rd, #$k", "00", ld,  logic<ld, imm8>> {};
+struct tCMPi   : with_byte<"cmp $rn, #$k",  "01", ln,  difference_flags<ln, imm8>> {};
+struct tADDSi8 : with_byte<"adds $rd, #$k", "10", ldn, adds<ldn, ln, imm8>,      priority<-1>> {};
+struct tSUBSi8 : with_byte<"subs $rd, #$k", "11", ldn, subtracts<ldn, ln, imm8>, priority<-1>> {};
 
 template <fixed_string Text, fixed_string Opcode, class Effects, class Rm = lm, class Rdn = ldn>
 using data_processing = narrow<Text, Effects, binary<"010000">, binary<Opcode>, Rm, Rdn>;
@@ -245,28 +248,27 @@ struct tLSRS : data_processing<"lsrs $rd, $rm",      "0011", shift_by<op::lshr<l
 struct tASRS : data_processing<"asrs $rd, $rm",      "0100", shift_by<op::ashr<ln, lm>, shifted_with_sign<ln, lm>>> {};
 struct tADCS : data_processing<"adcs $rd, $rm",      "0101", group<carries<lm>, commutative>> {};
 struct tSBCS : data_processing<"sbcs $rd, $rm",      "0110", carries<op::bit_not<lm>>> {};
-struct tRORS : data_processing<"rors $rd, $rm", "0111", gives<ldn, op::rotr<ln, lm>, shift_flags<op::rotr<ln, lm>>>> {};
+struct tRORS : data_processing<"rors $rd, $rm",      "0111", shift<op::rotr<ln, lm>, ldn>> {};
 struct tTST  : data_processing<"tst $rn, $rm",       "1000", sign_and_zero<op::bit_and<ln, lm>>, lm, ln> {};
-struct tNEGS : data_processing<"rsbs $rd, $rn, #0", "1001", gives<ld, negated<ln>, difference_flags<lit<0, i32>, ln>>,
-    ln, ld> {};
+struct tNEGS : data_processing<"rsbs $rd, $rn, #0",  "1001", negates<ln>, ln, ld> {};
 struct tCMP  : data_processing<"cmp $rn, $rm",       "1010", difference_flags<ln, lm>, lm, ln> {};
 struct tORRS : data_processing<"orrs $rd, $rm",      "1100", logic<ldn, op::bit_or<ln, lm>>> {};
 struct tMULS : data_processing<"muls $rd, $rm, $rd", "1101", logic<ldn, op::mul<ln, lm>>> {};
 struct tBICS : data_processing<"bics $rd, $rm",      "1110", logic<ldn, and_not<ln, lm>>> {};
 struct tMVNS : data_processing<"mvns $rd, $rm",      "1111", logic<ld, inverted<lm>>, lm, ld> {};
 
-/// These take any register. Only the comparison changes the flags.
+/// These take any register, and leave the flags alone.
 template <fixed_string Opcode, class Rm, class Rdn>
 using special_data = halfword<binary<"010001">, binary<Opcode>, part<Rdn, 3>, bits<4, Rm>, part<Rdn, 2, 0>>;
 
+template <fixed_string Text, fixed_string Opcode, class Rd, class Value, class Rm, class Rdn = Rd>
+using on_any = instruction<assembly<Text>, bytes<2>, meaning<set<Rd, Value>>, encoding<special_data<Opcode, Rm, Rdn>>>;
+
 using any_core = in<"rm", CORE>;
 
-struct tADD   : instruction<assembly<"add $rd, $rm">, bytes<2>, meaning<set<rdn, op::add<rn, rm>>>,
-    encoding<special_data<"00", rm, rdn>>> {};
-struct tMOV   : instruction<assembly<"mov $rd, $rm">, bytes<2>, meaning<set<rd, any_core>>,
-    encoding<special_data<"10", any_core, rd>>> {};
-struct tADDsp : instruction<assembly<"add $rd, sp">, bytes<2>, meaning<set<rdn, op::add<rn, sp>>>,
-    encoding<special_data<"00", lit<13>, rdn>>> {};
+struct tADD   : on_any<"add $rd, $rm", "00", rdn, op::add<rn, rm>, rm> {};
+struct tADDsp : on_any<"add $rd, sp",  "00", rdn, op::add<rn, sp>, lit<13>> {};
+struct tMOV   : on_any<"mov $rd, $rm", "10", rd,  any_core,        any_core> {};
 
 struct tSXTH : narrow<"sxth $rd, $rm", gives<ld, op::sext16<lm>>,    binary<"1011001000">, lm, ld> {};
 struct tSXTB : narrow<"sxtb $rd, $rm", gives<ld, op::sext8<lm>>,     binary<"1011001001">, lm, ld> {};
@@ -292,8 +294,8 @@ using narrow_store = narrow<joined<Mnemonic, " $rt, [$rn, #$k]">, stores<Store, 
     binary<Opcode>, scaled<5, K, Bytes / 2>, ln, lt>;
 
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Load, unsigned Bytes>
-using indexed_load = narrow<joined<Mnemonic, " $rd, [$rn, $rm]">, loads<Load, Bytes, op::add<ln, lm>>, binary<Opcode>,
-    lm, ln, ld>;
+using indexed_load = narrow<joined<Mnemonic, " $rd, [$rn, $rm]">, loads<Load, Bytes, op::add<ln, lm>>,
+    binary<Opcode>, lm, ln, ld>;
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Store, unsigned Bytes>
 using indexed_store = narrow<joined<Mnemonic, " $rt, [$rn, $rm]">, stores<Store, Bytes, op::add<ln, lm>>,
     binary<Opcode>, lm, ln, lt>;
@@ -317,10 +319,11 @@ struct tLDRHi : narrow_load<"ldrh",  "10001", op::zload16, 2> {};
 using stack_offset = up_to<1020, 4>;
 using in_stack = op::add<sp, stack_offset>;
 
-struct tSTRsp : narrow<"str $rt, [sp, #$k]", meaning<op::store<in_stack, lt>>, binary<"10010">, lt,
-    scaled<8, stack_offset, 2>> {};
-struct tLDRsp : narrow<"ldr $rd, [sp, #$k]", meaning<set<ld, op::load<i32, in_stack>>>, binary<"10011">, ld,
-    scaled<8, stack_offset, 2>> {};
+template <fixed_string Text, fixed_string Opcode, class Rt, class Statement>
+using stack_access = narrow<Text, meaning<Statement>, binary<Opcode>, Rt, scaled<8, stack_offset, 2>>;
+
+struct tSTRsp : stack_access<"str $rt, [sp, #$k]", "10010", lt, op::store<in_stack, lt>> {};
+struct tLDRsp : stack_access<"ldr $rd, [sp, #$k]", "10011", ld, set<ld, op::load<i32, in_stack>>> {};
 
 using narrow_instructions = group<
     tLSLSi, tLSRSi, tASRSi, tADDS, tSUBS, tADDSi3, tSUBSi3, tMOVSi, tCMPi, tADDSi8, tSUBSi8,
@@ -360,13 +363,13 @@ using modified_code = op::select<op::ult<U, lit<256>>, U,
 using none = binary<"1111">; ///< It stands where an instruction lacks a register.
 
 template <fixed_string Opcode, class Rn, class Rd, class Twelve>
-using with_imm12 = halfwords<binary<"11110">, part<Twelve, 11>, binary<Opcode>, Rn, binary<"0">, part<Twelve, 10, 8>,
-    Rd, part<Twelve, 7, 0>>;
+using with_imm12 = halfwords<binary<"11110">, part<Twelve, 11>, binary<Opcode>, Rn,
+                             binary<"0">, part<Twelve, 10, 8>, Rd, part<Twelve, 7, 0>>;
 template <fixed_string Opcode, class Rn, class Rd, class K = modified>
 using with_modified = with_imm12<joined<"0", Opcode>, Rn, Rd, modified_code<K>>;
 template <fixed_string Opcode, class Rn, class Rd, class Rm = rm, class Kind = lit<0>, class Count = lit<0>>
-using with_register = halfwords<binary<"1110101">, binary<Opcode>, Rn, binary<"0">, part<Count, 4, 2>, Rd,
-    part<Count, 1, 0>, bits<2, Kind>, Rm>;
+using with_register = halfwords<binary<"1110101">, binary<Opcode>, Rn,
+                                binary<"0">, part<Count, 4, 2>, Rd, part<Count, 1, 0>, bits<2, Kind>, Rm>;
 
 /// A register that is shifted by a constant, as the second operand.
 struct shifted_register : nonterminal<holds<i32>> {};
@@ -383,8 +386,8 @@ struct by_ror : shifted_form<"ror", 0b11, op::rotr<rm, amount>> {};
 struct turned_left : rule<op::rotl<rm, amount>, emit<by_ror, rm, op::sub<lit<32>, amount>>> {};
 
 template <fixed_string Opcode, class Rn, class Rd>
-using with_shifted = with_register<Opcode, Rn, Rd, piece_of<shifted, "rm">, piece_of<shifted, "kind">,
-    piece_of<shifted, "count">>;
+using with_shifted =
+    with_register<Opcode, Rn, Rd, piece_of<shifted, "rm">, piece_of<shifted, "kind">, piece_of<shifted, "count">>;
 
 template <fixed_string Text, class Effects, class Layout, class... More>
 using wide = instruction<assembly<Text>, Effects, encoding<Layout>, More...>;
@@ -452,13 +455,16 @@ template <fixed_string Opcode, class Half, class Rd = rd>
 using with_imm16 = with_imm12<Opcode, part<Half, 15, 12>, Rd, Half>;
 
 struct MOVi : wide<"mov.w $rd, #$k", computes<modified>, with_modified<"00100", none, rd>, priority<2>> {};
-struct MVNi : wide<"mvn $rd, #$k",       meaning<set<rd, op::bit_not<modified>>>, with_modified<"00110", none, rd>> {};
-struct MVNr : wide<"mvn $rd, $rm",       computes<inverted<rm>>,       with_register<"00110", none, rd>> {};
-struct MOVW : wide<"movw $rd, #$k",      computes<imm16>,              with_imm16<"100100", imm16>> {};
-struct ADDW : wide<"addw $rd, $rn, #$k", computes<op::add<rn, imm12>>, with_imm12<"100000", rn, rd, imm12>,
-    priority<-1>> {};
-struct SUBW : wide<"subw $rd, $rn, #$k", computes<op::sub<rn, imm12>>, with_imm12<"101010", rn, rd, imm12>,
-    priority<-1>> {};
+struct MOVW : wide<"movw $rd, #$k",  computes<imm16>,                         with_imm16<"100100", imm16>> {};
+struct MVNi : wide<"mvn $rd, #$k",   meaning<set<rd, op::bit_not<modified>>>, with_modified<"00110", none, rd>> {};
+struct MVNr : wide<"mvn $rd, $rm",   computes<inverted<rm>>,                  with_register<"00110", none, rd>> {};
+
+template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Operation>
+using plain_immediate = wide<joined<Mnemonic, " $rd, $rn, #$k">, computes<Operation<rn, imm12>>,
+                             with_imm12<Opcode, rn, rd, imm12>, priority<-1>>;
+
+struct ADDW : plain_immediate<"addw", "100000", op::add> {};
+struct SUBW : plain_immediate<"subw", "101010", op::sub> {};
 
 template <fixed_string Mnemonic, int Kind, template <class...> class Shift>
 using shift_by_constant = wide<joined<Mnemonic, " $rd, $rn, #$k">, computes<Shift<rn, amount>>,
@@ -471,41 +477,44 @@ struct RORi : shift_by_constant<"ror", 0b11, op::rotr> {};
 
 /// The instructions that have only registers.
 template <fixed_string Text, class Effects, fixed_string Opcode, class Rn, class Ra, fixed_string Opcode2,
-    class... More>
-using on_registers = wide<Text, Effects, halfwords<binary<"11111">, binary<Opcode>, Rn, Ra, rd, binary<Opcode2>, rm>,
-    More...>;
+          class... More>
+using on_registers =
+    wide<Text, Effects, halfwords<binary<"11111">, binary<Opcode>, Rn, Ra, rd, binary<Opcode2>, rm>, More...>;
 
-template <class Value, class Exact> using exactly = group<computes<Value>, meaning<set<rd, Exact>>>;
+template <fixed_string Mnemonic, fixed_string Opcode, fixed_string Opcode2, class Value, class... More>
+using of_one = on_registers<joined<Mnemonic, " $rd, $rm">, computes<Value>, Opcode, rm, none, Opcode2, More...>;
+template <fixed_string Mnemonic, fixed_string Opcode, fixed_string Opcode2, class Value, class... More>
+using of_two = on_registers<joined<Mnemonic, " $rd, $rn, $rm">, computes<Value>, Opcode, rn, none, Opcode2, More...>;
+template <fixed_string Mnemonic, fixed_string Opcode, fixed_string Opcode2, class Value>
+using of_three = on_registers<joined<Mnemonic, " $rd, $rn, $rm, $ra">, computes<Value>, Opcode, rn, ra, Opcode2>;
+template <fixed_string Mnemonic, fixed_string Opcode, class Value, class... More>
+using extension = on_registers<joined<Mnemonic, " $rd, $rm">, computes<Value>, Opcode, none, none, "1000", More...>;
 
-struct LSLr : on_registers<"lsl $rd, $rn, $rm", exactly<op::shl<rn, rm>, shifted_left<rn, rm>>, "0100000", rn, none,
-    "0000"> {};
-struct LSRr : on_registers<"lsr $rd, $rn, $rm", exactly<op::lshr<rn, rm>, shifted_right<rn, rm>>, "0100010", rn, none,
-    "0000"> {};
-struct ASRr : on_registers<"asr $rd, $rn, $rm", exactly<op::ashr<rn, rm>, shifted_with_sign<rn, rm>>, "0100100", rn,
-    none, "0000"> {};
-struct RORr : on_registers<"ror $rd, $rn, $rm", computes<op::rotr<rn, rm>>, "0100110", rn, none, "0000"> {};
+template <class Value> using exactly = meaning<set<rd, Value>>;
 
-struct SXTH : on_registers<"sxth.w $rd, $rm", computes<op::sext16<rm>>,    "0100000", none, none, "1000"> {};
-struct UXTH : on_registers<"uxth.w $rd, $rm", computes<low_half<rm>>, "0100001", none, none, "1000", priority<2>> {};
-struct SXTB : on_registers<"sxtb.w $rd, $rm", computes<op::sext8<rm>>,     "0100100", none, none, "1000"> {};
-struct UXTB : on_registers<"uxtb.w $rd, $rm", computes<low_byte<rm>>, "0100101", none, none, "1000", priority<2>> {};
-struct REV  : on_registers<"rev.w $rd, $rm",  computes<op::byte_swap<rm>>, "0101001", rm,   none, "1000"> {};
-struct CLZ  : on_registers<"clz $rd, $rm",    computes<op::clz<rm>>,       "0101011", rm,   none, "1000"> {};
+struct LSLr : of_two<"lsl", "0100000", "0000", op::shl<rn, rm>,  exactly<shifted_left<rn, rm>>> {};
+struct LSRr : of_two<"lsr", "0100010", "0000", op::lshr<rn, rm>, exactly<shifted_right<rn, rm>>> {};
+struct ASRr : of_two<"asr", "0100100", "0000", op::ashr<rn, rm>, exactly<shifted_with_sign<rn, rm>>> {};
+struct RORr : of_two<"ror", "0100110", "0000", op::rotr<rn, rm>> {};
+
+struct SXTH : extension<"sxth.w", "0100000", op::sext16<rm>> {};
+struct UXTH : extension<"uxth.w", "0100001", low_half<rm>, priority<2>> {};
+struct SXTB : extension<"sxtb.w", "0100100", op::sext8<rm>> {};
+struct UXTB : extension<"uxtb.w", "0100101", low_byte<rm>, priority<2>> {};
+
+struct REV : of_one<"rev.w", "0101001", "1000", op::byte_swap<rm>> {};
+struct CLZ : of_one<"clz",   "0101011", "1000", op::clz<rm>> {};
 
 /// No operation reverses bits, so this is one instruction.
 struct CTZ : instruction<pseudo, assembly<"rbit $rd, $rm\nclz $rd, $rd">, bytes<8>, cycles<2>, computes<op::ctz<rm>>,
     encoding<halfwords<binary<"111110101001">, rm, none, rd, binary<"1010">, rm>,
              halfwords<binary<"111110101011">, rd, none, rd, binary<"1000">, rd>>> {};
 
-struct MUL : on_registers<"mul $rd, $rn, $rm", computes<op::mul<rn, rm>>, "0110000", rn, none, "0000"> {};
-struct MLA : on_registers<"mla $rd, $rn, $rm, $ra", computes<op::add<op::mul<rn, rm>, ra>>, "0110000", rn, ra,
-    "0000"> {};
-struct MLS : on_registers<"mls $rd, $rn, $rm, $ra", computes<op::sub<ra, op::mul<rn, rm>>>, "0110000", rn, ra,
-    "0001"> {};
-struct SDIV : on_registers<"sdiv $rd, $rn, $rm", computes<op::sdiv<rn, rm>>, "0111001", rn, none, "1111",
-    cycles<12>> {};
-struct UDIV : on_registers<"udiv $rd, $rn, $rm", computes<op::udiv<rn, rm>>, "0111011", rn, none, "1111",
-    cycles<12>> {};
+struct MUL  : of_two<"mul",   "0110000", "0000", op::mul<rn, rm>> {};
+struct MLA  : of_three<"mla", "0110000", "0000", op::add<op::mul<rn, rm>, ra>> {};
+struct MLS  : of_three<"mls", "0110000", "0001", op::sub<ra, op::mul<rn, rm>>> {};
+struct SDIV : of_two<"sdiv",  "0111001", "1111", op::sdiv<rn, rm>, cycles<12>> {};
+struct UDIV : of_two<"udiv",  "0111011", "1111", op::udiv<rn, rm>, cycles<12>> {};
 
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Upper, class Low = out<"low", GPR>>
 using long_multiply = on_registers<joined<Mnemonic, " $low, $rd, $rn, $rm">,
@@ -514,7 +523,6 @@ using long_multiply = on_registers<joined<Mnemonic, " $low, $rd, $rn, $rm">,
 struct SMULL : long_multiply<"smull", "0111000", op::smul_high> {};
 struct UMULL : long_multiply<"umull", "0111010", op::umul_high> {};
 
-// A field may start anywhere but at bit 0, and must end below bit 31.
 using lsb = imm<"lsb", i32, range<0, 31>>;
 using width = imm<"width", i32, range<1, 31>>;
 
@@ -524,16 +532,12 @@ struct UBFX : wide<"ubfx $rd, $rn, #$lsb, #$width",
               bits<5, op::sub<checked<op::add<lsb, width>, range<1, 32>>, op::add<lsb, lit<1>>>>>> {};
 
 // ARMv7E-M adds these.
-struct SXTAH : on_registers<"sxtah $rd, $rn, $rm", computes<op::add<rn, op::sext16<rm>>>, "0100000", rn, none,
-    "1000"> {};
-struct UXTAH : on_registers<"uxtah $rd, $rn, $rm", computes<op::add<rn, low_half<rm>>>, "0100001", rn, none, "1000"> {};
-struct SXTAB : on_registers<"sxtab $rd, $rn, $rm", computes<op::add<rn, op::sext8<rm>>>, "0100100", rn, none,
-    "1000"> {};
-struct UXTAB : on_registers<"uxtab $rd, $rn, $rm", computes<op::add<rn, low_byte<rm>>>, "0100101", rn, none, "1000"> {};
-struct SMMUL : on_registers<"smmul $rd, $rn, $rm", computes<op::smul_high<rn, rm>>, "0110101", rn, none, "0000",
-    priority<1>> {};
-struct SMULBB : on_registers<"smulbb $rd, $rn, $rm", computes<op::mul<op::sext16<rn>, op::sext16<rm>>>, "0110001", rn,
-    none, "0000"> {};
+struct SXTAH  : of_two<"sxtah",  "0100000", "1000", op::add<rn, op::sext16<rm>>> {};
+struct UXTAH  : of_two<"uxtah",  "0100001", "1000", op::add<rn, low_half<rm>>> {};
+struct SXTAB  : of_two<"sxtab",  "0100100", "1000", op::add<rn, op::sext8<rm>>> {};
+struct UXTAB  : of_two<"uxtab",  "0100101", "1000", op::add<rn, low_byte<rm>>> {};
+struct SMULBB : of_two<"smulbb", "0110001", "0000", op::mul<op::sext16<rn>, op::sext16<rm>>> {};
+struct SMMUL  : of_two<"smmul",  "0110101", "0000", op::smul_high<rn, rm>, priority<1>> {};
 
 template <class... Rows> using three_ways = group<ri<Rows>..., rr<Rows>..., rs<Rows>...>;
 
@@ -813,8 +817,9 @@ struct LDRSH : load_row<"ldrsh", "1", "011", op::sload16> {};
 
 template <class Row, fixed_string Letters, fixed_string Text, class Offset, fixed_string Upwards, class... Fields>
 using access = wide<joined<Row::mnemonic, Text>, typename Row::template effects<op::add<base, Offset>>,
-    halfwords<binary<"1111100">, binary<Row::sign>, binary<Upwards>, binary<Row::code>, base, typename Row::transferred,
-    Fields...>, name<capitals<Row::mnemonic>, Letters>>;
+    halfwords<binary<"1111100">, binary<Row::sign>, binary<Upwards>, binary<Row::code>, base,
+              typename Row::transferred, Fields...>,
+    name<capitals<Row::mnemonic>, Letters>>;
 
 template <class Row>
 struct at_offset : access<Row, "i", joined<".w ", Row::text, ", [$rn, #$k]">, imm12, "1", bits<12, imm12>> {};
@@ -1068,23 +1073,24 @@ template <class F, fixed_string Opc2, fixed_string Bit7, fixed_string Prefix = "
     class From = F, class Vd = vd<To>>
 using unary_word = float_word<F, Prefix, "11", binary<Opc2>, binary<Bit7>, "1", To, From, Vd>;
 
-template <class F, fixed_string Mnemonic, class Effects, class Layout, class... More>
-using float_unary = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, Effects, Layout,
+template <class F, fixed_string Mnemonic, fixed_string Opc2, fixed_string Bit7, class Effects, class... More>
+using float_unary = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, Effects, unary_word<F, Opc2, Bit7>,
     name<capitals<Mnemonic>, F::letter>, More...>;
 template <class F, template <class...> class Operation> using applies = pattern<set<vd<F>, Operation<vm<F>>>>;
 
-template <class F> struct VMOV   : float_unary<F, "vmov",   meaning<set<vd<F>, vm<F>>>, unary_word<F, "0000", "0">> {};
-template <class F> struct VABS   : float_unary<F, "vabs",   applies<F, op::fabs>,       unary_word<F, "0000", "1">> {};
-template <class F> struct VNEG   : float_unary<F, "vneg",   applies<F, op::fneg>,       unary_word<F, "0001", "0">> {};
-template <class F>
-struct VSQRT : float_unary<F, "vsqrt", applies<F, op::fsqrt>, unary_word<F, "0001", "1">, cycles<F::bits / 2>> {};
-template <class F> struct VRINTZ : float_unary<F, "vrintz", applies<F, op::ftrunc>,     unary_word<F, "0110", "1">> {};
-template <class F>
-struct VRINTN : float_unary<F, "vrintn", applies<F, op::fnearest>, unary_word<F, "1001", "0", "111111101">> {};
-template <class F>
-struct VRINTP : float_unary<F, "vrintp", applies<F, op::fceil>, unary_word<F, "1010", "0", "111111101">> {};
-template <class F>
-struct VRINTM : float_unary<F, "vrintm", applies<F, op::ffloor>, unary_word<F, "1011", "0", "111111101">> {};
+template <class F> struct VMOV   : float_unary<F, "vmov",   "0000", "0", meaning<set<vd<F>, vm<F>>>> {};
+template <class F> struct VABS   : float_unary<F, "vabs",   "0000", "1", applies<F, op::fabs>> {};
+template <class F> struct VNEG   : float_unary<F, "vneg",   "0001", "0", applies<F, op::fneg>> {};
+template <class F> struct VSQRT  : float_unary<F, "vsqrt",  "0001", "1", applies<F, op::fsqrt>, cycles<F::bits / 2>> {};
+template <class F> struct VRINTZ : float_unary<F, "vrintz", "0110", "1", applies<F, op::ftrunc>> {};
+
+template <class F, fixed_string Mnemonic, fixed_string Opc2, template <class...> class Operation>
+using directed_rounding = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, applies<F, Operation>,
+    unary_word<F, Opc2, "0", "111111101">, name<capitals<Mnemonic>, F::letter>>;
+
+template <class F> struct VRINTN : directed_rounding<F, "vrintn", "1001", op::fnearest> {};
+template <class F> struct VRINTP : directed_rounding<F, "vrintp", "1010", op::fceil> {};
+template <class F> struct VRINTM : directed_rounding<F, "vrintm", "1011", op::ffloor> {};
 
 template <class F, fixed_string Types, class To, class From, fixed_string Opc2, fixed_string Bit7, class Effects>
 using conversion = wide<joined<"vcvt", Types, " $rd, $rm">, Effects, unary_word<F, Opc2, Bit7, "111011101", To, From>,
@@ -1164,7 +1170,8 @@ using to_integer = group<Instruction, lowered<Convert<i32, vm<F>>, emit<VMOVRS, 
 
 template <class F>
 using float_arithmetic = group<VMUL<F>, VADD<F>, VSUB<F>, VDIV<F>, VMOV<F>, VABS<F>, VNEG<F>, VSQRT<F>, VCMP<F>,
-    VMOVcc<F>, from_integer<F, op::sint_to_float, VCVT_FROM<F, ".s32", "1", op::sint_to_float>>,
+    VMOVcc<F>,
+    from_integer<F, op::sint_to_float, VCVT_FROM<F, ".s32", "1", op::sint_to_float>>,
     from_integer<F, op::uint_to_float, VCVT_FROM<F, ".u32", "0", op::uint_to_float>>,
     to_integer<F, op::float_to_sint, VCVT_TO<F, ".s32", "1101", op::float_to_sint>>,
     to_integer<F, op::float_to_uint, VCVT_TO<F, ".u32", "1100", op::float_to_uint>>,
@@ -1250,21 +1257,24 @@ struct POP_RETURN : instruction<pseudo, assembly<"pop {${list:GPR_TO_PC*}}">, po
     list_encoding<returning_list, 15, "1011110", lit<1>, "1111100001011101", "101100000100", "1110100010111101">> {};
 
 template <template <class...> class Operation, class K> using moves_stack = meaning<set<sp, Operation<sp, K>>>;
-using stack_step = up_to<508, 4>;
+using short_step = up_to<508, 4>;
+using sp_field = lit<13>;
 
-struct tGROW : narrow<"sub sp, #$k", moves_stack<op::sub, stack_step>, binary<"101100001">,
-    scaled<7, stack_step, 2>> {};
-struct tSHRINK : narrow<"add sp, #$k", moves_stack<op::add, stack_step>, binary<"101100000">,
-    scaled<7, stack_step, 2>> {};
-struct tMOVE_STACK : instruction<assembly<"add sp, $rm">, bytes<2>, moves_stack<op::add, rm>,
-    encoding<special_data<"00", rm, lit<13>>>> {};
+template <fixed_string Text, fixed_string Opcode, template <class...> class Operation>
+using steps_stack = narrow<Text, moves_stack<Operation, short_step>, binary<Opcode>, scaled<7, short_step, 2>>;
 
-struct GROW : wide<"sub.w sp, sp, #$k", moves_stack<op::sub, modified>, with_modified<SUB::code, lit<13>, lit<13>>> {};
-struct SHRINK : wide<"add.w sp, sp, #$k", moves_stack<op::add, modified>,
-    with_modified<ADD::code, lit<13>, lit<13>>> {};
-struct GROWW : wide<"subw sp, sp, #$k", moves_stack<op::sub, imm12>, with_imm12<"101010", lit<13>, lit<13>, imm12>> {};
-struct SHRINKW : wide<"addw sp, sp, #$k", moves_stack<op::add, imm12>,
-    with_imm12<"100000", lit<13>, lit<13>, imm12>> {};
+struct tGROW       : steps_stack<"sub sp, #$k", "101100001", op::sub> {};
+struct tSHRINK     : steps_stack<"add sp, #$k", "101100000", op::add> {};
+struct tMOVE_STACK : on_any<"add sp, $rm", "00", sp, op::add<sp, rm>, rm, sp_field> {};
+
+template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Operation, class K, class Twelve = K>
+using adjusts_stack =
+    wide<joined<Mnemonic, " sp, sp, #$k">, moves_stack<Operation, K>, with_imm12<Opcode, sp_field, sp_field, Twelve>>;
+
+struct GROW    : adjusts_stack<"sub.w", "011010", op::sub, modified, modified_code<modified>> {};
+struct SHRINK  : adjusts_stack<"add.w", "010000", op::add, modified, modified_code<modified>> {};
+struct GROWW   : adjusts_stack<"subw",  "101010", op::sub, imm12> {};
+struct SHRINKW : adjusts_stack<"addw",  "100000", op::add, imm12> {};
 
 // These save one low register for a moment.
 using pushed_word = op::sub<sp, lit<4, i32>>;
@@ -1366,9 +1376,10 @@ using float_moves = group<callee_saved<DPR, "d8", "d9", "d10", "d11", "d12", "d1
     to_push<DPR, emit<VPUSH, arg<0>>>, to_pop<DPR, emit<VPOP, arg<0>>>>;
 
 using floats_in_registers = group<
-    arguments_in<SPR, "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14",
-    "s15">, arguments_in<DPR, "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7">, results_in<SPR, "s0">,
-    results_in<DPR, "d0">, overflows_into<SPR, GPR>, only_variadic_calls_overflow>;
+    arguments_in<SPR, "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7",
+                      "s8", "s9", "s10", "s11", "s12", "s13", "s14", "s15">,
+    arguments_in<DPR, "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7">,
+    results_in<SPR, "s0">, results_in<DPR, "d0">, overflows_into<SPR, GPR>, only_variadic_calls_overflow>;
 
 template <class X>
 struct aapcs : convention<stack_pointer<"sp">, stack_alignment<8>, stack_word<4>, pair_alignment<8>,
@@ -1857,8 +1868,9 @@ using legal_operations = group<every_integer_operation<i32>, shared::integer_cov
     legal<takes<i32>, types<i32>, operations<op::atomic_load, op::atomic_store>>,
     legal<takes<i32>, types<i32, i64>, operations<op::atomic_exchange, op::atomic_compare_exchange,
         op::atomic_add, op::atomic_sub, op::atomic_and, op::atomic_or, op::atomic_xor>>,
-    legal<types<i32>, operations<op::fence, op::label_address, op::indirect_jump, op::read_register,
-    op::write_register>>, with<X, thumb2, legal<types<i32>, operations<op::tail_call>>>>;
+    legal<types<i32>,
+          operations<op::fence, op::label_address, op::indirect_jump, op::read_register, op::write_register>>,
+    with<X, thumb2, legal<types<i32>, operations<op::tail_call>>>>;
 
 /// The target without a calling convention.
 template <class X>
@@ -1878,12 +1890,13 @@ struct instruction_set : target<edition<2>, register_classes<X>, extends<supplie
 
 namespace ctisel::inline v1::arm {
 
-struct armv6m : isa<> {};             ///< Cortex-M0, M0+ and M1.
-struct armv7m : isa<thumb2> {};       ///< Cortex-M3.
-struct armv7em : isa<thumb2, dsp> {}; ///< Cortex-M4 and M7, without their floats.
-struct armv7em_sp : isa<thumb2, dsp, single_precision, hard_float> {}; ///< Cortex-M4F.
-struct armv7em_dp : isa<thumb2, dsp, single_precision, double_precision, hard_float> {
-}; ///< Cortex-M7.
+// clang-format off
+struct armv6m     : isa<> {};                                                            ///< Cortex-M0, M0+ and M1.
+struct armv7m     : isa<thumb2> {};                                                      ///< Cortex-M3.
+struct armv7em    : isa<thumb2, dsp> {};                                                 ///< Cortex-M4, without floats.
+struct armv7em_sp : isa<thumb2, dsp, single_precision, hard_float> {};                   ///< Cortex-M4F.
+struct armv7em_dp : isa<thumb2, dsp, single_precision, double_precision, hard_float> {}; ///< Cortex-M7.
+// clang-format on
 
 /// `machine<armv7em>`, or `machine` of an `isa` of your own.
 template <class X>

@@ -44,7 +44,8 @@ using integer_timings = group<Pipeline, Simple, TwoSteps, ThreeSteps, Load, Divi
                   "t?(GROW|SHRINK)", "B$", "Bcc", "CBN?Z", "UDF", "ALIGN", "DATA">,
     takes<TwoSteps,   "ML[AS]", "MOV32", "MOVcc", "MOVunless", "CTZ", "tPUSH1", "tPOP1", "DMB">,
     takes<ThreeSteps, "SETcc", "LDRD", "STRD", "PUSH", "POP", "BL", "RET", "TAIL", "VARIADIC", "JUMP_TO", "TBH",
-    "ADR_LABEL">, takes<Load,       "t?LDR(S?[BH])?(i|n|r|s|sp)$", "LDR_">,
+                      "ADR_LABEL">,
+    takes<Load,       "t?LDR(S?[BH])?(i|n|r|s|sp)$", "LDR_">,
     takes<Divide,     "[SU]DIV">,
     takes<Routine,    "CALL", "ATOMIC">>;
 

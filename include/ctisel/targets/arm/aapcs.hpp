@@ -86,9 +86,10 @@ using float_moves = group<callee_saved<DPR, "d8", "d9", "d10", "d11", "d12", "d1
     to_push<DPR, emit<VPUSH, arg<0>>>, to_pop<DPR, emit<VPOP, arg<0>>>>;
 
 using floats_in_registers = group<
-    arguments_in<SPR, "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "s12", "s13", "s14",
-    "s15">, arguments_in<DPR, "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7">, results_in<SPR, "s0">,
-    results_in<DPR, "d0">, overflows_into<SPR, GPR>, only_variadic_calls_overflow>;
+    arguments_in<SPR, "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7",
+                      "s8", "s9", "s10", "s11", "s12", "s13", "s14", "s15">,
+    arguments_in<DPR, "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7">,
+    results_in<SPR, "s0">, results_in<DPR, "d0">, overflows_into<SPR, GPR>, only_variadic_calls_overflow>;
 
 template <class X>
 struct aapcs : convention<stack_pointer<"sp">, stack_alignment<8>, stack_word<4>, pair_alignment<8>,

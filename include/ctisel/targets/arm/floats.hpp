@@ -52,23 +52,24 @@ template <class F, fixed_string Opc2, fixed_string Bit7, fixed_string Prefix = "
     class From = F, class Vd = vd<To>>
 using unary_word = float_word<F, Prefix, "11", binary<Opc2>, binary<Bit7>, "1", To, From, Vd>;
 
-template <class F, fixed_string Mnemonic, class Effects, class Layout, class... More>
-using float_unary = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, Effects, Layout,
+template <class F, fixed_string Mnemonic, fixed_string Opc2, fixed_string Bit7, class Effects, class... More>
+using float_unary = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, Effects, unary_word<F, Opc2, Bit7>,
     name<capitals<Mnemonic>, F::letter>, More...>;
 template <class F, template <class...> class Operation> using applies = pattern<set<vd<F>, Operation<vm<F>>>>;
 
-template <class F> struct VMOV   : float_unary<F, "vmov",   meaning<set<vd<F>, vm<F>>>, unary_word<F, "0000", "0">> {};
-template <class F> struct VABS   : float_unary<F, "vabs",   applies<F, op::fabs>,       unary_word<F, "0000", "1">> {};
-template <class F> struct VNEG   : float_unary<F, "vneg",   applies<F, op::fneg>,       unary_word<F, "0001", "0">> {};
-template <class F>
-struct VSQRT : float_unary<F, "vsqrt", applies<F, op::fsqrt>, unary_word<F, "0001", "1">, cycles<F::bits / 2>> {};
-template <class F> struct VRINTZ : float_unary<F, "vrintz", applies<F, op::ftrunc>,     unary_word<F, "0110", "1">> {};
-template <class F>
-struct VRINTN : float_unary<F, "vrintn", applies<F, op::fnearest>, unary_word<F, "1001", "0", "111111101">> {};
-template <class F>
-struct VRINTP : float_unary<F, "vrintp", applies<F, op::fceil>, unary_word<F, "1010", "0", "111111101">> {};
-template <class F>
-struct VRINTM : float_unary<F, "vrintm", applies<F, op::ffloor>, unary_word<F, "1011", "0", "111111101">> {};
+template <class F> struct VMOV   : float_unary<F, "vmov",   "0000", "0", meaning<set<vd<F>, vm<F>>>> {};
+template <class F> struct VABS   : float_unary<F, "vabs",   "0000", "1", applies<F, op::fabs>> {};
+template <class F> struct VNEG   : float_unary<F, "vneg",   "0001", "0", applies<F, op::fneg>> {};
+template <class F> struct VSQRT  : float_unary<F, "vsqrt",  "0001", "1", applies<F, op::fsqrt>, cycles<F::bits / 2>> {};
+template <class F> struct VRINTZ : float_unary<F, "vrintz", "0110", "1", applies<F, op::ftrunc>> {};
+
+template <class F, fixed_string Mnemonic, fixed_string Opc2, template <class...> class Operation>
+using directed_rounding = wide<joined<Mnemonic, F::type_text, " $rd, $rm">, applies<F, Operation>,
+    unary_word<F, Opc2, "0", "111111101">, name<capitals<Mnemonic>, F::letter>>;
+
+template <class F> struct VRINTN : directed_rounding<F, "vrintn", "1001", op::fnearest> {};
+template <class F> struct VRINTP : directed_rounding<F, "vrintp", "1010", op::fceil> {};
+template <class F> struct VRINTM : directed_rounding<F, "vrintm", "1011", op::ffloor> {};
 
 template <class F, fixed_string Types, class To, class From, fixed_string Opc2, fixed_string Bit7, class Effects>
 using conversion = wide<joined<"vcvt", Types, " $rd, $rm">, Effects, unary_word<F, Opc2, Bit7, "111011101", To, From>,
@@ -148,7 +149,8 @@ using to_integer = group<Instruction, lowered<Convert<i32, vm<F>>, emit<VMOVRS, 
 
 template <class F>
 using float_arithmetic = group<VMUL<F>, VADD<F>, VSUB<F>, VDIV<F>, VMOV<F>, VABS<F>, VNEG<F>, VSQRT<F>, VCMP<F>,
-    VMOVcc<F>, from_integer<F, op::sint_to_float, VCVT_FROM<F, ".s32", "1", op::sint_to_float>>,
+    VMOVcc<F>,
+    from_integer<F, op::sint_to_float, VCVT_FROM<F, ".s32", "1", op::sint_to_float>>,
     from_integer<F, op::uint_to_float, VCVT_FROM<F, ".u32", "0", op::uint_to_float>>,
     to_integer<F, op::float_to_sint, VCVT_TO<F, ".s32", "1101", op::float_to_sint>>,
     to_integer<F, op::float_to_uint, VCVT_TO<F, ".u32", "1100", op::float_to_uint>>,

@@ -31,8 +31,9 @@ using legal_operations = group<every_integer_operation<i32>, shared::integer_cov
     legal<takes<i32>, types<i32>, operations<op::atomic_load, op::atomic_store>>,
     legal<takes<i32>, types<i32, i64>, operations<op::atomic_exchange, op::atomic_compare_exchange,
         op::atomic_add, op::atomic_sub, op::atomic_and, op::atomic_or, op::atomic_xor>>,
-    legal<types<i32>, operations<op::fence, op::label_address, op::indirect_jump, op::read_register,
-    op::write_register>>, with<X, thumb2, legal<types<i32>, operations<op::tail_call>>>>;
+    legal<types<i32>,
+          operations<op::fence, op::label_address, op::indirect_jump, op::read_register, op::write_register>>,
+    with<X, thumb2, legal<types<i32>, operations<op::tail_call>>>>;
 
 /// The target without a calling convention.
 template <class X>

@@ -46,8 +46,9 @@ struct LDRSH : load_row<"ldrsh", "1", "011", op::sload16> {};
 
 template <class Row, fixed_string Letters, fixed_string Text, class Offset, fixed_string Upwards, class... Fields>
 using access = wide<joined<Row::mnemonic, Text>, typename Row::template effects<op::add<base, Offset>>,
-    halfwords<binary<"1111100">, binary<Row::sign>, binary<Upwards>, binary<Row::code>, base, typename Row::transferred,
-    Fields...>, name<capitals<Row::mnemonic>, Letters>>;
+    halfwords<binary<"1111100">, binary<Row::sign>, binary<Upwards>, binary<Row::code>, base,
+              typename Row::transferred, Fields...>,
+    name<capitals<Row::mnemonic>, Letters>>;
 
 template <class Row>
 struct at_offset : access<Row, "i", joined<".w ", Row::text, ", [$rn, #$k]">, imm12, "1", bits<12, imm12>> {};

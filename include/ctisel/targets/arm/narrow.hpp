@@ -16,8 +16,9 @@ template <class Rd, class Value, class... More> using gives = selected<set<Rd, V
 template <class Rd, class A, class B> using adds      = gives<Rd, op::add<A, B>, sum_flags<A, B>>;
 template <class Rd, class A, class B> using subtracts = gives<Rd, op::sub<A, B>, difference_flags<A, B>>;
 template <class Rd, class Value>      using logic     = gives<Rd, Value, sign_and_zero<Value>>;
-template <class Value>                using shift     = gives<ld, Value, shift_flags<Value>>;
+template <class Value, class Rd = ld> using shift     = gives<Rd, Value, shift_flags<Value>>;
 template <class Value, class Exact>   using shift_by  = gives<ldn, Value, meaning<set<ldn, Exact>>, shift_flags<Exact>>;
+template <class B>                    using negates   = gives<ld, negated<B>, difference_flags<lit<0, i32>, B>>;
 template <class B>                    using carries   = group<meaning<set<ldn, with_carry<ln, B>>>, carry_flags<ln, B>>;
 
 using imm3 = up_to<7>;
@@ -31,12 +32,14 @@ struct tADDS   : narrow<"adds $rd, $rn, $rm", adds<ld, ln, lm>,         binary<"
 struct tSUBS   : narrow<"subs $rd, $rn, $rm", subtracts<ld, ln, lm>,    binary<"0001101">, lm, ln, ld> {};
 struct tADDSi3 : narrow<"adds $rd, $rn, #$k", adds<ld, ln, imm3>,       binary<"0001110">, bits<3, imm3>, ln, ld> {};
 struct tSUBSi3 : narrow<"subs $rd, $rn, #$k", subtracts<ld, ln, imm3>,  binary<"0001111">, bits<3, imm3>, ln, ld> {};
-struct tMOVSi  : narrow<"movs $rd, #$k",      logic<ld, imm8>,          binary<"00100">, ld, bits<8, imm8>> {};
-struct tCMPi   : narrow<"cmp $rn, #$k",       difference_flags<ln, imm8>, binary<"00101">, ln, bits<8, imm8>> {};
-struct tADDSi8 : narrow<"adds $rd, #$k", group<adds<ldn, ln, imm8>, priority<-1>>, binary<"00110">, ldn,
-    bits<8, imm8>> {};
-struct tSUBSi8 : narrow<"subs $rd, #$k", group<subtracts<ldn, ln, imm8>, priority<-1>>, binary<"00111">, ldn,
-    bits<8, imm8>> {};
+
+template <fixed_string Text, fixed_string Opcode, class Rdn, class... Effects>
+using with_byte = narrow<Text, group<Effects...>, binary<"001">, binary<Opcode>, Rdn, bits<8, imm8>>;
+
+struct tMOVSi  : with_byte<"movs $rd, #$k", "00", ld,  logic<ld, imm8>> {};
+struct tCMPi   : with_byte<"cmp $rn, #$k",  "01", ln,  difference_flags<ln, imm8>> {};
+struct tADDSi8 : with_byte<"adds $rd, #$k", "10", ldn, adds<ldn, ln, imm8>,      priority<-1>> {};
+struct tSUBSi8 : with_byte<"subs $rd, #$k", "11", ldn, subtracts<ldn, ln, imm8>, priority<-1>> {};
 
 template <fixed_string Text, fixed_string Opcode, class Effects, class Rm = lm, class Rdn = ldn>
 using data_processing = narrow<Text, Effects, binary<"010000">, binary<Opcode>, Rm, Rdn>;
@@ -48,28 +51,27 @@ struct tLSRS : data_processing<"lsrs $rd, $rm",      "0011", shift_by<op::lshr<l
 struct tASRS : data_processing<"asrs $rd, $rm",      "0100", shift_by<op::ashr<ln, lm>, shifted_with_sign<ln, lm>>> {};
 struct tADCS : data_processing<"adcs $rd, $rm",      "0101", group<carries<lm>, commutative>> {};
 struct tSBCS : data_processing<"sbcs $rd, $rm",      "0110", carries<op::bit_not<lm>>> {};
-struct tRORS : data_processing<"rors $rd, $rm", "0111", gives<ldn, op::rotr<ln, lm>, shift_flags<op::rotr<ln, lm>>>> {};
+struct tRORS : data_processing<"rors $rd, $rm",      "0111", shift<op::rotr<ln, lm>, ldn>> {};
 struct tTST  : data_processing<"tst $rn, $rm",       "1000", sign_and_zero<op::bit_and<ln, lm>>, lm, ln> {};
-struct tNEGS : data_processing<"rsbs $rd, $rn, #0", "1001", gives<ld, negated<ln>, difference_flags<lit<0, i32>, ln>>,
-    ln, ld> {};
+struct tNEGS : data_processing<"rsbs $rd, $rn, #0",  "1001", negates<ln>, ln, ld> {};
 struct tCMP  : data_processing<"cmp $rn, $rm",       "1010", difference_flags<ln, lm>, lm, ln> {};
 struct tORRS : data_processing<"orrs $rd, $rm",      "1100", logic<ldn, op::bit_or<ln, lm>>> {};
 struct tMULS : data_processing<"muls $rd, $rm, $rd", "1101", logic<ldn, op::mul<ln, lm>>> {};
 struct tBICS : data_processing<"bics $rd, $rm",      "1110", logic<ldn, and_not<ln, lm>>> {};
 struct tMVNS : data_processing<"mvns $rd, $rm",      "1111", logic<ld, inverted<lm>>, lm, ld> {};
 
-/// These take any register. Only the comparison changes the flags.
+/// These take any register, and leave the flags alone.
 template <fixed_string Opcode, class Rm, class Rdn>
 using special_data = halfword<binary<"010001">, binary<Opcode>, part<Rdn, 3>, bits<4, Rm>, part<Rdn, 2, 0>>;
 
+template <fixed_string Text, fixed_string Opcode, class Rd, class Value, class Rm, class Rdn = Rd>
+using on_any = instruction<assembly<Text>, bytes<2>, meaning<set<Rd, Value>>, encoding<special_data<Opcode, Rm, Rdn>>>;
+
 using any_core = in<"rm", CORE>;
 
-struct tADD   : instruction<assembly<"add $rd, $rm">, bytes<2>, meaning<set<rdn, op::add<rn, rm>>>,
-    encoding<special_data<"00", rm, rdn>>> {};
-struct tMOV   : instruction<assembly<"mov $rd, $rm">, bytes<2>, meaning<set<rd, any_core>>,
-    encoding<special_data<"10", any_core, rd>>> {};
-struct tADDsp : instruction<assembly<"add $rd, sp">, bytes<2>, meaning<set<rdn, op::add<rn, sp>>>,
-    encoding<special_data<"00", lit<13>, rdn>>> {};
+struct tADD   : on_any<"add $rd, $rm", "00", rdn, op::add<rn, rm>, rm> {};
+struct tADDsp : on_any<"add $rd, sp",  "00", rdn, op::add<rn, sp>, lit<13>> {};
+struct tMOV   : on_any<"mov $rd, $rm", "10", rd,  any_core,        any_core> {};
 
 struct tSXTH : narrow<"sxth $rd, $rm", gives<ld, op::sext16<lm>>,    binary<"1011001000">, lm, ld> {};
 struct tSXTB : narrow<"sxtb $rd, $rm", gives<ld, op::sext8<lm>>,     binary<"1011001001">, lm, ld> {};
@@ -95,8 +97,8 @@ using narrow_store = narrow<joined<Mnemonic, " $rt, [$rn, #$k]">, stores<Store, 
     binary<Opcode>, scaled<5, K, Bytes / 2>, ln, lt>;
 
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Load, unsigned Bytes>
-using indexed_load = narrow<joined<Mnemonic, " $rd, [$rn, $rm]">, loads<Load, Bytes, op::add<ln, lm>>, binary<Opcode>,
-    lm, ln, ld>;
+using indexed_load = narrow<joined<Mnemonic, " $rd, [$rn, $rm]">, loads<Load, Bytes, op::add<ln, lm>>,
+    binary<Opcode>, lm, ln, ld>;
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Store, unsigned Bytes>
 using indexed_store = narrow<joined<Mnemonic, " $rt, [$rn, $rm]">, stores<Store, Bytes, op::add<ln, lm>>,
     binary<Opcode>, lm, ln, lt>;
@@ -120,10 +122,11 @@ struct tLDRHi : narrow_load<"ldrh",  "10001", op::zload16, 2> {};
 using stack_offset = up_to<1020, 4>;
 using in_stack = op::add<sp, stack_offset>;
 
-struct tSTRsp : narrow<"str $rt, [sp, #$k]", meaning<op::store<in_stack, lt>>, binary<"10010">, lt,
-    scaled<8, stack_offset, 2>> {};
-struct tLDRsp : narrow<"ldr $rd, [sp, #$k]", meaning<set<ld, op::load<i32, in_stack>>>, binary<"10011">, ld,
-    scaled<8, stack_offset, 2>> {};
+template <fixed_string Text, fixed_string Opcode, class Rt, class Statement>
+using stack_access = narrow<Text, meaning<Statement>, binary<Opcode>, Rt, scaled<8, stack_offset, 2>>;
+
+struct tSTRsp : stack_access<"str $rt, [sp, #$k]", "10010", lt, op::store<in_stack, lt>> {};
+struct tLDRsp : stack_access<"ldr $rd, [sp, #$k]", "10011", ld, set<ld, op::load<i32, in_stack>>> {};
 
 using narrow_instructions = group<
     tLSLSi, tLSRSi, tASRSi, tADDS, tSUBS, tADDSi3, tSUBSi3, tMOVSi, tCMPi, tADDSi8, tSUBSi8,

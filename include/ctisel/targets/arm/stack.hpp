@@ -47,21 +47,24 @@ struct POP_RETURN : instruction<pseudo, assembly<"pop {${list:GPR_TO_PC*}}">, po
     list_encoding<returning_list, 15, "1011110", lit<1>, "1111100001011101", "101100000100", "1110100010111101">> {};
 
 template <template <class...> class Operation, class K> using moves_stack = meaning<set<sp, Operation<sp, K>>>;
-using stack_step = up_to<508, 4>;
+using short_step = up_to<508, 4>;
+using sp_field = lit<13>;
 
-struct tGROW : narrow<"sub sp, #$k", moves_stack<op::sub, stack_step>, binary<"101100001">,
-    scaled<7, stack_step, 2>> {};
-struct tSHRINK : narrow<"add sp, #$k", moves_stack<op::add, stack_step>, binary<"101100000">,
-    scaled<7, stack_step, 2>> {};
-struct tMOVE_STACK : instruction<assembly<"add sp, $rm">, bytes<2>, moves_stack<op::add, rm>,
-    encoding<special_data<"00", rm, lit<13>>>> {};
+template <fixed_string Text, fixed_string Opcode, template <class...> class Operation>
+using steps_stack = narrow<Text, moves_stack<Operation, short_step>, binary<Opcode>, scaled<7, short_step, 2>>;
 
-struct GROW : wide<"sub.w sp, sp, #$k", moves_stack<op::sub, modified>, with_modified<SUB::code, lit<13>, lit<13>>> {};
-struct SHRINK : wide<"add.w sp, sp, #$k", moves_stack<op::add, modified>,
-    with_modified<ADD::code, lit<13>, lit<13>>> {};
-struct GROWW : wide<"subw sp, sp, #$k", moves_stack<op::sub, imm12>, with_imm12<"101010", lit<13>, lit<13>, imm12>> {};
-struct SHRINKW : wide<"addw sp, sp, #$k", moves_stack<op::add, imm12>,
-    with_imm12<"100000", lit<13>, lit<13>, imm12>> {};
+struct tGROW       : steps_stack<"sub sp, #$k", "101100001", op::sub> {};
+struct tSHRINK     : steps_stack<"add sp, #$k", "101100000", op::add> {};
+struct tMOVE_STACK : on_any<"add sp, $rm", "00", sp, op::add<sp, rm>, rm, sp_field> {};
+
+template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Operation, class K, class Twelve = K>
+using adjusts_stack =
+    wide<joined<Mnemonic, " sp, sp, #$k">, moves_stack<Operation, K>, with_imm12<Opcode, sp_field, sp_field, Twelve>>;
+
+struct GROW    : adjusts_stack<"sub.w", "011010", op::sub, modified, modified_code<modified>> {};
+struct SHRINK  : adjusts_stack<"add.w", "010000", op::add, modified, modified_code<modified>> {};
+struct GROWW   : adjusts_stack<"subw",  "101010", op::sub, imm12> {};
+struct SHRINKW : adjusts_stack<"addw",  "100000", op::add, imm12> {};
 
 // These save one low register for a moment.
 using pushed_word = op::sub<sp, lit<4, i32>>;

@@ -28,13 +28,13 @@ using modified_code = op::select<op::ult<U, lit<256>>, U,
 using none = binary<"1111">; ///< It stands where an instruction lacks a register.
 
 template <fixed_string Opcode, class Rn, class Rd, class Twelve>
-using with_imm12 = halfwords<binary<"11110">, part<Twelve, 11>, binary<Opcode>, Rn, binary<"0">, part<Twelve, 10, 8>,
-    Rd, part<Twelve, 7, 0>>;
+using with_imm12 = halfwords<binary<"11110">, part<Twelve, 11>, binary<Opcode>, Rn,
+                             binary<"0">, part<Twelve, 10, 8>, Rd, part<Twelve, 7, 0>>;
 template <fixed_string Opcode, class Rn, class Rd, class K = modified>
 using with_modified = with_imm12<joined<"0", Opcode>, Rn, Rd, modified_code<K>>;
 template <fixed_string Opcode, class Rn, class Rd, class Rm = rm, class Kind = lit<0>, class Count = lit<0>>
-using with_register = halfwords<binary<"1110101">, binary<Opcode>, Rn, binary<"0">, part<Count, 4, 2>, Rd,
-    part<Count, 1, 0>, bits<2, Kind>, Rm>;
+using with_register = halfwords<binary<"1110101">, binary<Opcode>, Rn,
+                                binary<"0">, part<Count, 4, 2>, Rd, part<Count, 1, 0>, bits<2, Kind>, Rm>;
 
 /// A register that is shifted by a constant, as the second operand.
 struct shifted_register : nonterminal<holds<i32>> {};
@@ -51,8 +51,8 @@ struct by_ror : shifted_form<"ror", 0b11, op::rotr<rm, amount>> {};
 struct turned_left : rule<op::rotl<rm, amount>, emit<by_ror, rm, op::sub<lit<32>, amount>>> {};
 
 template <fixed_string Opcode, class Rn, class Rd>
-using with_shifted = with_register<Opcode, Rn, Rd, piece_of<shifted, "rm">, piece_of<shifted, "kind">,
-    piece_of<shifted, "count">>;
+using with_shifted =
+    with_register<Opcode, Rn, Rd, piece_of<shifted, "rm">, piece_of<shifted, "kind">, piece_of<shifted, "count">>;
 
 template <fixed_string Text, class Effects, class Layout, class... More>
 using wide = instruction<assembly<Text>, Effects, encoding<Layout>, More...>;
@@ -120,13 +120,16 @@ template <fixed_string Opcode, class Half, class Rd = rd>
 using with_imm16 = with_imm12<Opcode, part<Half, 15, 12>, Rd, Half>;
 
 struct MOVi : wide<"mov.w $rd, #$k", computes<modified>, with_modified<"00100", none, rd>, priority<2>> {};
-struct MVNi : wide<"mvn $rd, #$k",       meaning<set<rd, op::bit_not<modified>>>, with_modified<"00110", none, rd>> {};
-struct MVNr : wide<"mvn $rd, $rm",       computes<inverted<rm>>,       with_register<"00110", none, rd>> {};
-struct MOVW : wide<"movw $rd, #$k",      computes<imm16>,              with_imm16<"100100", imm16>> {};
-struct ADDW : wide<"addw $rd, $rn, #$k", computes<op::add<rn, imm12>>, with_imm12<"100000", rn, rd, imm12>,
-    priority<-1>> {};
-struct SUBW : wide<"subw $rd, $rn, #$k", computes<op::sub<rn, imm12>>, with_imm12<"101010", rn, rd, imm12>,
-    priority<-1>> {};
+struct MOVW : wide<"movw $rd, #$k",  computes<imm16>,                         with_imm16<"100100", imm16>> {};
+struct MVNi : wide<"mvn $rd, #$k",   meaning<set<rd, op::bit_not<modified>>>, with_modified<"00110", none, rd>> {};
+struct MVNr : wide<"mvn $rd, $rm",   computes<inverted<rm>>,                  with_register<"00110", none, rd>> {};
+
+template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Operation>
+using plain_immediate = wide<joined<Mnemonic, " $rd, $rn, #$k">, computes<Operation<rn, imm12>>,
+                             with_imm12<Opcode, rn, rd, imm12>, priority<-1>>;
+
+struct ADDW : plain_immediate<"addw", "100000", op::add> {};
+struct SUBW : plain_immediate<"subw", "101010", op::sub> {};
 
 template <fixed_string Mnemonic, int Kind, template <class...> class Shift>
 using shift_by_constant = wide<joined<Mnemonic, " $rd, $rn, #$k">, computes<Shift<rn, amount>>,
@@ -139,41 +142,44 @@ struct RORi : shift_by_constant<"ror", 0b11, op::rotr> {};
 
 /// The instructions that have only registers.
 template <fixed_string Text, class Effects, fixed_string Opcode, class Rn, class Ra, fixed_string Opcode2,
-    class... More>
-using on_registers = wide<Text, Effects, halfwords<binary<"11111">, binary<Opcode>, Rn, Ra, rd, binary<Opcode2>, rm>,
-    More...>;
+          class... More>
+using on_registers =
+    wide<Text, Effects, halfwords<binary<"11111">, binary<Opcode>, Rn, Ra, rd, binary<Opcode2>, rm>, More...>;
 
-template <class Value, class Exact> using exactly = group<computes<Value>, meaning<set<rd, Exact>>>;
+template <fixed_string Mnemonic, fixed_string Opcode, fixed_string Opcode2, class Value, class... More>
+using of_one = on_registers<joined<Mnemonic, " $rd, $rm">, computes<Value>, Opcode, rm, none, Opcode2, More...>;
+template <fixed_string Mnemonic, fixed_string Opcode, fixed_string Opcode2, class Value, class... More>
+using of_two = on_registers<joined<Mnemonic, " $rd, $rn, $rm">, computes<Value>, Opcode, rn, none, Opcode2, More...>;
+template <fixed_string Mnemonic, fixed_string Opcode, fixed_string Opcode2, class Value>
+using of_three = on_registers<joined<Mnemonic, " $rd, $rn, $rm, $ra">, computes<Value>, Opcode, rn, ra, Opcode2>;
+template <fixed_string Mnemonic, fixed_string Opcode, class Value, class... More>
+using extension = on_registers<joined<Mnemonic, " $rd, $rm">, computes<Value>, Opcode, none, none, "1000", More...>;
 
-struct LSLr : on_registers<"lsl $rd, $rn, $rm", exactly<op::shl<rn, rm>, shifted_left<rn, rm>>, "0100000", rn, none,
-    "0000"> {};
-struct LSRr : on_registers<"lsr $rd, $rn, $rm", exactly<op::lshr<rn, rm>, shifted_right<rn, rm>>, "0100010", rn, none,
-    "0000"> {};
-struct ASRr : on_registers<"asr $rd, $rn, $rm", exactly<op::ashr<rn, rm>, shifted_with_sign<rn, rm>>, "0100100", rn,
-    none, "0000"> {};
-struct RORr : on_registers<"ror $rd, $rn, $rm", computes<op::rotr<rn, rm>>, "0100110", rn, none, "0000"> {};
+template <class Value> using exactly = meaning<set<rd, Value>>;
 
-struct SXTH : on_registers<"sxth.w $rd, $rm", computes<op::sext16<rm>>,    "0100000", none, none, "1000"> {};
-struct UXTH : on_registers<"uxth.w $rd, $rm", computes<low_half<rm>>, "0100001", none, none, "1000", priority<2>> {};
-struct SXTB : on_registers<"sxtb.w $rd, $rm", computes<op::sext8<rm>>,     "0100100", none, none, "1000"> {};
-struct UXTB : on_registers<"uxtb.w $rd, $rm", computes<low_byte<rm>>, "0100101", none, none, "1000", priority<2>> {};
-struct REV  : on_registers<"rev.w $rd, $rm",  computes<op::byte_swap<rm>>, "0101001", rm,   none, "1000"> {};
-struct CLZ  : on_registers<"clz $rd, $rm",    computes<op::clz<rm>>,       "0101011", rm,   none, "1000"> {};
+struct LSLr : of_two<"lsl", "0100000", "0000", op::shl<rn, rm>,  exactly<shifted_left<rn, rm>>> {};
+struct LSRr : of_two<"lsr", "0100010", "0000", op::lshr<rn, rm>, exactly<shifted_right<rn, rm>>> {};
+struct ASRr : of_two<"asr", "0100100", "0000", op::ashr<rn, rm>, exactly<shifted_with_sign<rn, rm>>> {};
+struct RORr : of_two<"ror", "0100110", "0000", op::rotr<rn, rm>> {};
+
+struct SXTH : extension<"sxth.w", "0100000", op::sext16<rm>> {};
+struct UXTH : extension<"uxth.w", "0100001", low_half<rm>, priority<2>> {};
+struct SXTB : extension<"sxtb.w", "0100100", op::sext8<rm>> {};
+struct UXTB : extension<"uxtb.w", "0100101", low_byte<rm>, priority<2>> {};
+
+struct REV : of_one<"rev.w", "0101001", "1000", op::byte_swap<rm>> {};
+struct CLZ : of_one<"clz",   "0101011", "1000", op::clz<rm>> {};
 
 /// No operation reverses bits, so this is one instruction.
 struct CTZ : instruction<pseudo, assembly<"rbit $rd, $rm\nclz $rd, $rd">, bytes<8>, cycles<2>, computes<op::ctz<rm>>,
     encoding<halfwords<binary<"111110101001">, rm, none, rd, binary<"1010">, rm>,
              halfwords<binary<"111110101011">, rd, none, rd, binary<"1000">, rd>>> {};
 
-struct MUL : on_registers<"mul $rd, $rn, $rm", computes<op::mul<rn, rm>>, "0110000", rn, none, "0000"> {};
-struct MLA : on_registers<"mla $rd, $rn, $rm, $ra", computes<op::add<op::mul<rn, rm>, ra>>, "0110000", rn, ra,
-    "0000"> {};
-struct MLS : on_registers<"mls $rd, $rn, $rm, $ra", computes<op::sub<ra, op::mul<rn, rm>>>, "0110000", rn, ra,
-    "0001"> {};
-struct SDIV : on_registers<"sdiv $rd, $rn, $rm", computes<op::sdiv<rn, rm>>, "0111001", rn, none, "1111",
-    cycles<12>> {};
-struct UDIV : on_registers<"udiv $rd, $rn, $rm", computes<op::udiv<rn, rm>>, "0111011", rn, none, "1111",
-    cycles<12>> {};
+struct MUL  : of_two<"mul",   "0110000", "0000", op::mul<rn, rm>> {};
+struct MLA  : of_three<"mla", "0110000", "0000", op::add<op::mul<rn, rm>, ra>> {};
+struct MLS  : of_three<"mls", "0110000", "0001", op::sub<ra, op::mul<rn, rm>>> {};
+struct SDIV : of_two<"sdiv",  "0111001", "1111", op::sdiv<rn, rm>, cycles<12>> {};
+struct UDIV : of_two<"udiv",  "0111011", "1111", op::udiv<rn, rm>, cycles<12>> {};
 
 template <fixed_string Mnemonic, fixed_string Opcode, template <class...> class Upper, class Low = out<"low", GPR>>
 using long_multiply = on_registers<joined<Mnemonic, " $low, $rd, $rn, $rm">,
@@ -182,7 +188,6 @@ using long_multiply = on_registers<joined<Mnemonic, " $low, $rd, $rn, $rm">,
 struct SMULL : long_multiply<"smull", "0111000", op::smul_high> {};
 struct UMULL : long_multiply<"umull", "0111010", op::umul_high> {};
 
-// A field may start anywhere but at bit 0, and must end below bit 31.
 using lsb = imm<"lsb", i32, range<0, 31>>;
 using width = imm<"width", i32, range<1, 31>>;
 
@@ -192,16 +197,12 @@ struct UBFX : wide<"ubfx $rd, $rn, #$lsb, #$width",
               bits<5, op::sub<checked<op::add<lsb, width>, range<1, 32>>, op::add<lsb, lit<1>>>>>> {};
 
 // ARMv7E-M adds these.
-struct SXTAH : on_registers<"sxtah $rd, $rn, $rm", computes<op::add<rn, op::sext16<rm>>>, "0100000", rn, none,
-    "1000"> {};
-struct UXTAH : on_registers<"uxtah $rd, $rn, $rm", computes<op::add<rn, low_half<rm>>>, "0100001", rn, none, "1000"> {};
-struct SXTAB : on_registers<"sxtab $rd, $rn, $rm", computes<op::add<rn, op::sext8<rm>>>, "0100100", rn, none,
-    "1000"> {};
-struct UXTAB : on_registers<"uxtab $rd, $rn, $rm", computes<op::add<rn, low_byte<rm>>>, "0100101", rn, none, "1000"> {};
-struct SMMUL : on_registers<"smmul $rd, $rn, $rm", computes<op::smul_high<rn, rm>>, "0110101", rn, none, "0000",
-    priority<1>> {};
-struct SMULBB : on_registers<"smulbb $rd, $rn, $rm", computes<op::mul<op::sext16<rn>, op::sext16<rm>>>, "0110001", rn,
-    none, "0000"> {};
+struct SXTAH  : of_two<"sxtah",  "0100000", "1000", op::add<rn, op::sext16<rm>>> {};
+struct UXTAH  : of_two<"uxtah",  "0100001", "1000", op::add<rn, low_half<rm>>> {};
+struct SXTAB  : of_two<"sxtab",  "0100100", "1000", op::add<rn, op::sext8<rm>>> {};
+struct UXTAB  : of_two<"uxtab",  "0100101", "1000", op::add<rn, low_byte<rm>>> {};
+struct SMULBB : of_two<"smulbb", "0110001", "0000", op::mul<op::sext16<rn>, op::sext16<rm>>> {};
+struct SMMUL  : of_two<"smmul",  "0110101", "0000", op::smul_high<rn, rm>, priority<1>> {};
 
 template <class... Rows> using three_ways = group<ri<Rows>..., rr<Rows>..., rs<Rows>...>;
 
