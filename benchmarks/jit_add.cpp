@@ -10,17 +10,20 @@ struct adder : target<extends<ctisel::host_machine>,
 } // namespace
 
 int main(int argc, char** /*argv*/) {
-#if defined(FOR_SPEED)
-    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick, ctisel::matcher::fast,
-                ctisel::encoder::fast>
-        jit;
+    using ctisel::allocator::leaf, ctisel::allocator::quick;
+#if defined(ONLY_LEAVES) && defined(WITH_CACHE)
+    ctisel::jit<adder, leaf, ctisel::matcher::fast, ctisel::encoder::fast> jit;
+#elif defined(ONLY_LEAVES)
+    ctisel::jit<adder, leaf, ctisel::encoder::fast> jit;
+#elif defined(WITH_CACHE)
+    ctisel::jit<adder, leaf, quick, ctisel::matcher::fast, ctisel::encoder::fast> jit;
+#else
+    ctisel::jit<adder, leaf, quick> jit;
+#endif
+#ifdef WITH_CACHE
     static std::byte memory[64 << 10];
     ctisel::selection_cache cache(memory);
     jit.options.cache = &cache;
-#elif defined(ONLY_LEAVES)
-    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::encoder::fast> jit;
-#else
-    ctisel::jit<adder, ctisel::allocator::leaf, ctisel::allocator::quick> jit;
 #endif
     ctisel::function f(ctisel::signature<i32(i32)>);
     for (int left = argc > 1 ? 1000 : 0;; --left, f.reset(ctisel::signature<i32(i32)>)) {

@@ -15,7 +15,8 @@ HERE = Path(__file__).resolve().parent
 COMPILE = [os.environ.get("CXX", "g++"), "-std=c++20", "-I", str(HERE.parent / "include"), "-s",
            "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
 BUILDS = {"for size": ["-Os"], "for leaves only": ["-Os", "-DONLY_LEAVES"],
-          "for speed": ["-O3", "-DFOR_SPEED"]}
+          "for leaves, with a cache": ["-Os", "-DONLY_LEAVES", "-DWITH_CACHE"],
+          "for speed": ["-O3", "-DWITH_CACHE"]}
 
 
 def instructions(program: Path, *arguments: str) -> int:

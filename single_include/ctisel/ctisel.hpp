@@ -9627,7 +9627,7 @@ struct instance {
 /// Work is counted in units of roughly fifty steps of constant evaluation.
 inline constexpr std::size_t work_for_instance = 4;
 /// A quick search gives up once its counter passes this, which is some hundreds of instances. What
-/// it finds is an error in every edition, so neither this limit nor its way of counting may change.
+/// it finds is an error in every edition, so no change may let it go further.
 inline constexpr std::size_t max_search_work = 5120;
 
 enum class effort : std::uint8_t { quick, thorough };
@@ -45666,9 +45666,10 @@ private:
         if constexpr (may_finalize) {
             // Until the code is finalized the encoder is idle, so the allocator can use its share.
             allocated_list allocated;
-            if (finalizes)
-                out.diverted =
-                    &(allocated = allocated_list::in(list_bytes, Parts::has_frame_events));
+            if (finalizes) {
+                allocated = allocated_list::in(list_bytes, Parts::has_frame_events);
+                out.diverted = &allocated;
+            }
             if (!allocate_into(out, finalizes ? with_encoders_share : memory) ||
                 (finalizes && !finalize_into(out, memory)))
                 return false;

@@ -23,8 +23,8 @@ struct target_traits {
     ctisel::register_unit base_register = 0; ///< It holds the memory's base.
     bool adds_index = true;                  ///< An access can add two registers by itself.
     bool selects_linear_address = false;
-    bool favours_size =
-        false; ///< Addresses are kept beyond branches and labels, though they take registers.
+    /// Addresses are kept beyond branches and labels, though they take registers.
+    bool favours_size = false;
 };
 
 /// A comparison that is not in the IR yet. Each user emits it right where it is needed, in the

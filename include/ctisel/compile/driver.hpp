@@ -206,9 +206,10 @@ private:
         if constexpr (may_finalize) {
             // Until the code is finalized the encoder is idle, so the allocator can use its share.
             allocated_list allocated;
-            if (finalizes)
-                out.diverted =
-                    &(allocated = allocated_list::in(list_bytes, Parts::has_frame_events));
+            if (finalizes) {
+                allocated = allocated_list::in(list_bytes, Parts::has_frame_events);
+                out.diverted = &allocated;
+            }
             if (!allocate_into(out, finalizes ? with_encoders_share : memory) ||
                 (finalizes && !finalize_into(out, memory)))
                 return false;

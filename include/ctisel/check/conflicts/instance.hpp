@@ -138,7 +138,7 @@ struct instance {
 /// Work is counted in units of roughly fifty steps of constant evaluation.
 inline constexpr std::size_t work_for_instance = 4;
 /// A quick search gives up once its counter passes this, which is some hundreds of instances. What
-/// it finds is an error in every edition, so neither this limit nor its way of counting may change.
+/// it finds is an error in every edition, so no change may let it go further.
 inline constexpr std::size_t max_search_work = 5120;
 
 enum class effort : std::uint8_t { quick, thorough };
