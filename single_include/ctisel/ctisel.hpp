@@ -30193,7 +30193,7 @@ std::uint32_t lengthen_list(machine_function<Machine, Base>& f, std::uint32_t pa
     if (convention.link_register != absent && spare.contains(convention.link_register)) {
         spare = unit_set::of(convention.link_register);
     } else {
-        spare &= f.machine.must_save - f.machine.reserved;
+        spare &= f.machine.must_save;
         if (spare.empty() || padding != saved_as.bytes || saved_as.span != 1) return 0;
         spare = unit_set::of(spare.first());
     }

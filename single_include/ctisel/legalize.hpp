@@ -326,8 +326,11 @@ public:
             if (is_signed && wants_quotient)
                 quotient = negated_if_negative(quotient, make<op::bit_xor>(dividend, given));
             if (is_signed && wants_rest) rest = negated_if_negative(rest, dividend);
-            wants_quotient&& wants_rest ? f_.ret(quotient, rest)
-                                        : f_.ret(wants_rest ? rest : quotient);
+            if (wants_quotient && wants_rest) {
+                f_.ret(quotient, rest);
+            } else {
+                f_.ret(wants_rest ? rest : quotient);
+            }
         };
         if (divides_halves && half_of(type_) != type_id::none)
             only_if(fits_half(make<op::bit_or>(size, divisor)), [&] {
