@@ -15,8 +15,10 @@ namespace ctisel::inline v1 {
 class arena_list {
 public:
     arena_list() = default;
-    /// It may use all that is left of the arena, until `settle`.
-    arena_list(arena memory, bool has_blocks) {
+    arena_list(arena memory, bool has_blocks) { open(memory, has_blocks); }
+
+    /// For a new list. It may use all that is left of the arena, until `settle`.
+    void open(arena memory, bool has_blocks) {
         const std::span<operand> room = memory.rest<operand>();
         overflowed_ = room.empty();
         if (overflowed_) return;
@@ -65,14 +67,14 @@ public:
     /// must start where the list's did. The list can then only be read.
     void settle(arena& memory) {
         const std::size_t count = size();
-        memory.take_uninitialised<operand>(static_cast<std::size_t>(next_ - top_->operands_end));
-        entry* const entries = memory.take_uninitialised<entry>(count + 1).data();
+        auto* const entries = reinterpret_cast<entry*>(next_);
         __builtin_memmove(entries, last_, (count + 1) * sizeof(entry));
         top_ = (last_ = entries) + count;
-        if (blocks_.size == 0) return;
-        const std::span<block_start> blocks = memory.take_uninitialised<block_start>(blocks_.size);
-        __builtin_memmove(blocks.data(), blocks_.items.data(), blocks.size_bytes());
-        blocks_.items = blocks;
+        auto* const blocks = reinterpret_cast<block_start*>(top_ + 1);
+        if (blocks_.size != 0)
+            __builtin_memmove(blocks, blocks_.items.data(), blocks_.size * sizeof(block_start));
+        blocks_.items = {blocks, blocks_.size};
+        memory.take_up_to(blocks + blocks_.size);
     }
 
     std::size_t size() const { return static_cast<std::size_t>(top_ - last_); }

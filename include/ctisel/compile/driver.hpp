@@ -108,7 +108,7 @@ private:
         const std::span<std::byte> all = memory_.rest<std::byte>();
         const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
         if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
-        selected_ = code_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        selected_.open(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
         if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features;
@@ -162,14 +162,10 @@ private:
         return true;
     }
 
-    /// A branch fails only once all is laid out, so it takes a second run to find out where it came
-    /// from. Without branches, one run does both.
+    /// A branch fails only once all is laid out, so it takes a second run to find out where an
+    /// instruction that cannot be encoded came from.
     void generate() {
-        if constexpr (has_blocks) {
-            for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
-        } else {
-            generate_once(true);
-        }
+        for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
     }
 
     /// Returns whether to run again.

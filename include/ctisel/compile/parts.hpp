@@ -35,11 +35,14 @@ struct compile_parts {
     static constexpr bool may_legalize = !has<without_legalizer>;
     static constexpr bool has_peepholes = !has<without_peepholes>;
     static constexpr bool has_printer = has<with_printer>;
-    static constexpr bool has_frame_events = !has<without_frame_events>;
     /// With no allocator listed, it has all three.
     template <class Allocator>
     static constexpr bool has_allocator =
         has<Allocator> || has<allocator::automatic> || !(allocators::has<Parts> || ...);
+    /// The leaf allocator never makes a frame.
+    static constexpr bool has_frame_events =
+        !has<without_frame_events> &&
+        (has_allocator<allocator::quick> || has_allocator<allocator::thorough>);
     using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
 };
 

@@ -265,8 +265,8 @@ constexpr const term* find_piece(const instruction_model& form, std::uint64_t na
 }
 
 template <class Writer, const term* Piece, bool IsValue>
-constexpr std::int64_t run_piece(encoding_state& state, std::size_t first, std::int64_t a,
-                                 std::int64_t b, std::int64_t c) {
+[[gnu::flatten]] constexpr std::int64_t run_piece(encoding_state& state, std::size_t first,
+                                                  std::int64_t a, std::int64_t b, std::int64_t c) {
     Writer writer(state, {a, b, c});
     if (!writer.read_operands(first)) return 0;
     if constexpr (IsValue) {
@@ -308,7 +308,7 @@ struct piece_table {
 };
 
 template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
-constexpr void write_instruction(encoding_state& state) {
+[[gnu::flatten]] constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
         writer_of<Target, Instruction> writer(state, {});
         if (writer.read_operands(0)) writer.template write_all<Instruction->encoding>();

@@ -9,6 +9,7 @@
 #include <ctisel/ir/block_order.hpp>
 #include <ctisel/model/identity.hpp>
 #include <ctisel/support/bits.hpp>
+#include <ctisel/support/prefetch.hpp>
 #include <ctisel/support/storage.hpp>
 #include <span>
 
@@ -35,14 +36,14 @@ public:
             const typename Ir::node from = other.node_with_index(next++);
             begin_block(other.block(from));
             if (other.block(from) >= block_count_) block_count_ = other.block(from) + 1;
-            const std::size_t count = other.operand_count(from);
-            const value made =
-                count == 0 ? leaf(other.operation(from), other.type(from), other.constant(from))
-                           : add(other.operation(from), other.type(from), {}, other.access(from));
-            for (std::size_t i = 0; i != count && !overflowed(); ++i) {
-                note(operands_.try_push(
-                    static_cast<value>(other.value_index(other.operand(from, i)))));
-                ++entry_at(made).operand_count;
+            if (const std::size_t count = other.operand_count(from); count == 0) {
+                leaf(other.operation(from), other.type(from), other.constant(from));
+            } else {
+                entry made{other.operation(from), other.type(from), other.access(from)};
+                give_operands(made, count, [&](std::size_t i) {
+                    return static_cast<value>(other.value_index(other.operand(from, i)));
+                });
+                push(made);
             }
             for (std::size_t i = 1; i < other.result_count(from); ++i, ++next)
                 add_result(other.result_type(from, i));
@@ -95,7 +96,10 @@ public:
     /// The general forms, for operations and types that are known only at run time.
     constexpr value leaf(operation_id operation, type_id type, std::int64_t payload) {
         if (operation == operation_id::label) order_.name(static_cast<std::uint32_t>(payload));
-        return push({operation, type, access_mode::plain, 0, 0, block_, 0, payload});
+        return push({.operation = operation,
+                     .type = type,
+                     .words{static_cast<std::uint32_t>(payload),
+                            static_cast<std::uint32_t>(payload >> 32U)}});
     }
     constexpr value leaf(operation_id operation, type_id type, std::floating_point auto number) {
         if (type != type_id::f32 && type != type_id::f64)
@@ -104,17 +108,20 @@ public:
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
-        const auto first = static_cast<std::int64_t>(operands_.size());
-        for (const value each : operands) note(operands_.try_push(each));
-        const auto count = static_cast<std::uint32_t>(operands.size());
-        return push({operation, type, access, 0, 0, block_, count, first});
+        entry made{operation, type, access};
+        give_operands(made, operands.size(), [&](std::size_t i) { return operands[i]; });
+        return push(made);
     }
     /// Gives the latest node one more result. Returns that result.
     constexpr value add_result(type_id type) {
         if (overflowed()) return nowhere;
         const value owner = definition(static_cast<value>(size() - 1));
-        const std::uint32_t number = ++entry_at(owner).further_results;
-        return push({further_result, type, access_mode::plain, 0, number, block_, 0, 0});
+        const auto number = static_cast<std::uint32_t>(size() - index(owner));
+        const value made = push({.operation = further_result, .type = type, .words{number}});
+        if (overflowed()) return nowhere;
+        entry_at(owner).has_further_results = this->type(owner) != type_id::none;
+        entry_at(result(owner, 1)).words[1] = number + 1;
+        return made;
     }
 
     /// A node's result at a position.
@@ -124,14 +131,13 @@ public:
 
     /// For a phi's operands that come later in the order.
     constexpr void set_operand(node of, std::size_t position, value operand) {
-        if (!overflowed()) operands_.data()[first_operand(of) + position] = operand;
+        if (!overflowed()) operands_in(*this, entry_at(of))[position] = number_of(operand);
     }
     /// For a phi whose predecessors were not all known when it was added.
     constexpr void set_operands(node of, std::span<const value> operands) {
-        if (overflowed()) return;
-        entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
-        entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
-        note(operands_.try_append(operands));
+        if (!overflowed())
+            give_operands(entry_at(of), operands.size(),
+                          [&](std::size_t i) { return operands[i]; });
     }
     constexpr value set_access(node of, access_mode access) {
         if (!overflowed()) entry_at(of).access = access;
@@ -175,12 +181,17 @@ public:
     constexpr type_id type(node of) const { return entry_at(of).type; }
     constexpr std::size_t operand_count(node of) const { return entry_at(of).operand_count; }
     [[gnu::always_inline]] constexpr value operand(node of, std::size_t position) const {
-        return operands_.data()[first_operand(of) + position];
+        return static_cast<value>(operands_in(*this, entry_at(of))[position]);
     }
-    constexpr std::int64_t constant(node of) const { return entry_at(of).payload; }
+    [[gnu::always_inline]] constexpr std::int64_t constant(node of) const {
+        const entry& leaf = entry_at(of);
+        return detail::signed_of(std::uint64_t{leaf.words[1]} << 32U | leaf.words[0]);
+    }
 
     constexpr std::size_t result_count(node of) const {
-        return type(of) == type_id::none ? 0 : entry_at(of).further_results + std::size_t{1};
+        if (entry_at(of).has_further_results) [[unlikely]]
+            return entry_at(result(of, 1)).words[1];
+        return type(of) == type_id::none ? 0 : 1;
     }
     constexpr type_id result_type(node of, std::size_t position) const {
         return entries_.data()[index(of) + position].type;
@@ -189,7 +200,9 @@ public:
     [[gnu::always_inline]] constexpr node definition(value of) const {
         return static_cast<node>(index(of) - result_number(of));
     }
-    constexpr std::size_t result_number(value of) const { return entry_at(of).result_number; }
+    constexpr std::size_t result_number(value of) const {
+        return operation(of) == further_result ? entry_at(of).words[0] : 0;
+    }
 
     constexpr std::size_t node_count() const { return size(); }
     /// A node with several results is at as many consecutive positions.
@@ -197,6 +210,9 @@ public:
         return definition(static_cast<value>(position));
     }
     static constexpr node node_with_index(std::size_t index) { return static_cast<node>(index); }
+    [[gnu::always_inline]] void prefetch(std::size_t index) const {
+        detail::prefetch_near(entries_.data(), index * sizeof(entry));
+    }
     constexpr std::uint32_t block(node of) const { return entry_at(of).block; }
     /// An empty block that no label names is left out.
     constexpr std::uint32_t empty_block_after(std::uint32_t block) const {
@@ -206,15 +222,18 @@ public:
     constexpr access_mode access(node of) const { return entry_at(of).access; }
 
 private:
+    static constexpr std::size_t most_own_operands = 2;
+
     struct entry {
         operation_id operation{};
         type_id type{};
         access_mode access{};
-        std::uint32_t further_results = 0;
-        std::uint32_t result_number = 0;
+        bool has_further_results = false;
         std::uint32_t block = 0;
         std::uint32_t operand_count = 0;
-        std::int64_t payload = 0; ///< Of a leaf; otherwise where the operands start.
+        /// A leaf's payload; or the operands, or where they start if there are more. A further
+        /// result has its position and, if it is the first, the number of all results.
+        std::uint32_t words[most_own_operands]{};
     };
 
     static constexpr auto further_result = static_cast<operation_id>(0x7fffffff);
@@ -222,8 +241,21 @@ private:
 
     constexpr entry& entry_at(node of) { return entries_.data()[index(of)]; }
     constexpr const entry& entry_at(node of) const { return entries_.data()[index(of)]; }
-    constexpr std::size_t first_operand(node of) const {
-        return static_cast<std::size_t>(entry_at(of).payload);
+    static constexpr std::uint32_t number_of(value of) { return static_cast<std::uint32_t>(of); }
+    [[gnu::always_inline]] static constexpr auto* operands_in(auto& self, auto& user) {
+        return user.operand_count <= most_own_operands ? user.words
+                                                       : self.operands_.data() + user.words[0];
+    }
+    constexpr void give_operands(entry& user, std::size_t count, auto operand_at) {
+        user.operand_count = static_cast<std::uint32_t>(count);
+        if (count > most_own_operands) user.words[0] = static_cast<std::uint32_t>(operands_.size());
+        for (std::size_t i = 0; i != count; ++i) {
+            if (count > most_own_operands) {
+                note(operands_.try_push(number_of(operand_at(i))));
+            } else {
+                user.words[i] = number_of(operand_at(i));
+            }
+        }
     }
 
     /// For the block that is open.
@@ -235,7 +267,8 @@ private:
         if constexpr (Storage::can_overflow) overflowed_ |= !fitted;
     }
 
-    constexpr value push(const entry& added) {
+    constexpr value push(entry added) {
+        added.block = block_;
         note(!overflowed() && entries_.try_push(added));
         if (overflowed()) return nowhere;
         return static_cast<value>(size() - 1);
@@ -257,7 +290,7 @@ private:
     }
 
     typename Storage::template array<entry> entries_;
-    typename Storage::template array<value, 3> operands_;
+    typename Storage::template array<std::uint32_t, 3> operands_;
     typename Storage::template array<node> roots_;
     detail::block_order<Storage> order_;
     std::uint32_t block_ = 0;

@@ -57,10 +57,8 @@ private:
     bool grow() {
         if (capacity_ == 1U << 30U) return false;
         const std::uint32_t wanted = capacity_ == 0 ? 256 : 2 * capacity_;
-        void* const moved = std::malloc(wanted * sizeof(jit_symbol));
+        void* const moved = std::realloc(symbols_, wanted * sizeof(jit_symbol));
         if (moved == nullptr) return false;
-        if (size_ != 0) __builtin_memcpy(moved, symbols_, size_ * sizeof(jit_symbol));
-        std::free(symbols_);
         symbols_ = static_cast<jit_symbol*>(moved);
         capacity_ = wanted;
         return true;

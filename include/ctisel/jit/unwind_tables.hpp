@@ -31,7 +31,7 @@ constexpr std::size_t unwind_entry_bytes(std::size_t cell_bytes) {
 inline void end_program(byte_cursor& out) { dwarf::put_advance(out, slab_heap::most_bytes); }
 
 /// Each program starts empty, which suits a function without a frame.
-[[gnu::always_inline]] inline void register_slab(heap_slab& slab, const object_format& format) {
+[[gnu::flatten]] inline void register_slab(heap_slab& slab, const object_format& format) {
     byte_cursor out{slab.extra};
     dwarf::put_common_entry(out, format, dwarf::address_encoding::pointer);
     for (heap_cell& cell : slab.cells) {

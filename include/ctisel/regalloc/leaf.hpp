@@ -21,11 +21,12 @@ class leaf_allocator {
 public:
     leaf_allocator(const Machine& machine, const Code& code, const function_info& info)
         : machine_(machine), code_(code), info_(info),
-          forbidden_(machine.target_reserved | unit_set(info.reserved) | machine.saved) {}
+          forbidden_(machine.target_reserved | unit_set(info.reserved) | machine.saved),
+          results_(machine, machine.convention.results) {}
 
     /// Returns false, and has emitted nothing, if the function is of any other kind.
     template <class Sink>
-    bool run(Sink& out, arena memory) {
+    [[gnu::flatten]] bool run(Sink& out, arena memory) {
         const code_view view(code_);
         if (view.block_count() != 1 || view.label_of(0) != 0 || view.size() == 0 ||
             view.instructions_of(0).first != 0 || !info_.slots.empty() || info_.keeps_frame_pointer)
@@ -84,7 +85,6 @@ private:
             operands.size() > max_recipe_operands ||
             (checks && !is_well_formed(given.code, operands)))
             return false;
-        argument_assigner<Machine> results(machine_, machine_.convention.results);
         for (std::size_t i = 0; i != operands.size(); ++i) {
             const operand& each = operands[i];
             const bool is_returned = at == last_ && i >= own.operand_count;
@@ -104,7 +104,7 @@ private:
                 continue;
             }
             if (it.end == 0) it.end = at + 1, undefined_ += checks ? 1 : 0;
-            if (at == last_ && !(is_returned && pin(it, results.next(each)))) return false;
+            if (at == last_ && !(is_returned && pin(it, results_.next(each)))) return false;
         }
         if (given.code == opcode::argument) return receive(operands[0], operands[1]);
         if (own.tied_input == absent) return true;
@@ -203,6 +203,7 @@ private:
     const Code& code_;
     const function_info& info_;
     unit_set forbidden_; ///< The reserved registers, and those that would have to be saved.
+    argument_assigner<Machine> results_;
     unit_set occupied_;
     value* values_ = nullptr;
     argument_location* parameters_ = nullptr;

@@ -90,7 +90,7 @@ public:
         announce_empty_blocks();
         if constexpr (root_sink<Sink, node>) report_roots();
         std::size_t end = work.order_size;
-        while (end != 0 && work.state_at(end - 1).is_further_result()) --end;
+        while (end != 0 && work.is_further_result(work.state_at(end - 1))) --end;
         if (end != 0 && !has_room(work.node_at(end - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
         work.outcome.register_count = out.next_register;
@@ -100,7 +100,11 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        return program_run<emitter>(*this, root, own, asked, rule).run();
+        if constexpr (tables::is_tiny) {
+            return run_flattened(rule, root, own, asked);
+        } else {
+            return program_run<emitter>(*this, root, own, asked, rule).run();
+        }
     }
 
     /// Returns the form's place.
@@ -116,7 +120,7 @@ public:
     [[gnu::noinline]] constexpr void emit_extras(node at) {
         const state& own = work.state_of(at);
         for (std::size_t i = tables::operations[own.operation].result_count;
-             i < work.result_count(at); ++i) {
+             tables::has_further_results && i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const goal& held_in = tables::goals[tables::types[result.type].for_arrivals];
             for (std::size_t half = 0; half < width_of(held_in); ++half)
@@ -188,6 +192,11 @@ public:
     }
 
 private:
+    [[gnu::flatten, gnu::noinline]] constexpr std::uint32_t
+    run_flattened(rule_id rule, node root, state& own, request asked) {
+        return program_run<emitter>(*this, root, own, asked, rule).run();
+    }
+
     static constexpr std::size_t width_of(const goal& held_in) {
         return tables::has_pairs && held_in.kind == goal_kind::register_pair ? 2 : 1;
     }

@@ -39,7 +39,7 @@ struct matched_nodes {
     }
 
     constexpr void enter(std::size_t position, edge at) { nodes[position] = operand_node(at); }
-    constexpr void enter_all(pattern_view pattern) {
+    [[gnu::flatten]] constexpr void enter_all(pattern_view pattern) {
         const edge* entered = pattern.entered();
         for (std::size_t i = 0, count = pattern.entered_count(); i < count; ++i)
             enter(i + 1, entered[i]);
@@ -51,6 +51,7 @@ struct matched_nodes {
         if constexpr (tables::promises_upper_bits) {
             if (work.ir.operation(nodes[position]) == operation_id::undefined) return 0;
         }
+        if constexpr (Workspace::are_constants_extended) return work.ir.constant(nodes[position]);
         return tables::types[work.state_of(nodes[position]).type].extend(
             work.ir.constant(nodes[position]));
     }

@@ -122,6 +122,13 @@ struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::u
         return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
     }
 
+    /// Makes it ready for use analysis. Labelling writes the slots.
+    [[gnu::always_inline]] constexpr void reset() {
+        if (std::is_constant_evaluated()) *this = {};
+        static_cast<typename node_state::node_facts&>(*this) = {};
+        uses = {};
+        set_place(0);
+    }
     constexpr void cross(state_byte at_least) {
         if (uses.crossing < at_least) uses.crossing = at_least;
     }

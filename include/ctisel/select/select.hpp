@@ -7,10 +7,12 @@
 #include <ctisel/select/emit.hpp>
 #include <ctisel/select/matcher/rule_costs.hpp>
 #include <ctisel/select/matcher/tree_matcher.hpp>
+#include <ctisel/select/matcher/unrolled_matcher.hpp>
 #include <ctisel/select/reduce.hpp>
 #include <ctisel/select/requirements.hpp>
 #include <ctisel/select/selection.hpp>
 #include <ctisel/select/use_analysis.hpp>
+#include <ctisel/support/flatten.hpp>
 #include <ctisel/support/storage.hpp>
 #include <span>
 #include <type_traits>
@@ -30,6 +32,10 @@ inline constexpr std::size_t own_scratch_size = 256;
 template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
+
+template <class Target>
+using matcher_for =
+    std::conditional_t<matcher_tables<Target>::is_tiny, unrolled_matcher, tree_matcher>;
 
 /// `sets` has one for each feature.
 template <class Target>
@@ -71,26 +77,35 @@ cost_table_for(const select_options& options) {
                                   : options.cycles.data();
 }
 
-/// Checks what a selection is given. Completes `features`.
-template <class Target, class Ir>
-constexpr selection check_arguments(const Ir& ir, std::size_t cell_count,
-                                    const select_options& options,
-                                    present_features<Target>& features) {
-    if constexpr (requires { ir.overflowed(); }) {
-        if (ir.overflowed()) return {select_error::ir_overflowed, ir.size()};
+/// Checks what a selection is given, and completes its features.
+template <class Workspace>
+constexpr bool check_arguments(Workspace& work, std::size_t cell_count,
+                               const select_options& options) {
+    using tables = typename Workspace::tables;
+    const auto refuse = [&](select_error error, std::size_t node = 0) {
+        work.outcome.error = error;
+        work.outcome.node = node;
+        return false;
+    };
+    if constexpr (requires { work.ir.overflowed(); }) {
+        if (work.ir.overflowed()) return refuse(select_error::ir_overflowed, work.size);
     }
-    if (cell_count < ir.size()) return {select_error::scratch_too_small, cell_count};
-    if (!complete_features<Target>(features)) return {select_error::invalid_features};
-    if (!options.cycles.empty() && options.cycles.size() != matcher_tables<Target>::rule_count)
-        return {select_error::invalid_cycles};
-    return {};
+    if (cell_count < work.size) return refuse(select_error::scratch_too_small, cell_count);
+    if (!complete_features<typename tables::target>(work.features))
+        return refuse(select_error::invalid_features);
+    return options.cycles.empty() || options.cycles.size() == tables::rule_count ||
+           refuse(select_error::invalid_cycles);
 }
 
 template <class Matcher, class Workspace, class Sink>
 constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
+    constexpr bool is_tiny = Workspace::tables::is_tiny;
     if (use_analysis<Workspace>::run(work, variadic_sink<Sink>) &&
-        labeller<Workspace, Matcher>::run(work) && reducer<Workspace, Matcher>(work).run())
-        emitter<Workspace, Sink>(work, sink, first_register).run();
+        flatten_if<is_tiny>([&] { return labeller<Workspace, Matcher>::run(work); }))
+        flatten_if<is_tiny>([&] {
+            if (reducer<Workspace, Matcher>(work).run())
+                emitter<Workspace, Sink>(work, sink, first_register).run();
+        });
 }
 
 template <class Target, class Matcher, class Ir, class Sink>
@@ -100,8 +115,8 @@ run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scra
     using work_type = workspace<matcher_tables<Target>, Ir>;
     work_type work{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
                    cost_table_for<Target>(options)};
-    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
-    if (work.outcome) run_passes<Matcher>(work, sink, options.first_register);
+    if (check_arguments(work, scratch.size(), options))
+        run_passes<Matcher>(work, sink, options.first_register);
     return work.outcome;
 }
 
@@ -114,7 +129,8 @@ template <class Target, class... Options, class Ir, class Sink>
 select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
        const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
+        return detail::run_selection<Target, detail::matcher_for<Target>>(ir, sink, scratch,
+                                                                          options);
     } else {
         return {};
     }

@@ -59,7 +59,7 @@ class use_analysis {
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
-        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
+        for (std::size_t i = 0; i < work.size; ++i) work.cells[i].reset();
         if constexpr (is_sequential) {
             work.order_size = work.size;
         } else if constexpr (is_ordered) {
@@ -71,7 +71,7 @@ public:
         [[maybe_unused]] std::size_t previous = not_found;
         for (std::size_t place = 0; place < work.order_size; ++place) {
             // The cell of a further result is known to be one, once its node has been visited.
-            if (is_sequential && work.cells[place].is_further_result()) continue;
+            if (is_sequential && work.is_further_result(work.cells[place])) continue;
             const node next = work.node_at(place);
             if constexpr (!is_sequential && multi_result_ir<typename Workspace::ir_type>) {
                 if (std::exchange(previous, work.ir.index(next)) == work.ir.index(next)) continue;
@@ -95,7 +95,7 @@ private:
             return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
         if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        state& own = work_.state_of(at);
+        state& own = is_sequential && !checks ? work_.cells[place] : work_.state_of(at);
         if (checks && own.has(pending)) return work_.fail(select_error::malformed_ir, at);
         own.operation = operation;
         own.set(pending);
@@ -117,7 +117,7 @@ private:
         const std::size_t results = work_.result_count(at);
         if (results == 0) {
             own.set(must_emit | is_irregular);
-        } else if (!add_type(work_, at, 0)) {
+        } else if (!add_type(work_, at, own, 0)) {
             return false;
         }
         return (count == traits.operand_count && results == traits.result_count &&
@@ -125,10 +125,11 @@ private:
                visit_unusual(work_, at, sink_extends_);
     }
 
-    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
+    [[gnu::always_inline]] static constexpr bool add_type(Workspace& work, node at, state& of,
+                                                          std::size_t result) {
         const std::uint16_t type = tables::number_of(work.result_type(at, result));
         if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
-        work.state_of(at, result).type = static_cast<state_byte>(type);
+        of.type = static_cast<state_byte>(type);
         return type != 0 || work.fail(select_error::malformed_ir, at);
     }
 
@@ -171,10 +172,10 @@ private:
         // A rule may skip the operand that is not chosen, which would lose its trap.
         for (std::size_t i = 1; traits.chooses && i < count; ++i)
             work.operand_state(at, i).cross(trap_effect);
-        for (std::size_t i = 1; i < results; ++i) {
+        for (std::size_t i = 1; tables::has_further_results && i < results; ++i) {
             state& result = work.state_of(at, i);
             if (checks && result.has(pending)) return work.fail(select_error::malformed_ir, at);
-            if (!add_type(work, at, i)) return false;
+            if (!add_type(work, at, result, i)) return false;
             result.operation = own.operation;
             result.marks = pending;
             result.rule = further_result;

@@ -36,6 +36,10 @@ struct workspace {
     using node = typename Ir::node;
     using state = State;
 
+    /// No IR knows how wide a target's own types are.
+    static constexpr bool are_constants_extended =
+        verified_ir<Ir> && Tables::type_count == standard_type_count;
+
     const Ir& ir;
     cell_for<State, Ir>* cells;
     std::size_t size;
@@ -62,6 +66,10 @@ struct workspace {
 
     [[gnu::always_inline]] constexpr std::size_t index_at(std::size_t place) const {
         return sequential_ir<Ir> ? place : ir.index(node_at(place));
+    }
+
+    [[gnu::always_inline]] void prefetch([[maybe_unused]] std::size_t index) const {
+        if constexpr (requires { ir.prefetch(index); }) ir.prefetch(index);
     }
 
     constexpr state& state_of(node of, std::size_t result = 0) const {
@@ -142,6 +150,10 @@ struct workspace {
         }
     }
 
+    [[gnu::always_inline]] static constexpr bool is_further_result(const state& of) {
+        return multi_result_ir<Ir> && Tables::has_further_results && of.is_further_result();
+    }
+
     /// Visits each node's state once with its place, in order or backwards, until `visit` returns
     /// false. In a sequential IR it also visits each further result, which `is_further_result`.
     template <bool Backwards = false, class Visit>
@@ -169,7 +181,7 @@ struct workspace {
     template <bool Backwards = false, class Visit>
     [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
         return for_each_state<Backwards>([&](state& own, std::size_t place) {
-            return own.is_further_result() || visit(node_at(place), own, place);
+            return is_further_result(own) || visit(node_at(place), own, place);
         });
     }
 };

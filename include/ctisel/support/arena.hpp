@@ -43,6 +43,11 @@ public:
         return {left.data(), left.size()};
     }
 
+    /// Takes what is left before `end`, which lies within that.
+    void take_up_to(void* end) {
+        free_ = {static_cast<std::byte*>(end), free_.data() + free_.size()};
+    }
+
     /// True once a request has not fitted, so that several can be checked together.
     bool exhausted() const { return exhausted_; }
     std::size_t bytes_left() const { return free_.size(); }

@@ -103,13 +103,19 @@ struct draft : basic_function_ir<Storage> {
     [[gnu::always_inline]] constexpr bool push(auto& array, const auto& element) {
         return array.try_push(element) || fail(build_error::too_large);
     }
-    /// Returns the node's number.
-#ifndef __OPTIMIZE_SIZE__
+    /// Returns the node's number. `added` must lie outside the draft.
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::flatten]]
+#else
     [[gnu::always_inline]]
 #endif
     constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
-        return push(nodes(), added) ? number : 0;
+        node* const room = nodes().try_reserve(1);
+        if (Storage::can_overflow && room == nullptr) return fail_to_make(build_error::too_large);
+        *room = added;
+        nodes().keep(1);
+        return number;
     }
 
     constexpr std::span<std::uint32_t> operands_of(node& user) {

@@ -20,6 +20,9 @@ struct simpler {
     std::uint64_t which = 0; ///< The constant's bits, the value, or the comparison to turn round.
 };
 
+/// Whether it is one of the standard types of values.
+constexpr bool is_sized(type_id type) { return type >= type_id::i1 && type <= type_id::f64; }
+
 constexpr bool is_constant(const node& it) { return it.operation == operation_id::constant; }
 
 /// An operation outside its domain is left for the machine, which may trap.
@@ -115,7 +118,7 @@ template <class Storage>
     if (is_constant(f.nodes()[a]) && shape.has(commutes)) std::swap(a, b);
     const node& left = f.nodes()[a];
     const node& right = f.nodes()[b];
-    if (width_of(type) == 0 || width_of(left.type) == 0) return {};
+    if (!is_sized(type) || !is_sized(left.type)) return {};
     if (is_constant(left) && is_constant(right)) return compute(shape.id, type, left, right);
 
     simpler found;

@@ -36,7 +36,7 @@ public:
         finish_flow_ = nullptr;
     }
 
-    constexpr function_type signature() const { return f_.signature(); }
+    [[gnu::always_inline]] constexpr function_type signature() const { return f_.signature(); }
     constexpr build_options& options() { return options_; }
 
     // Leaves.
@@ -196,13 +196,9 @@ public:
 
     constexpr void ret(std::convertible_to<ir_value> auto... results) {
         const std::array<ir_value, sizeof...(results)> given{results...};
-        ret(values(given));
+        add_return(std::span(given));
     }
-    constexpr void ret(values results) {
-        if (fit(results, signature().results, operation_id::ret))
-            f_.append(operation_id::ret, type_id::none, results, true);
-        f_.end_block();
-    }
+    constexpr void ret(values results) { add_return(results); }
     /// The callee must give the results that this function does.
     constexpr void tail_call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
         make<dsl::op::tail_call>(callee, arguments...);
@@ -282,6 +278,13 @@ private:
             return ir_value{f_.add_any(shapes[number], stated, operands)};
         return ir_value{
             f_.add(shapes[number], stated, operands, &detail::builder::fold_constants<true>)};
+    }
+
+    template <std::size_t Count>
+    constexpr void add_return(std::span<const ir_value, Count> results) {
+        if (fit(results, signature().results, operation_id::ret))
+            f_.append(operation_id::ret, type_id::none, results, true);
+        f_.end_block();
     }
 
     constexpr ir_value add_call(const operation_shape& shape, values operands,

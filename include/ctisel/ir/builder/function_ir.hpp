@@ -41,7 +41,8 @@ public:
     constexpr explicit operator bool() const { return failure_.cause == build_error::none; }
     constexpr const build_failure& failure() const { return failure_; }
     [[gnu::always_inline]] constexpr function_type signature() const {
-        return {types_.all().first(parameter_count_), types_.all().subspan(parameter_count_)};
+        const type_id* const results = types_.data() + parameter_count_;
+        return {{types_.data(), parameter_count_}, {results, types_.size() - parameter_count_}};
     }
     constexpr std::span<const frame_slot_shape> slots() const { return slots_.all(); }
     constexpr std::span<const std::uint32_t> cold_blocks() const { return cold_blocks_.all(); }

@@ -56,13 +56,10 @@ struct node_maker : draft<Storage> {
                                                           std::span<const ir_value, Count> given,
                                                           bool has_effect) {
         bool is_far = false;
-        const auto operand = [&](std::size_t i) {
-            return i < given.size() ? use(static_cast<std::uint32_t>(given[i]), is_far) : 0;
-        };
         if (given.size() <= node::most_own_operands) {
-            const std::uint32_t a = operand(0);
-            const std::uint32_t b = operand(1);
-            const std::uint32_t c = operand(2);
+            const std::uint32_t a = given.size() > 0 ? use(given[0], is_far) : 0;
+            const std::uint32_t b = given.size() > 1 ? use(given[1], is_far) : 0;
+            const std::uint32_t c = given.size() > 2 ? use(given[2], is_far) : 0;
             return push({operation,
                          type,
                          is_far ? node::is_unusual : node::flag{},
@@ -75,7 +72,7 @@ struct node_maker : draft<Storage> {
         node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
         std::uint32_t* const room = this->make_room(made, given.size());
         if (Storage::can_overflow && room == nullptr) return 0;
-        for (std::size_t i = 0; i != given.size(); ++i) room[i] = operand(i);
+        for (std::size_t i = 0; i != given.size(); ++i) room[i] = use(given[i], is_far);
         return push(made);
     }
 
@@ -182,7 +179,11 @@ private:
 
     /// A constant is copied so that it holds no register across a call or between blocks. It
     /// follows that a constant need not dominate its users.
-    [[gnu::always_inline]] constexpr std::uint32_t use(std::uint32_t value, bool& is_far) {
+#ifndef __OPTIMIZE_SIZE__
+    [[gnu::always_inline]]
+#endif
+    constexpr std::uint32_t use(ir_value given, bool& is_far) {
+        const auto value = static_cast<std::uint32_t>(given);
         if (value >= nearby) return value;
         if (nodes()[value].has(node::is_copied)) return copy(value);
         is_far |= nodes()[value].block != entry_block && value < run_start;

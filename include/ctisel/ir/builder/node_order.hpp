@@ -35,8 +35,10 @@ struct node_order {
 
     /// A node's later results come with it, whether or not they are needed.
     [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
-        if (nodes[number].has(node::is_later_result)) return;
+        const unsigned flags = nodes[number].flags;
+        if ((flags & node::is_later_result) != 0) return;
         add(number);
+        if ((flags & node::has_more_results) == 0) return;
         for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
             nodes[++at].link = count;
             order[count++] = number;
@@ -50,10 +52,9 @@ constexpr void order_only_block(draft<Storage>& f) {
     if (!f.blocks[entry_block].has_ended) return void(f.fail(build_error::falls_off_the_end));
     const index_range all = f.blocks[entry_block].nodes;
     node_order out(f, 0);
-    for (std::uint32_t at = all.end; at-- != all.first;) {
-        if (!out.nodes[at].is_needed) continue;
-        for (const std::uint32_t each : f.operands_of(out.nodes[at]))
-            out.nodes[each].is_needed = true;
+    for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
+        if (!(--user)->is_needed || user->operand_count == 0) continue;
+        for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
     }
     for (std::uint32_t at = all.first; at != all.end; ++at)
         if (out.nodes[at].is_needed) out.add_with_results(at);

@@ -34,8 +34,7 @@ run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Tar
     work_type work{{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
                     cost_table_for<Target>(options)},
                    cache};
-    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
-    if (!work.outcome) return work.outcome;
+    if (!check_arguments(work, scratch.size(), options)) return work.outcome;
     const bool has_own_costs = work.costs == options.cycles.data();
     const bool is_usable =
         cache.prepare<matcher_tables<Target>>({work.features.low, work.features.high}, work.costs,

@@ -38,9 +38,8 @@ struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename 
     // constant's class, or the unit of a register.
 
     static void note_constant(state& leaf, std::int64_t bits, const constant_classes& classes) {
-        // No IR knows how wide a target's own types are.
-        constexpr bool is_extended = verified_ir<Ir> && Tables::type_count == standard_type_count;
-        leaf.payload = is_extended ? bits : Tables::types[leaf.type].extend(bits);
+        leaf.payload =
+            cached_workspace::are_constants_extended ? bits : Tables::types[leaf.type].extend(bits);
         leaf.summary.view = classes.class_of(leaf.payload);
     }
 

@@ -28,7 +28,7 @@ using cell_offset = std::uint32_t;
 /// The nodes that a tile reaches are its parts: first its root, then the root's operands, and then
 /// those further down.
 inline constexpr std::size_t first_deep_part = 1 + most_linked_operands;
-inline constexpr std::size_t most_parts = first_deep_part + 8;
+inline constexpr std::size_t most_parts = first_deep_part + 10;
 
 /// Marks a node whose label does not follow from its key. The blocks are listed, so this is free.
 inline constexpr mark has_no_key = starts_block;
@@ -37,20 +37,9 @@ inline constexpr mark has_no_key = starts_block;
 template <class SlotMask>
 using needs_for = std::conditional_t<sizeof(SlotMask) == 1, std::uint16_t, std::uint64_t>;
 
-template <class State>
-struct chosen_state : State {
-    union {
-        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
-        record_offset choices;
-        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
-        record_offset tile;
-    };
-};
-
 /// All that labelling decides, which the cache gives by copying.
 template <class State>
-struct labelled_state : chosen_state<State> {
-    using chosen = chosen_state<State>;
+struct labelled_state : State {
     using facts = node_facts<typename State::slot_mask>;
     using needs = needs_for<typename State::slot_mask>;
 
@@ -61,6 +50,12 @@ struct labelled_state : chosen_state<State> {
         needs root_needs; ///< What being a root adds. It is 0 if the ordinary reducer must say.
     };
 
+    union {
+        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
+        record_offset choices;
+        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
+        record_offset tile;
+    };
     union {
         label_summary summary;
         operand_head first_new_register; ///< Of its tile, while that is emitted.

@@ -27,6 +27,7 @@ public:
         work_.order_size = work_.size;
         const Workspace work = work_; // A copy, which no call can change.
         const auto size = static_cast<std::uint32_t>(work.size);
+        for (std::size_t index = 0; index != look_ahead; index += 2) work.prefetch(index);
         for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
             if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
         for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)
@@ -42,6 +43,7 @@ private:
     using facts = typename state::facts;
 
     static constexpr operation_rows<tables, facts> rows{};
+    static constexpr std::size_t look_ahead = 32;
     static constexpr cell_offset cell_size = sizeof(state);
 
     /// The node that the walk is at.
@@ -75,6 +77,7 @@ private:
 
     bool visit(const visited& next) {
         const auto& [work, at, own, place] = next;
+        work.prefetch(std::size_t{place} + look_ahead);
         auto row = static_cast<std::size_t>(work.ir.operation(at));
         if (row >= standard_operation_count) [[unlikely]] {
             row = tables::number_of(work.ir.operation(at));

@@ -7,6 +7,7 @@
 #include <ctisel/select/cache/linked_state.hpp>
 #include <ctisel/select/cache/tile.hpp>
 #include <ctisel/select/cache/tile_extras.hpp>
+#include <ctisel/support/prefetch.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
@@ -26,6 +27,7 @@ public:
         const Workspace work = work_; // A copy, which no store can change.
         for (std::uint32_t place = first_place; place != no_place;) {
             state& own = work.state_at(place);
+            if (own.next_place != no_place) prefetch(records, work.state_at(own.next_place).tile);
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
                 if (!emit_unusual(place, own)) return;
@@ -69,6 +71,12 @@ private:
             return parts.cells[parts.root.parts[of.parts[position]]].payload;
         }
     };
+
+    /// The cells of one function push most tiles out of the nearest cache.
+    [[gnu::always_inline]] static void prefetch(const record_finder& records, record_offset tile) {
+        for (std::size_t line = 1; line != 4; ++line)
+            prefetch_near(records.start + tile, line * cache_line);
+    }
 
     bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
 

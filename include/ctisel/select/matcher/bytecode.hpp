@@ -19,6 +19,7 @@ namespace ctisel::inline v1::detail {
 
 using rule_id = std::uint16_t;
 inline constexpr unsigned rules_per_chunk = 128;
+inline constexpr unsigned most_unrolled_rules = 32;
 inline constexpr rule_id no_rule = 0xffff;
 /// Marks a value that needs no rule of its own, such as an argument or one of several results.
 inline constexpr rule_id given_rule = 0xfffe;

@@ -113,10 +113,21 @@ struct matcher_tables {
     static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
     static constexpr bool chains_can_outrank = traits_table_of<Target>.chains_can_outrank;
     static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
+    /// A restriction has left so few rules that a few kilobytes buy a much quicker selector.
+    static constexpr bool is_tiny =
+        members_of<Target>.restriction.is_given() && rule_count <= most_unrolled_rules;
 
     static constexpr bool has_several_classes_of_a_type = [] {
         for (const type_goals& type : goals_of<Target>.types)
             if ((type.register_slots & (type.register_slots - 1)) != 0) return true;
+        return false;
+    }();
+
+    static constexpr bool has_further_results = [] {
+        for (std::size_t i = 0; i != operation_count; ++i) {
+            const operation_traits& each = traits_table_of<Target>.operations[i];
+            if (each.gives_any || each.result_count > 1) return true;
+        }
         return false;
     }();
 
