@@ -17,8 +17,12 @@ namespace ctisel::inline v1::detail {
 template <class Type>
 constexpr term lower();
 
+/// For all but plain words and applied operations, whose classes it would instantiate.
 template <class Type>
-inline constexpr term term_of = lower<Type>();
+inline constexpr term declared_term_of = lower<Type>();
+
+template <class Type>
+inline constexpr term term_of = declared_term_of<Type>;
 
 template <class... Children>
 inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};
@@ -98,30 +102,27 @@ constexpr bool states_name(const term& plain) {
     return find_attribute(plain, word::name).kind == word::name;
 }
 
+constexpr text declared_name(const term& plain, list<char> signature) {
+    return states_name(plain) ? find_attribute(plain, word::name).name : unqualified(signature);
+}
+
 /// No numbering depends on a rule's name, so compilers may spell that differently.
-constexpr bool is_portable(const term& plain, const text& spelling) {
-    return plain.kind == word::rule || !has_template_arguments(spelling);
+constexpr bool needs_portable_name(const term& plain, list<char> signature) {
+    return plain.kind != word::rule && !states_name(plain) &&
+           has_template_arguments(unqualified(signature));
 }
 
-/// This and `lower` are instantiated for every declaration, so they leave all that they can to
-/// plain functions. Clang resolves an overload for each `==` of enumerators in them. `Type{}` would
-/// give this line as the place.
+/// A declaration's term, before its model is attached. `Type{}` would give this line as the place.
 template <class Type>
-constexpr term name_declaration() {
-    constexpr const term& plain = term_of<typename Type::ctisel_syntax>;
-    if constexpr (states_name(plain)) {
-        return name_term(plain, find_attribute(plain, word::name).name, Type().ctisel_place);
-    } else if constexpr (constexpr text spelling = unqualified(function_signature<Type>());
-                         is_portable(plain, spelling)) {
-        return name_term(plain, spelling, Type().ctisel_place);
-    } else {
-        return name_term(plain, portable_name<Type>(), Type().ctisel_place);
-    }
-}
+inline constexpr term named_term_of = name_term(
+    term_of<typename Type::ctisel_syntax>,
+    declared_name(term_of<typename Type::ctisel_syntax>, function_signature<Type>()),
+    Type().ctisel_place);
 
-/// A declaration's term, before its model is attached.
 template <class Type>
-inline constexpr term named_term_of = name_declaration<Type>();
+    requires(needs_portable_name(term_of<typename Type::ctisel_syntax>, function_signature<Type>()))
+inline constexpr term named_term_of<Type> =
+    name_term(term_of<typename Type::ctisel_syntax>, portable_name<Type>(), Type().ctisel_place);
 
 /// An alias has no name and no place of its own.
 template <class Syntax>
@@ -220,48 +221,53 @@ constexpr term lower_unnamed() {
     }
 }
 
-/// How `lower` takes a declaration. Any but an instruction, a form or a rule has none of these.
-struct declared_sort {
-    bool is_rule;
-    bool has_no_rule;
-    bool has_one_rule;
-    bool has_choices;
-};
-
-constexpr declared_sort sort_of(const term& named) {
-    if (named.kind != word::rule && named.kind != word::instruction && named.kind != word::form)
-        return {};
-    const std::size_t count = rule_count(named);
-    return {named.kind == word::rule, count == 0, count == 1, count > 1};
+constexpr bool may_have_rules(const term& named) {
+    return named.kind == word::rule || named.kind == word::instruction || named.kind == word::form;
 }
 
-/// Targets have thousands of instructions and rules, so the usual ones are lowered here, with the
-/// fewest instantiations.
+template <class Type>
+concept named_declaration = requires { &Type::ctisel_place; };
+
 template <class Type>
 constexpr term lower() {
-    if constexpr (!requires { &Type::ctisel_place; }) {
+    if constexpr (!named_declaration<Type>) {
         return lower_unnamed<Type>();
-    } else if constexpr (constexpr declared_sort sort = sort_of(named_term_of<Type>);
-                         sort.has_one_rule) {
-        using owner = std::conditional_t<sort.is_rule, void, Type>;
-        if constexpr (rule_model_of<Type, owner>.narrower_types == 0) {
-            return with_rules(named_term_of<Type>, instruction_model_of<owner>,
-                              &rule_model_of<Type, owner>, 1);
-        } else {
-            return lower_alternatives<Type, owner, 1>(std::index_sequence<0>());
-        }
-    } else if constexpr (sort.has_no_rule) {
-        return with_rules(named_term_of<Type>,
-                          instruction_model_of<std::conditional_t<sort.is_rule, void, Type>>,
-                          nullptr, 0);
-    } else if constexpr (sort.has_choices) {
-        constexpr std::size_t choices = rule_count(named_term_of<Type>);
-        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>, choices>(
-            std::make_index_sequence<choices>());
-    } else {
+    } else if constexpr (!may_have_rules(named_term_of<Type>)) {
         return lower_declaration<Type>();
+    } else {
+        using owner = std::conditional_t<named_term_of<Type>.kind == word::rule, void, Type>;
+        constexpr std::size_t choices = rule_count(named_term_of<Type>);
+        if constexpr (choices == 0) {
+            return with_rules(named_term_of<Type>, instruction_model_of<owner>, nullptr, 0);
+        } else {
+            return lower_alternatives<Type, owner, choices>(std::make_index_sequence<choices>());
+        }
     }
 }
+
+// Targets have thousands of instructions and rules. A function template costs GCC several times
+// what a variable does, so the usual ones are lowered without any.
+
+constexpr bool has_rules(const term& named, word kind, std::size_t count) {
+    return named.kind == kind && rule_count(named) == count;
+}
+
+template <named_declaration Type>
+    requires(has_rules(named_term_of<Type>, word::instruction, 0))
+inline constexpr term declared_term_of<Type> =
+    with_rules(named_term_of<Type>, instruction_model_of<Type>, nullptr, 0);
+
+template <named_declaration Type>
+    requires(has_rules(named_term_of<Type>, word::instruction, 1)) &&
+            (rule_model_of<Type, Type>.narrower_types == 0)
+inline constexpr term declared_term_of<Type> =
+    with_rules(named_term_of<Type>, instruction_model_of<Type>, &rule_model_of<Type, Type>, 1);
+
+template <named_declaration Type>
+    requires(has_rules(named_term_of<Type>, word::rule, 1)) &&
+            (rule_model_of<Type, void>.narrower_types == 0)
+inline constexpr term declared_term_of<Type> =
+    with_rules(named_term_of<Type>, no_instruction, &rule_model_of<Type, void>, 1);
 
 constexpr term apply(const term& declared, const term* const* arguments, std::size_t count) {
     term applied = declared;
