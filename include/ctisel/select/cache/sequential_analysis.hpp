@@ -28,6 +28,8 @@ public:
         const Workspace work = work_; // A copy, which no call can change.
         const auto size = static_cast<std::uint32_t>(work.size);
         for (std::size_t index = 0; index != look_ahead; index += 2) work.prefetch(index);
+        if constexpr (requires { work.ir.roots().data(); })
+            prefetch_near(work.ir.roots().data(), 0);
         for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
             if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
         for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)

@@ -25,9 +25,13 @@ public:
     [[gnu::noinline]] void run(std::uint32_t first_place) {
         const record_finder records = work_.cache.records;
         const Workspace work = work_; // A copy, which no store can change.
-        for (std::uint32_t place = first_place; place != no_place;) {
-            state& own = work.state_at(place);
-            if (own.next_place != no_place) prefetch(records, work.state_at(own.next_place).tile);
+        state* next = first_place == no_place ? nullptr : &work.state_at(first_place);
+        for (std::uint32_t place = first_place; next != nullptr;) {
+            state& own = *std::exchange(next, nullptr);
+            if (own.next_place != no_place) {
+                next = &work.state_at(own.next_place);
+                prefetch(records, next->tile);
+            }
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
                 if (!emit_unusual(place, own)) return;
