@@ -5363,8 +5363,12 @@ namespace ctisel::inline v1::detail {
 template <class Type>
 constexpr term lower();
 
+/// For all but plain words and applied operations, whose classes it would instantiate.
 template <class Type>
-inline constexpr term term_of = lower<Type>();
+inline constexpr term declared_term_of = lower<Type>();
+
+template <class Type>
+inline constexpr term term_of = declared_term_of<Type>;
 
 template <class... Children>
 inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};
@@ -5444,30 +5448,27 @@ constexpr bool states_name(const term& plain) {
     return find_attribute(plain, word::name).kind == word::name;
 }
 
+constexpr text declared_name(const term& plain, list<char> signature) {
+    return states_name(plain) ? find_attribute(plain, word::name).name : unqualified(signature);
+}
+
 /// No numbering depends on a rule's name, so compilers may spell that differently.
-constexpr bool is_portable(const term& plain, const text& spelling) {
-    return plain.kind == word::rule || !has_template_arguments(spelling);
+constexpr bool needs_portable_name(const term& plain, list<char> signature) {
+    return plain.kind != word::rule && !states_name(plain) &&
+           has_template_arguments(unqualified(signature));
 }
 
-/// This and `lower` are instantiated for every declaration, so they leave all that they can to
-/// plain functions. Clang resolves an overload for each `==` of enumerators in them. `Type{}` would
-/// give this line as the place.
+/// A declaration's term, before its model is attached. `Type{}` would give this line as the place.
 template <class Type>
-constexpr term name_declaration() {
-    constexpr const term& plain = term_of<typename Type::ctisel_syntax>;
-    if constexpr (states_name(plain)) {
-        return name_term(plain, find_attribute(plain, word::name).name, Type().ctisel_place);
-    } else if constexpr (constexpr text spelling = unqualified(function_signature<Type>());
-                         is_portable(plain, spelling)) {
-        return name_term(plain, spelling, Type().ctisel_place);
-    } else {
-        return name_term(plain, portable_name<Type>(), Type().ctisel_place);
-    }
-}
+inline constexpr term named_term_of =
+    name_term(term_of<typename Type::ctisel_syntax>,
+              declared_name(term_of<typename Type::ctisel_syntax>, function_signature<Type>()),
+              Type().ctisel_place);
 
-/// A declaration's term, before its model is attached.
 template <class Type>
-inline constexpr term named_term_of = name_declaration<Type>();
+    requires(needs_portable_name(term_of<typename Type::ctisel_syntax>, function_signature<Type>()))
+inline constexpr term named_term_of<Type> =
+    name_term(term_of<typename Type::ctisel_syntax>, portable_name<Type>(), Type().ctisel_place);
 
 /// An alias has no name and no place of its own.
 template <class Syntax>
@@ -5566,48 +5567,54 @@ constexpr term lower_unnamed() {
     }
 }
 
-/// How `lower` takes a declaration. Any but an instruction, a form or a rule has none of these.
-struct declared_sort {
-    bool is_rule;
-    bool has_no_rule;
-    bool has_one_rule;
-    bool has_choices;
-};
-
-constexpr declared_sort sort_of(const term& named) {
-    if (named.kind != word::rule && named.kind != word::instruction && named.kind != word::form)
-        return {};
-    const std::size_t count = rule_count(named);
-    return {named.kind == word::rule, count == 0, count == 1, count > 1};
+constexpr bool may_have_rules(const term& named) {
+    return named.kind == word::rule || named.kind == word::instruction || named.kind == word::form;
 }
 
-/// Targets have thousands of instructions and rules, so the usual ones are lowered here, with the
-/// fewest instantiations.
+template <class Type>
+concept named_declaration = requires { &Type::ctisel_place; };
+
 template <class Type>
 constexpr term lower() {
-    if constexpr (!requires { &Type::ctisel_place; }) {
+    if constexpr (!named_declaration<Type>) {
         return lower_unnamed<Type>();
-    } else if constexpr (constexpr declared_sort sort = sort_of(named_term_of<Type>);
-                         sort.has_one_rule) {
-        using owner = std::conditional_t<sort.is_rule, void, Type>;
-        if constexpr (rule_model_of<Type, owner>.narrower_types == 0) {
-            return with_rules(named_term_of<Type>, instruction_model_of<owner>,
-                              &rule_model_of<Type, owner>, 1);
-        } else {
-            return lower_alternatives<Type, owner, 1>(std::index_sequence<0>());
-        }
-    } else if constexpr (sort.has_no_rule) {
-        return with_rules(named_term_of<Type>,
-                          instruction_model_of<std::conditional_t<sort.is_rule, void, Type>>,
-                          nullptr, 0);
-    } else if constexpr (sort.has_choices) {
-        constexpr std::size_t choices = rule_count(named_term_of<Type>);
-        return lower_alternatives<Type, std::conditional_t<sort.is_rule, void, Type>, choices>(
-            std::make_index_sequence<choices>());
-    } else {
+    } else if constexpr (!may_have_rules(named_term_of<Type>)) {
         return lower_declaration<Type>();
+    } else {
+        using owner = std::conditional_t<named_term_of<Type>.kind == word::rule, void, Type>;
+        constexpr std::size_t choices = rule_count(named_term_of<Type>);
+        if constexpr (choices == 0) {
+            return with_rules(named_term_of<Type>, instruction_model_of<owner>, nullptr, 0);
+        } else {
+            return lower_alternatives<Type, owner, choices>(std::make_index_sequence<choices>());
+        }
     }
 }
+
+// Targets have thousands of instructions and rules. A function template costs GCC several times
+// what a variable does, so the usual ones are lowered without any.
+
+constexpr bool has_rules(const term& named, word kind, std::size_t count) {
+    return named.kind == kind && rule_count(named) == count;
+}
+
+template <named_declaration Type>
+    requires(has_rules(named_term_of<Type>, word::instruction, 0))
+inline constexpr term declared_term_of<Type> =
+    with_rules(named_term_of<Type>, instruction_model_of<Type>, nullptr, 0);
+
+template <named_declaration Type>
+    requires(has_rules(named_term_of<Type>, word::instruction, 1)) &&
+                (rule_model_of<Type, Type>.narrower_types == 0)
+inline constexpr term declared_term_of<Type> = with_rules(named_term_of<Type>,
+                                                          instruction_model_of<Type>,
+                                                          &rule_model_of<Type, Type>, 1);
+
+template <named_declaration Type>
+    requires(has_rules(named_term_of<Type>, word::rule, 1)) &&
+                (rule_model_of<Type, void>.narrower_types == 0)
+inline constexpr term declared_term_of<Type> = with_rules(named_term_of<Type>, no_instruction,
+                                                          &rule_model_of<Type, void>, 1);
 
 constexpr term apply(const term& declared, const term* const* arguments, std::size_t count) {
     term applied = declared;
@@ -18927,6 +18934,24 @@ constexpr result_typings typings_of() {
 } // namespace detail
 } // namespace ctisel::inline v1
 
+// ---- ctisel/support/prefetch.hpp
+// Asks the processor for memory that will soon be read.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr std::size_t cache_line = 64;
+
+/// The address need not lie within the object.
+[[gnu::always_inline]] inline void prefetch_near(const void* object, std::size_t offset) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(object) + offset));
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/ir/dag.hpp
 // A ready-made IR with a builder. It satisfies every adaptor concept.
 
@@ -18958,14 +18983,14 @@ public:
             const typename Ir::node from = other.node_with_index(next++);
             begin_block(other.block(from));
             if (other.block(from) >= block_count_) block_count_ = other.block(from) + 1;
-            const std::size_t count = other.operand_count(from);
-            const value made =
-                count == 0 ? leaf(other.operation(from), other.type(from), other.constant(from))
-                           : add(other.operation(from), other.type(from), {}, other.access(from));
-            for (std::size_t i = 0; i != count && !overflowed(); ++i) {
-                note(operands_.try_push(
-                    static_cast<value>(other.value_index(other.operand(from, i)))));
-                ++entry_at(made).operand_count;
+            if (const std::size_t count = other.operand_count(from); count == 0) {
+                leaf(other.operation(from), other.type(from), other.constant(from));
+            } else {
+                entry made{other.operation(from), other.type(from), other.access(from)};
+                give_operands(made, count, [&](std::size_t i) {
+                    return static_cast<value>(other.value_index(other.operand(from, i)));
+                });
+                push(made);
             }
             for (std::size_t i = 1; i < other.result_count(from); ++i, ++next)
                 add_result(other.result_type(from, i));
@@ -19018,7 +19043,10 @@ public:
     /// The general forms, for operations and types that are known only at run time.
     constexpr value leaf(operation_id operation, type_id type, std::int64_t payload) {
         if (operation == operation_id::label) order_.name(static_cast<std::uint32_t>(payload));
-        return push({operation, type, access_mode::plain, 0, 0, block_, 0, payload});
+        return push({.operation = operation,
+                     .type = type,
+                     .words{static_cast<std::uint32_t>(payload),
+                            static_cast<std::uint32_t>(payload >> 32U)}});
     }
     constexpr value leaf(operation_id operation, type_id type, std::floating_point auto number) {
         if (type != type_id::f32 && type != type_id::f64)
@@ -19027,17 +19055,20 @@ public:
     }
     constexpr value add(operation_id operation, type_id type, std::span<const value> operands,
                         access_mode access = access_mode::plain) {
-        const auto first = static_cast<std::int64_t>(operands_.size());
-        for (const value each : operands) note(operands_.try_push(each));
-        const auto count = static_cast<std::uint32_t>(operands.size());
-        return push({operation, type, access, 0, 0, block_, count, first});
+        entry made{operation, type, access};
+        give_operands(made, operands.size(), [&](std::size_t i) { return operands[i]; });
+        return push(made);
     }
     /// Gives the latest node one more result. Returns that result.
     constexpr value add_result(type_id type) {
         if (overflowed()) return nowhere;
         const value owner = definition(static_cast<value>(size() - 1));
-        const std::uint32_t number = ++entry_at(owner).further_results;
-        return push({further_result, type, access_mode::plain, 0, number, block_, 0, 0});
+        const auto number = static_cast<std::uint32_t>(size() - index(owner));
+        const value made = push({.operation = further_result, .type = type, .words{number}});
+        if (overflowed()) return nowhere;
+        entry_at(owner).has_further_results = this->type(owner) != type_id::none;
+        entry_at(result(owner, 1)).words[1] = number + 1;
+        return made;
     }
 
     /// A node's result at a position.
@@ -19047,14 +19078,13 @@ public:
 
     /// For a phi's operands that come later in the order.
     constexpr void set_operand(node of, std::size_t position, value operand) {
-        if (!overflowed()) operands_.data()[first_operand(of) + position] = operand;
+        if (!overflowed()) operands_in(*this, entry_at(of))[position] = number_of(operand);
     }
     /// For a phi whose predecessors were not all known when it was added.
     constexpr void set_operands(node of, std::span<const value> operands) {
-        if (overflowed()) return;
-        entry_at(of).payload = static_cast<std::int64_t>(operands_.size());
-        entry_at(of).operand_count = static_cast<std::uint32_t>(operands.size());
-        note(operands_.try_append(operands));
+        if (!overflowed())
+            give_operands(entry_at(of), operands.size(),
+                          [&](std::size_t i) { return operands[i]; });
     }
     constexpr value set_access(node of, access_mode access) {
         if (!overflowed()) entry_at(of).access = access;
@@ -19098,12 +19128,17 @@ public:
     constexpr type_id type(node of) const { return entry_at(of).type; }
     constexpr std::size_t operand_count(node of) const { return entry_at(of).operand_count; }
     [[gnu::always_inline]] constexpr value operand(node of, std::size_t position) const {
-        return operands_.data()[first_operand(of) + position];
+        return static_cast<value>(operands_in(*this, entry_at(of))[position]);
     }
-    constexpr std::int64_t constant(node of) const { return entry_at(of).payload; }
+    [[gnu::always_inline]] constexpr std::int64_t constant(node of) const {
+        const entry& leaf = entry_at(of);
+        return detail::signed_of(std::uint64_t{leaf.words[1]} << 32U | leaf.words[0]);
+    }
 
     constexpr std::size_t result_count(node of) const {
-        return type(of) == type_id::none ? 0 : entry_at(of).further_results + std::size_t{1};
+        if (entry_at(of).has_further_results) [[unlikely]]
+            return entry_at(result(of, 1)).words[1];
+        return type(of) == type_id::none ? 0 : 1;
     }
     constexpr type_id result_type(node of, std::size_t position) const {
         return entries_.data()[index(of) + position].type;
@@ -19112,7 +19147,9 @@ public:
     [[gnu::always_inline]] constexpr node definition(value of) const {
         return static_cast<node>(index(of) - result_number(of));
     }
-    constexpr std::size_t result_number(value of) const { return entry_at(of).result_number; }
+    constexpr std::size_t result_number(value of) const {
+        return operation(of) == further_result ? entry_at(of).words[0] : 0;
+    }
 
     constexpr std::size_t node_count() const { return size(); }
     /// A node with several results is at as many consecutive positions.
@@ -19120,6 +19157,9 @@ public:
         return definition(static_cast<value>(position));
     }
     static constexpr node node_with_index(std::size_t index) { return static_cast<node>(index); }
+    [[gnu::always_inline]] void prefetch(std::size_t index) const {
+        detail::prefetch_near(entries_.data(), index * sizeof(entry));
+    }
     constexpr std::uint32_t block(node of) const { return entry_at(of).block; }
     /// An empty block that no label names is left out.
     constexpr std::uint32_t empty_block_after(std::uint32_t block) const {
@@ -19129,15 +19169,18 @@ public:
     constexpr access_mode access(node of) const { return entry_at(of).access; }
 
 private:
+    static constexpr std::size_t most_own_operands = 2;
+
     struct entry {
         operation_id operation{};
         type_id type{};
         access_mode access{};
-        std::uint32_t further_results = 0;
-        std::uint32_t result_number = 0;
+        bool has_further_results = false;
         std::uint32_t block = 0;
         std::uint32_t operand_count = 0;
-        std::int64_t payload = 0; ///< Of a leaf; otherwise where the operands start.
+        /// A leaf's payload; or the operands, or where they start if there are more. A further
+        /// result has its position and, if it is the first, the number of all results.
+        std::uint32_t words[most_own_operands]{};
     };
 
     static constexpr auto further_result = static_cast<operation_id>(0x7fffffff);
@@ -19145,8 +19188,21 @@ private:
 
     constexpr entry& entry_at(node of) { return entries_.data()[index(of)]; }
     constexpr const entry& entry_at(node of) const { return entries_.data()[index(of)]; }
-    constexpr std::size_t first_operand(node of) const {
-        return static_cast<std::size_t>(entry_at(of).payload);
+    static constexpr std::uint32_t number_of(value of) { return static_cast<std::uint32_t>(of); }
+    [[gnu::always_inline]] static constexpr auto* operands_in(auto& self, auto& user) {
+        return user.operand_count <= most_own_operands ? user.words
+                                                       : self.operands_.data() + user.words[0];
+    }
+    constexpr void give_operands(entry& user, std::size_t count, auto operand_at) {
+        user.operand_count = static_cast<std::uint32_t>(count);
+        if (count > most_own_operands) user.words[0] = static_cast<std::uint32_t>(operands_.size());
+        for (std::size_t i = 0; i != count; ++i) {
+            if (count > most_own_operands) {
+                note(operands_.try_push(number_of(operand_at(i))));
+            } else {
+                user.words[i] = number_of(operand_at(i));
+            }
+        }
     }
 
     /// For the block that is open.
@@ -19158,7 +19214,8 @@ private:
         if constexpr (Storage::can_overflow) overflowed_ |= !fitted;
     }
 
-    constexpr value push(const entry& added) {
+    constexpr value push(entry added) {
+        added.block = block_;
         note(!overflowed() && entries_.try_push(added));
         if (overflowed()) return nowhere;
         return static_cast<value>(size() - 1);
@@ -19180,7 +19237,7 @@ private:
     }
 
     typename Storage::template array<entry> entries_;
-    typename Storage::template array<value, 3> operands_;
+    typename Storage::template array<std::uint32_t, 3> operands_;
     typename Storage::template array<node> roots_;
     detail::block_order<Storage> order_;
     std::uint32_t block_ = 0;
@@ -19214,6 +19271,7 @@ namespace ctisel::inline v1::detail {
 
 using rule_id = std::uint16_t;
 inline constexpr unsigned rules_per_chunk = 128;
+inline constexpr unsigned most_unrolled_rules = 32;
 inline constexpr rule_id no_rule = 0xffff;
 /// Marks a value that needs no rule of its own, such as an argument or one of several results.
 inline constexpr rule_id given_rule = 0xfffe;
@@ -19728,6 +19786,13 @@ struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::u
         return rule_of(register_in(slot + (is_for_itself ? 1 : 0)));
     }
 
+    /// Makes it ready for use analysis. Labelling writes the slots.
+    [[gnu::always_inline]] constexpr void reset() {
+        if (std::is_constant_evaluated()) *this = {};
+        static_cast<typename node_state::node_facts&>(*this) = {};
+        uses = {};
+        set_place(0);
+    }
     constexpr void cross(state_byte at_least) {
         if (uses.crossing < at_least) uses.crossing = at_least;
     }
@@ -21258,10 +21323,21 @@ struct matcher_tables {
     static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
     static constexpr bool chains_can_outrank = traits_table_of<Target>.chains_can_outrank;
     static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
+    /// A restriction has left so few rules that a few kilobytes buy a much quicker selector.
+    static constexpr bool is_tiny =
+        members_of<Target>.restriction.is_given() && rule_count <= most_unrolled_rules;
 
     static constexpr bool has_several_classes_of_a_type = [] {
         for (const type_goals& type : goals_of<Target>.types)
             if ((type.register_slots & (type.register_slots - 1)) != 0) return true;
+        return false;
+    }();
+
+    static constexpr bool has_further_results = [] {
+        for (std::size_t i = 0; i != operation_count; ++i) {
+            const operation_traits& each = traits_table_of<Target>.operations[i];
+            if (each.gives_any || each.result_count > 1) return true;
+        }
         return false;
     }();
 
@@ -21497,6 +21573,10 @@ struct workspace {
     using node = typename Ir::node;
     using state = State;
 
+    /// No IR knows how wide a target's own types are.
+    static constexpr bool are_constants_extended =
+        verified_ir<Ir> && Tables::type_count == standard_type_count;
+
     const Ir& ir;
     cell_for<State, Ir>* cells;
     std::size_t size;
@@ -21523,6 +21603,10 @@ struct workspace {
 
     [[gnu::always_inline]] constexpr std::size_t index_at(std::size_t place) const {
         return sequential_ir<Ir> ? place : ir.index(node_at(place));
+    }
+
+    [[gnu::always_inline]] void prefetch([[maybe_unused]] std::size_t index) const {
+        if constexpr (requires { ir.prefetch(index); }) ir.prefetch(index);
     }
 
     constexpr state& state_of(node of, std::size_t result = 0) const {
@@ -21603,6 +21687,10 @@ struct workspace {
         }
     }
 
+    [[gnu::always_inline]] static constexpr bool is_further_result(const state& of) {
+        return multi_result_ir<Ir> && Tables::has_further_results && of.is_further_result();
+    }
+
     /// Visits each node's state once with its place, in order or backwards, until `visit` returns
     /// false. In a sequential IR it also visits each further result, which `is_further_result`.
     template <bool Backwards = false, class Visit>
@@ -21630,7 +21718,7 @@ struct workspace {
     template <bool Backwards = false, class Visit>
     [[gnu::always_inline]] constexpr bool for_each_node(Visit visit) const {
         return for_each_state<Backwards>([&](state& own, std::size_t place) {
-            return own.is_further_result() || visit(node_at(place), own, place);
+            return is_further_result(own) || visit(node_at(place), own, place);
         });
     }
 };
@@ -21676,7 +21764,7 @@ struct matched_nodes {
     }
 
     constexpr void enter(std::size_t position, edge at) { nodes[position] = operand_node(at); }
-    constexpr void enter_all(pattern_view pattern) {
+    [[gnu::flatten]] constexpr void enter_all(pattern_view pattern) {
         const edge* entered = pattern.entered();
         for (std::size_t i = 0, count = pattern.entered_count(); i < count; ++i)
             enter(i + 1, entered[i]);
@@ -21688,6 +21776,7 @@ struct matched_nodes {
         if constexpr (tables::promises_upper_bits) {
             if (work.ir.operation(nodes[position]) == operation_id::undefined) return 0;
         }
+        if constexpr (Workspace::are_constants_extended) return work.ir.constant(nodes[position]);
         return tables::types[work.state_of(nodes[position]).type].extend(
             work.ir.constant(nodes[position]));
     }
@@ -22909,7 +22998,7 @@ public:
         announce_empty_blocks();
         if constexpr (root_sink<Sink, node>) report_roots();
         std::size_t end = work.order_size;
-        while (end != 0 && work.state_at(end - 1).is_further_result()) --end;
+        while (end != 0 && work.is_further_result(work.state_at(end - 1))) --end;
         if (end != 0 && !has_room(work.node_at(end - 1))) return;
         work.outcome.instruction_count = out.instruction_count;
         work.outcome.register_count = out.next_register;
@@ -22919,7 +23008,11 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        return program_run<emitter>(*this, root, own, asked, rule).run();
+        if constexpr (tables::is_tiny) {
+            return run_flattened(rule, root, own, asked);
+        } else {
+            return program_run<emitter>(*this, root, own, asked, rule).run();
+        }
     }
 
     /// Returns the form's place.
@@ -22935,7 +23028,7 @@ public:
     [[gnu::noinline]] constexpr void emit_extras(node at) {
         const state& own = work.state_of(at);
         for (std::size_t i = tables::operations[own.operation].result_count;
-             i < work.result_count(at); ++i) {
+             tables::has_further_results && i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const goal& held_in = tables::goals[tables::types[result.type].for_arrivals];
             for (std::size_t half = 0; half < width_of(held_in); ++half)
@@ -23007,6 +23100,11 @@ public:
     }
 
 private:
+    [[gnu::flatten, gnu::noinline]] constexpr std::uint32_t
+    run_flattened(rule_id rule, node root, state& own, request asked) {
+        return program_run<emitter>(*this, root, own, asked, rule).run();
+    }
+
     static constexpr std::size_t width_of(const goal& held_in) {
         return tables::has_pairs && held_in.kind == goal_kind::register_pair ? 2 : 1;
     }
@@ -23292,6 +23390,148 @@ private:
         }
         match.offer(static_cast<rule_id>(rule), Tables::goals[pattern.goal()].slot,
                     pattern.entered_count(), leaves_cost);
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/matcher/decoded_test.hpp
+// A tree's tests, decoded for those who read a whole tree.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
+struct decoded_test : guard {
+    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
+    std::size_t subtree; ///< The offset of its size.
+    bool takes_volatile = false;
+};
+
+/// Leaves `code` after the test's subtree.
+constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
+    const std::uint8_t first = code.byte();
+    if (is_at_least(first, test_kind::accept))
+        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
+    decoded_test test{};
+    if (test_kind{first} == test_kind::enter_volatile) {
+        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
+    } else if (is_at_least(first, test_kind::range)) {
+        test = {read_guard(first, code), no_shape, 0};
+    } else if (is_at_least(first, test_kind::or_else)) {
+        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
+    } else {
+        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
+    }
+    test.subtree = static_cast<std::size_t>(code.where() - chunk);
+    code.skip(code.number());
+    return test;
+}
+
+/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
+constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
+    byte_reader code(chunk + subtree);
+    const std::size_t size = code.number();
+    decoded_test before{};
+    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+        decoded_test test = read_test(chunk, code);
+        if (test.kind == test_kind::or_else) {
+            test.argument = before.argument;
+            test.takes_volatile = before.takes_volatile;
+        }
+        visit(before = test);
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/select/matcher/unrolled_matcher.hpp
+// Makes the tests that `tree_matcher` does, but reads the byte-code at compile time. That takes
+// a quarter of the interpreter's time and some 200 bytes a rule, so it is only for tiny targets.
+
+#include <cstddef>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+class unrolled_matcher {
+public:
+    template <class Tables, class Match>
+    [[gnu::flatten]] static constexpr void try_rules(Match& match, std::size_t operation,
+                                                     std::size_t type) {
+        unroll<Tables::trees.size()>([&]<std::size_t Number>() {
+            constexpr auto tree = Tables::trees[Number];
+            constexpr std::size_t root = root_of<Tables>(Number);
+            static_assert(tree.chunk == 0);
+            if (operation == root && type == tree.type) walk<Tables, tree.offset>(match);
+        });
+    }
+
+    template <class Tables, class Round>
+    [[gnu::flatten]] static constexpr void try_chains(Round& round, std::size_t type) {
+        unroll<Tables::type_count>([&]<std::size_t Type>() {
+            constexpr std::size_t first = Tables::types[Type].first_chain;
+            if (type != Type) return;
+            unroll<Tables::types[Type].end_of_chains - first>(
+                [&]<std::size_t Chain>() { round.try_chain(first + Chain); });
+        });
+    }
+
+private:
+    template <std::size_t Count>
+    static constexpr void unroll(const auto& step) {
+        [&]<std::size_t... Number>(std::index_sequence<Number...>) {
+            (step.template operator()<Number>(), ...);
+        }(std::make_index_sequence<Count>());
+    }
+
+    template <class Tables>
+    static constexpr std::size_t root_of(std::size_t tree) {
+        std::size_t operation = 0;
+        while (Tables::operations[operation + 1].first_tree <= tree) ++operation;
+        return operation;
+    }
+
+    template <class Tables, std::size_t Subtree>
+    static constexpr auto tests_at = [] {
+        bounded_list<decoded_test, most_unrolled_rules> tests{};
+        for_each_test_at(Tables::chunks[0].code, Subtree,
+                         [&](const decoded_test& each) { tests.push(each); });
+        return tests;
+    }();
+
+    template <class Tables, std::size_t Subtree, class Match>
+    static constexpr void walk(Match& match) {
+        unroll<tests_at<Tables, Subtree>.size>([&]<std::size_t Number>() {
+            constexpr decoded_test test = tests_at<Tables, Subtree>[Number];
+            if constexpr (test.kind == test_kind::accept) {
+                offer<Tables, test.argument>(match);
+            } else if constexpr (test.shape == no_shape) {
+                if (match.template passes<test.kind>(test.position, test.argument,
+                                                     Tables::chunks[0]))
+                    walk<Tables, test.subtree>(match);
+            } else if (match.shape_at(edge{test.argument}, test.takes_volatile) == test.shape) {
+                match.enter(test.position, edge{test.argument});
+                walk<Tables, test.subtree>(match);
+            }
+        });
+    }
+
+    template <class Tables, std::size_t Rule, class Match>
+    static constexpr void offer(Match& match) {
+        constexpr pattern_view pattern = Tables::pattern_of(Rule);
+        std::ptrdiff_t leaves_cost = 0;
+        bool matches = true;
+        unroll<pattern.priced_count()>([&]<std::size_t Leaf>() {
+            constexpr leaf next = Tables::pattern_of(Rule).leaf_at(Leaf);
+            constexpr auto wanted = Tables::goals[next.goal];
+            matches = matches && match.add_leaf(leaves_cost, next.edge, wanted);
+        });
+        constexpr std::size_t slot = Tables::goals[pattern.goal()].slot;
+        constexpr std::size_t last_position = pattern.entered_count();
+        if (matches) match.offer(Rule, slot, last_position, leaves_cost);
     }
 };
 
@@ -23722,7 +23962,7 @@ class use_analysis {
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
-        for (std::size_t i = 0; i < work.size; ++i) static_cast<state&>(work.cells[i]) = {};
+        for (std::size_t i = 0; i < work.size; ++i) work.cells[i].reset();
         if constexpr (is_sequential) {
             work.order_size = work.size;
         } else if constexpr (is_ordered) {
@@ -23734,7 +23974,7 @@ public:
         [[maybe_unused]] std::size_t previous = not_found;
         for (std::size_t place = 0; place < work.order_size; ++place) {
             // The cell of a further result is known to be one, once its node has been visited.
-            if (is_sequential && work.cells[place].is_further_result()) continue;
+            if (is_sequential && work.is_further_result(work.cells[place])) continue;
             const node next = work.node_at(place);
             if constexpr (!is_sequential && multi_result_ir<typename Workspace::ir_type>) {
                 if (std::exchange(previous, work.ir.index(next)) == work.ir.index(next)) continue;
@@ -23758,7 +23998,7 @@ private:
             return work_.fail(select_error::malformed_ir, at);
         const std::uint16_t operation = tables::number_of(work_.ir.operation(at));
         if (operation == unknown_number) return work_.fail(select_error::unknown_operation, at);
-        state& own = work_.state_of(at);
+        state& own = is_sequential && !checks ? work_.cells[place] : work_.state_of(at);
         if (checks && own.has(pending)) return work_.fail(select_error::malformed_ir, at);
         own.operation = operation;
         own.set(pending);
@@ -23780,7 +24020,7 @@ private:
         const std::size_t results = work_.result_count(at);
         if (results == 0) {
             own.set(must_emit | is_irregular);
-        } else if (!add_type(work_, at, 0)) {
+        } else if (!add_type(work_, at, own, 0)) {
             return false;
         }
         return (count == traits.operand_count && results == traits.result_count &&
@@ -23788,10 +24028,11 @@ private:
                visit_unusual(work_, at, sink_extends_);
     }
 
-    static constexpr bool add_type(Workspace& work, node at, std::size_t result) {
+    [[gnu::always_inline]] static constexpr bool add_type(Workspace& work, node at, state& of,
+                                                          std::size_t result) {
         const std::uint16_t type = tables::number_of(work.result_type(at, result));
         if (type == unknown_number) return work.fail(select_error::unknown_operation, at);
-        work.state_of(at, result).type = static_cast<state_byte>(type);
+        of.type = static_cast<state_byte>(type);
         return type != 0 || work.fail(select_error::malformed_ir, at);
     }
 
@@ -23834,10 +24075,10 @@ private:
         // A rule may skip the operand that is not chosen, which would lose its trap.
         for (std::size_t i = 1; traits.chooses && i < count; ++i)
             work.operand_state(at, i).cross(trap_effect);
-        for (std::size_t i = 1; i < results; ++i) {
+        for (std::size_t i = 1; tables::has_further_results && i < results; ++i) {
             state& result = work.state_of(at, i);
             if (checks && result.has(pending)) return work.fail(select_error::malformed_ir, at);
-            if (!add_type(work, at, i)) return false;
+            if (!add_type(work, at, result, i)) return false;
             result.operation = own.operation;
             result.marks = pending;
             result.rule = further_result;
@@ -23869,6 +24110,28 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/support/flatten.hpp
+// Inlining that depends on a template's arguments, which an attribute cannot.
+
+namespace ctisel::inline v1::detail {
+
+template <class Work>
+[[gnu::flatten, gnu::noinline]] constexpr auto call_flattened(Work work) {
+    return work();
+}
+
+/// Calls `work`. With `Flattens`, all that it calls in turn is inlined, even in a build for size.
+template <bool Flattens, class Work>
+[[gnu::always_inline]] constexpr auto flatten_if(Work work) {
+    if constexpr (Flattens) {
+        return call_flattened(work);
+    } else {
+        return work();
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/select.hpp
 // Selects instructions for an IR.
 
@@ -23892,6 +24155,10 @@ inline constexpr std::size_t own_scratch_size = 256;
 template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
+
+template <class Target>
+using matcher_for =
+    std::conditional_t<matcher_tables<Target>::is_tiny, unrolled_matcher, tree_matcher>;
 
 /// `sets` has one for each feature.
 template <class Target>
@@ -23933,26 +24200,35 @@ cost_table_for(const select_options& options) {
                                   : options.cycles.data();
 }
 
-/// Checks what a selection is given. Completes `features`.
-template <class Target, class Ir>
-constexpr selection check_arguments(const Ir& ir, std::size_t cell_count,
-                                    const select_options& options,
-                                    present_features<Target>& features) {
-    if constexpr (requires { ir.overflowed(); }) {
-        if (ir.overflowed()) return {select_error::ir_overflowed, ir.size()};
+/// Checks what a selection is given, and completes its features.
+template <class Workspace>
+constexpr bool check_arguments(Workspace& work, std::size_t cell_count,
+                               const select_options& options) {
+    using tables = typename Workspace::tables;
+    const auto refuse = [&](select_error error, std::size_t node = 0) {
+        work.outcome.error = error;
+        work.outcome.node = node;
+        return false;
+    };
+    if constexpr (requires { work.ir.overflowed(); }) {
+        if (work.ir.overflowed()) return refuse(select_error::ir_overflowed, work.size);
     }
-    if (cell_count < ir.size()) return {select_error::scratch_too_small, cell_count};
-    if (!complete_features<Target>(features)) return {select_error::invalid_features};
-    if (!options.cycles.empty() && options.cycles.size() != matcher_tables<Target>::rule_count)
-        return {select_error::invalid_cycles};
-    return {};
+    if (cell_count < work.size) return refuse(select_error::scratch_too_small, cell_count);
+    if (!complete_features<typename tables::target>(work.features))
+        return refuse(select_error::invalid_features);
+    return options.cycles.empty() || options.cycles.size() == tables::rule_count ||
+           refuse(select_error::invalid_cycles);
 }
 
 template <class Matcher, class Workspace, class Sink>
 constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
+    constexpr bool is_tiny = Workspace::tables::is_tiny;
     if (use_analysis<Workspace>::run(work, variadic_sink<Sink>) &&
-        labeller<Workspace, Matcher>::run(work) && reducer<Workspace, Matcher>(work).run())
-        emitter<Workspace, Sink>(work, sink, first_register).run();
+        flatten_if<is_tiny>([&] { return labeller<Workspace, Matcher>::run(work); }))
+        flatten_if<is_tiny>([&] {
+            if (reducer<Workspace, Matcher>(work).run())
+                emitter<Workspace, Sink>(work, sink, first_register).run();
+        });
 }
 
 template <class Target, class Matcher, class Ir, class Sink>
@@ -23962,8 +24238,8 @@ run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scra
     using work_type = workspace<matcher_tables<Target>, Ir>;
     work_type work{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
                    cost_table_for<Target>(options)};
-    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
-    if (work.outcome) run_passes<Matcher>(work, sink, options.first_register);
+    if (check_arguments(work, scratch.size(), options))
+        run_passes<Matcher>(work, sink, options.first_register);
     return work.outcome;
 }
 
@@ -23976,7 +24252,8 @@ template <class Target, class... Options, class Ir, class Sink>
 select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
        const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
+        return detail::run_selection<Target, detail::matcher_for<Target>>(ir, sink, scratch,
+                                                                          options);
     } else {
         return {};
     }
@@ -24523,6 +24800,11 @@ public:
     template <class Element>
     array_ref<Element> rest() const {
         return memory_.free_array<Element>();
+    }
+    /// Takes what is left before `end`, which lies within that.
+    void take_up_to(void* end) const {
+        std::span<std::byte>& left = memory_.free_;
+        left = {static_cast<std::byte*>(end), left.data() + left.size()};
     }
     bool exhausted() const { return memory_.exhausted(); }
     std::size_t bytes_left() const { return memory_.bytes_left(); }
@@ -25201,8 +25483,8 @@ constexpr const term* find_piece(const instruction_model& form, std::uint64_t na
 }
 
 template <class Writer, const term* Piece, bool IsValue>
-constexpr std::int64_t run_piece(encoding_state& state, std::size_t first, std::int64_t a,
-                                 std::int64_t b, std::int64_t c) {
+[[gnu::flatten]] constexpr std::int64_t run_piece(encoding_state& state, std::size_t first,
+                                                  std::int64_t a, std::int64_t b, std::int64_t c) {
     Writer writer(state, {a, b, c});
     if (!writer.read_operands(first)) return 0;
     if constexpr (IsValue) {
@@ -25244,7 +25526,7 @@ struct piece_table {
 };
 
 template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
-constexpr void write_instruction(encoding_state& state) {
+[[gnu::flatten]] constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
         writer_of<Target, Instruction> writer(state, {});
         if (writer.read_operands(0)) writer.template write_all<Instruction->encoding>();
@@ -28030,11 +28312,12 @@ class leaf_allocator {
 public:
     leaf_allocator(const Machine& machine, const Code& code, const function_info& info)
         : machine_(machine), code_(code), info_(info),
-          forbidden_(machine.target_reserved | unit_set(info.reserved) | machine.saved) {}
+          forbidden_(machine.target_reserved | unit_set(info.reserved) | machine.saved),
+          results_(machine, machine.convention.results) {}
 
     /// Returns false, and has emitted nothing, if the function is of any other kind.
     template <class Sink>
-    bool run(Sink& out, arena memory) {
+    [[gnu::flatten]] bool run(Sink& out, arena memory) {
         const code_view view(code_);
         if (view.block_count() != 1 || view.label_of(0) != 0 || view.size() == 0 ||
             view.instructions_of(0).first != 0 || !info_.slots.empty() || info_.keeps_frame_pointer)
@@ -28093,7 +28376,6 @@ private:
             operands.size() > max_recipe_operands ||
             (checks && !is_well_formed(given.code, operands)))
             return false;
-        argument_assigner<Machine> results(machine_, machine_.convention.results);
         for (std::size_t i = 0; i != operands.size(); ++i) {
             const operand& each = operands[i];
             const bool is_returned = at == last_ && i >= own.operand_count;
@@ -28113,7 +28395,7 @@ private:
                 continue;
             }
             if (it.end == 0) it.end = at + 1, undefined_ += checks ? 1 : 0;
-            if (at == last_ && !(is_returned && pin(it, results.next(each)))) return false;
+            if (at == last_ && !(is_returned && pin(it, results_.next(each)))) return false;
         }
         if (given.code == opcode::argument) return receive(operands[0], operands[1]);
         if (own.tied_input == absent) return true;
@@ -28212,6 +28494,7 @@ private:
     const Code& code_;
     const function_info& info_;
     unit_set forbidden_; ///< The reserved registers, and those that would have to be saved.
+    argument_assigner<Machine> results_;
     unit_set occupied_;
     value* values_ = nullptr;
     argument_location* parameters_ = nullptr;
@@ -36332,8 +36615,10 @@ namespace ctisel::inline v1 {
 class arena_list {
 public:
     arena_list() = default;
-    /// It may use all that is left of the arena, until `settle`.
-    arena_list(arena memory, bool has_blocks) {
+    arena_list(arena memory, bool has_blocks) { open(memory, has_blocks); }
+
+    /// For a new list. It may use all that is left of the arena, until `settle`.
+    void open(arena memory, bool has_blocks) {
         const std::span<operand> room = memory.rest<operand>();
         overflowed_ = room.empty();
         if (overflowed_) return;
@@ -36382,14 +36667,14 @@ public:
     /// must start where the list's did. The list can then only be read.
     void settle(arena& memory) {
         const std::size_t count = size();
-        memory.take_uninitialised<operand>(static_cast<std::size_t>(next_ - top_->operands_end));
-        entry* const entries = memory.take_uninitialised<entry>(count + 1).data();
+        auto* const entries = reinterpret_cast<entry*>(next_);
         __builtin_memmove(entries, last_, (count + 1) * sizeof(entry));
         top_ = (last_ = entries) + count;
-        if (blocks_.size == 0) return;
-        const std::span<block_start> blocks = memory.take_uninitialised<block_start>(blocks_.size);
-        __builtin_memmove(blocks.data(), blocks_.items.data(), blocks.size_bytes());
-        blocks_.items = blocks;
+        auto* const blocks = reinterpret_cast<block_start*>(top_ + 1);
+        if (blocks_.size != 0)
+            __builtin_memmove(blocks, blocks_.items.data(), blocks_.size * sizeof(block_start));
+        blocks_.items = {blocks, blocks_.size};
+        detail::arena_ref(memory).take_up_to(blocks + blocks_.size);
     }
 
     std::size_t size() const { return static_cast<std::size_t>(top_ - last_); }
@@ -37283,7 +37568,8 @@ public:
     constexpr explicit operator bool() const { return failure_.cause == build_error::none; }
     constexpr const build_failure& failure() const { return failure_; }
     [[gnu::always_inline]] constexpr function_type signature() const {
-        return {types_.all().first(parameter_count_), types_.all().subspan(parameter_count_)};
+        const type_id* const results = types_.data() + parameter_count_;
+        return {{types_.data(), parameter_count_}, {results, types_.size() - parameter_count_}};
     }
     constexpr std::span<const frame_slot_shape> slots() const { return slots_.all(); }
     constexpr std::span<const std::uint32_t> cold_blocks() const { return cold_blocks_.all(); }
@@ -37447,11 +37733,14 @@ struct compile_parts {
     static constexpr bool may_legalize = !has<without_legalizer>;
     static constexpr bool has_peepholes = !has<without_peepholes>;
     static constexpr bool has_printer = has<with_printer>;
-    static constexpr bool has_frame_events = !has<without_frame_events>;
     /// With no allocator listed, it has all three.
     template <class Allocator>
     static constexpr bool has_allocator =
         has<Allocator> || has<allocator::automatic> || !(allocators::has<Parts> || ...);
+    /// The leaf allocator never makes a frame.
+    static constexpr bool has_frame_events =
+        !has<without_frame_events> &&
+        (has_allocator<allocator::quick> || has_allocator<allocator::thorough>);
     using encoder_form = std::conditional_t<has<encoder::fast>, encoder::fast, encoder::compact>;
 };
 
@@ -38175,13 +38464,19 @@ struct draft : basic_function_ir<Storage> {
     [[gnu::always_inline]] constexpr bool push(auto& array, const auto& element) {
         return array.try_push(element) || fail(build_error::too_large);
     }
-    /// Returns the node's number.
-#ifndef __OPTIMIZE_SIZE__
+    /// Returns the node's number. `added` must lie outside the draft.
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::flatten]]
+#else
     [[gnu::always_inline]]
 #endif
     constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
-        return push(nodes(), added) ? number : 0;
+        node* const room = nodes().try_reserve(1);
+        if (Storage::can_overflow && room == nullptr) return fail_to_make(build_error::too_large);
+        *room = added;
+        nodes().keep(1);
+        return number;
     }
 
     constexpr std::span<std::uint32_t> operands_of(node& user) {
@@ -38602,8 +38897,10 @@ struct node_order {
 
     /// A node's later results come with it, whether or not they are needed.
     [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
-        if (nodes[number].has(node::is_later_result)) return;
+        const unsigned flags = nodes[number].flags;
+        if ((flags & node::is_later_result) != 0) return;
         add(number);
+        if ((flags & node::has_more_results) == 0) return;
         for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
             nodes[++at].link = count;
             order[count++] = number;
@@ -38617,10 +38914,9 @@ constexpr void order_only_block(draft<Storage>& f) {
     if (!f.blocks[entry_block].has_ended) return void(f.fail(build_error::falls_off_the_end));
     const index_range all = f.blocks[entry_block].nodes;
     node_order out(f, 0);
-    for (std::uint32_t at = all.end; at-- != all.first;) {
-        if (!out.nodes[at].is_needed) continue;
-        for (const std::uint32_t each : f.operands_of(out.nodes[at]))
-            out.nodes[each].is_needed = true;
+    for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
+        if (!(--user)->is_needed || user->operand_count == 0) continue;
+        for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
     }
     for (std::uint32_t at = all.first; at != all.end; ++at)
         if (out.nodes[at].is_needed) out.add_with_results(at);
@@ -39875,6 +40171,9 @@ struct simpler {
     std::uint64_t which = 0; ///< The constant's bits, the value, or the comparison to turn round.
 };
 
+/// Whether it is one of the standard types of values.
+constexpr bool is_sized(type_id type) { return type >= type_id::i1 && type <= type_id::f64; }
+
 constexpr bool is_constant(const node& it) { return it.operation == operation_id::constant; }
 
 /// An operation outside its domain is left for the machine, which may trap.
@@ -39970,7 +40269,7 @@ template <class Storage>
     if (is_constant(f.nodes()[a]) && shape.has(commutes)) std::swap(a, b);
     const node& left = f.nodes()[a];
     const node& right = f.nodes()[b];
-    if (width_of(type) == 0 || width_of(left.type) == 0) return {};
+    if (!is_sized(type) || !is_sized(left.type)) return {};
     if (is_constant(left) && is_constant(right)) return compute(shape.id, type, left, right);
 
     simpler found;
@@ -40078,13 +40377,10 @@ struct node_maker : draft<Storage> {
                                                           std::span<const ir_value, Count> given,
                                                           bool has_effect) {
         bool is_far = false;
-        const auto operand = [&](std::size_t i) {
-            return i < given.size() ? use(static_cast<std::uint32_t>(given[i]), is_far) : 0;
-        };
         if (given.size() <= node::most_own_operands) {
-            const std::uint32_t a = operand(0);
-            const std::uint32_t b = operand(1);
-            const std::uint32_t c = operand(2);
+            const std::uint32_t a = given.size() > 0 ? use(given[0], is_far) : 0;
+            const std::uint32_t b = given.size() > 1 ? use(given[1], is_far) : 0;
+            const std::uint32_t c = given.size() > 2 ? use(given[2], is_far) : 0;
             return push({operation,
                          type,
                          is_far ? node::is_unusual : node::flag{},
@@ -40097,7 +40393,7 @@ struct node_maker : draft<Storage> {
         node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
         std::uint32_t* const room = this->make_room(made, given.size());
         if (Storage::can_overflow && room == nullptr) return 0;
-        for (std::size_t i = 0; i != given.size(); ++i) room[i] = operand(i);
+        for (std::size_t i = 0; i != given.size(); ++i) room[i] = use(given[i], is_far);
         return push(made);
     }
 
@@ -40204,7 +40500,11 @@ private:
 
     /// A constant is copied so that it holds no register across a call or between blocks. It
     /// follows that a constant need not dominate its users.
-    [[gnu::always_inline]] constexpr std::uint32_t use(std::uint32_t value, bool& is_far) {
+#ifndef __OPTIMIZE_SIZE__
+    [[gnu::always_inline]]
+#endif
+    constexpr std::uint32_t use(ir_value given, bool& is_far) {
+        const auto value = static_cast<std::uint32_t>(given);
         if (value >= nearby) return value;
         if (nodes()[value].has(node::is_copied)) return copy(value);
         is_far |= nodes()[value].block != entry_block && value < run_start;
@@ -40562,7 +40862,7 @@ public:
         finish_flow_ = nullptr;
     }
 
-    constexpr function_type signature() const { return f_.signature(); }
+    [[gnu::always_inline]] constexpr function_type signature() const { return f_.signature(); }
     constexpr build_options& options() { return options_; }
 
     // Leaves.
@@ -40722,13 +41022,9 @@ public:
 
     constexpr void ret(std::convertible_to<ir_value> auto... results) {
         const std::array<ir_value, sizeof...(results)> given{results...};
-        ret(values(given));
+        add_return(std::span(given));
     }
-    constexpr void ret(values results) {
-        if (fit(results, signature().results, operation_id::ret))
-            f_.append(operation_id::ret, type_id::none, results, true);
-        f_.end_block();
-    }
+    constexpr void ret(values results) { add_return(results); }
     /// The callee must give the results that this function does.
     constexpr void tail_call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
         make<dsl::op::tail_call>(callee, arguments...);
@@ -40808,6 +41104,13 @@ private:
             return ir_value{f_.add_any(shapes[number], stated, operands)};
         return ir_value{
             f_.add(shapes[number], stated, operands, &detail::builder::fold_constants<true>)};
+    }
+
+    template <std::size_t Count>
+    constexpr void add_return(std::span<const ir_value, Count> results) {
+        if (fit(results, signature().results, operation_id::ret))
+            f_.append(operation_id::ret, type_id::none, results, true);
+        f_.end_block();
     }
 
     constexpr ir_value add_call(const operation_shape& shape, values operands,
@@ -42767,58 +43070,6 @@ finalized finalize(const Code& code, Sink& out, arena memory,
 
 } // namespace ctisel::inline v1
 
-// ---- ctisel/select/matcher/decoded_test.hpp
-// A tree's tests, decoded for those who read a whole tree.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
-struct decoded_test : guard {
-    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
-    std::size_t subtree; ///< The offset of its size.
-    bool takes_volatile = false;
-};
-
-/// Leaves `code` after the test's subtree.
-constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
-    const std::uint8_t first = code.byte();
-    if (is_at_least(first, test_kind::accept))
-        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
-    decoded_test test{};
-    if (test_kind{first} == test_kind::enter_volatile) {
-        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
-    } else if (is_at_least(first, test_kind::range)) {
-        test = {read_guard(first, code), no_shape, 0};
-    } else if (is_at_least(first, test_kind::or_else)) {
-        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
-    } else {
-        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
-    }
-    test.subtree = static_cast<std::size_t>(code.where() - chunk);
-    code.skip(code.number());
-    return test;
-}
-
-/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
-constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
-    byte_reader code(chunk + subtree);
-    const std::size_t size = code.number();
-    decoded_test before{};
-    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
-        decoded_test test = read_test(chunk, code);
-        if (test.kind == test_kind::or_else) {
-            test.argument = before.argument;
-            test.takes_volatile = before.takes_volatile;
-        }
-        visit(before = test);
-    }
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/cache/items.hpp
 // Puts the rules in normal form, from their byte-code. The part of a pattern below each position
 // after the root is an item, as in an LR parser. A user can
@@ -43141,7 +43392,7 @@ using cell_offset = std::uint32_t;
 /// The nodes that a tile reaches are its parts: first its root, then the root's operands, and then
 /// those further down.
 inline constexpr std::size_t first_deep_part = 1 + most_linked_operands;
-inline constexpr std::size_t most_parts = first_deep_part + 8;
+inline constexpr std::size_t most_parts = first_deep_part + 10;
 
 /// Marks a node whose label does not follow from its key. The blocks are listed, so this is free.
 inline constexpr mark has_no_key = starts_block;
@@ -43150,20 +43401,9 @@ inline constexpr mark has_no_key = starts_block;
 template <class SlotMask>
 using needs_for = std::conditional_t<sizeof(SlotMask) == 1, std::uint16_t, std::uint64_t>;
 
-template <class State>
-struct chosen_state : State {
-    union {
-        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
-        record_offset choices;
-        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
-        record_offset tile;
-    };
-};
-
 /// All that labelling decides, which the cache gives by copying.
 template <class State>
-struct labelled_state : chosen_state<State> {
-    using chosen = chosen_state<State>;
+struct labelled_state : State {
     using facts = node_facts<typename State::slot_mask>;
     using needs = needs_for<typename State::slot_mask>;
 
@@ -43174,6 +43414,12 @@ struct labelled_state : chosen_state<State> {
         needs root_needs; ///< What being a root adds. It is 0 if the ordinary reducer must say.
     };
 
+    union {
+        /// Nodes with the same choices are covered by the same rules. It is 0 if they are unknown.
+        record_offset choices;
+        /// After reduction, what emits the node. It is 0 if the programs of its rules must.
+        record_offset tile;
+    };
     union {
         label_summary summary;
         operand_head first_new_register; ///< Of its tile, while that is emitted.
@@ -43294,9 +43540,8 @@ struct cached_workspace : workspace<Tables, Ir, linked_state<state_for<typename 
     // constant's class, or the unit of a register.
 
     static void note_constant(state& leaf, std::int64_t bits, const constant_classes& classes) {
-        // No IR knows how wide a target's own types are.
-        constexpr bool is_extended = verified_ir<Ir> && Tables::type_count == standard_type_count;
-        leaf.payload = is_extended ? bits : Tables::types[leaf.type].extend(bits);
+        leaf.payload =
+            cached_workspace::are_constants_extended ? bits : Tables::types[leaf.type].extend(bits);
         leaf.summary.view = classes.class_of(leaf.payload);
     }
 
@@ -43410,7 +43655,7 @@ private:
 // ---- ctisel/select/cache/recent_labels.hpp
 // The labels that were used lately, by their nodes' exact keys, in a table that is associative in
 // two ways. A node's key needs its operands' views, so labelling waits for each load on the way to
-// one. Here a view is just one load away.
+// one. Here a key and its label share a cache line.
 
 #include <bit>
 #include <cstddef>
@@ -43424,68 +43669,60 @@ class recent_labels {
     using label = labelled_state<state_for<typename Tables::target>>;
 
 public:
-    /// Takes up to an eighth of the memory.
+    /// Takes up to a quarter of the memory. The second way follows the whole of the first.
     static untyped_table make(arena& memory, std::size_t whole_size) {
-        const std::size_t room = whole_size / 8 / sizeof(set);
-        const std::size_t count = room < most_sets ? std::bit_floor(room | 2U) : most_sets;
-        const std::span<set> sets = memory.take_uninitialised<set>(count);
-        for (set& each : sets) each.first.key = each.second.key = no_key;
-        return {sets.data(), (count - 1) * sizeof(set)};
+        const std::size_t room = whole_size / 4 / (2 * sizeof(entry));
+        const std::size_t count = room < most_sets ? std::bit_floor(room | 1U) : most_sets;
+        const std::span<entry> entries = memory.take_uninitialised<entry>(2 * count);
+        for (entry& each : entries) each.key = no_key;
+        return {entries.data(), (count - 1) * sizeof(entry)};
     }
 
-    explicit recent_labels(const cache_contents& contents)
-        : table_(contents.recent), start_(contents.records.start) {}
+    explicit recent_labels(const cache_contents& contents) : table_(contents.recent) {}
 
     /// Looks only in the first way, which has the key of the latest hit.
     [[gnu::always_inline]] bool recall_first(record_key key, label& own) const {
-        const entry& known = set_of(key).first;
+        const entry& known = first_way(key);
         if (known.key != key) [[unlikely]]
             return false;
-        static_cast<typename label::chosen&>(own) =
-            *reinterpret_cast<const label*>(start_ + known.whole);
-        own.summary = known.summary;
+        own = known.result;
         return true;
     }
 
     bool recall(record_key key, label& own) const {
-        set& both = set_of(key);
-        if (both.second.key != key) return false;
-        std::swap(both.first, both.second);
-        return recall_first(key, own);
+        entry& first = first_way(key);
+        if (second_way(first).key != key) return false;
+        std::swap(first, second_way(first));
+        own = first.result;
+        return true;
     }
 
-    /// `kept` must be in the cache.
-    void add(record_key key, const label& kept) const {
-        set& both = set_of(key);
-        // A key that comes only once does not push a common one aside.
-        entry& taken = both.first.key == no_key ? both.first : both.second;
-        taken = {key, kept.summary,
-                 static_cast<record_offset>(reinterpret_cast<const std::byte*>(&kept) - start_)};
+    /// A key that comes only once does not push a common one aside.
+    void add(record_key key, const label& result) const {
+        entry& first = first_way(key);
+        (first.key == no_key ? first : second_way(first)) = {key, result};
     }
 
 private:
-    static constexpr std::size_t most_sets = 4096;
+    static constexpr std::size_t most_sets = 8192;
 
-    struct entry {
+    struct alignas(std::bit_ceil(sizeof(record_key) + sizeof(label))) entry {
         record_key key;
-        typename label::label_summary summary;
-        record_offset whole;
-    };
-
-    struct alignas(64) set {
-        entry first;
-        entry second;
+        label result;
     };
 
     /// With the key's words exchanged, only one multiplication waits for the views.
-    set& set_of(record_key key) const {
+    entry& first_way(record_key key) const {
+        constexpr unsigned shift = 64 - std::countr_zero(most_sets * sizeof(entry));
         const std::uint64_t hash = record_key{key.second, key.first}.hash();
-        return *reinterpret_cast<set*>(static_cast<std::byte*>(table_.entries) +
-                                       (hash >> 46U & table_.offset_mask));
+        return *reinterpret_cast<entry*>(static_cast<std::byte*>(table_.entries) +
+                                         (hash >> shift & table_.offset_mask));
+    }
+    entry& second_way(entry& first) const {
+        return (&first)[table_.offset_mask / sizeof(entry) + 1];
     }
 
     untyped_table table_;
-    const std::byte* start_;
 };
 
 } // namespace ctisel::inline v1::detail
@@ -44162,6 +44399,9 @@ public:
         work_.order_size = work_.size;
         const Workspace work = work_; // A copy, which no call can change.
         const auto size = static_cast<std::uint32_t>(work.size);
+        for (std::size_t index = 0; index != look_ahead; index += 2) work.prefetch(index);
+        if constexpr (requires { work.ir.roots().data(); })
+            prefetch_near(work.ir.roots().data(), 0);
         for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
             if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
         for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)
@@ -44177,6 +44417,7 @@ private:
     using facts = typename state::facts;
 
     static constexpr operation_rows<tables, facts> rows{};
+    static constexpr std::size_t look_ahead = 32;
     static constexpr cell_offset cell_size = sizeof(state);
 
     /// The node that the walk is at.
@@ -44210,6 +44451,7 @@ private:
 
     bool visit(const visited& next) {
         const auto& [work, at, own, place] = next;
+        work.prefetch(std::size_t{place} + look_ahead);
         auto row = static_cast<std::size_t>(work.ir.operation(at));
         if (row >= standard_operation_count) [[unlikely]] {
             row = tables::number_of(work.ir.operation(at));
@@ -44574,8 +44816,13 @@ public:
     [[gnu::noinline]] void run(std::uint32_t first_place) {
         const record_finder records = work_.cache.records;
         const Workspace work = work_; // A copy, which no store can change.
-        for (std::uint32_t place = first_place; place != no_place;) {
-            state& own = work.state_at(place);
+        state* next = first_place == no_place ? nullptr : &work.state_at(first_place);
+        for (std::uint32_t place = first_place; next != nullptr;) {
+            state& own = *std::exchange(next, nullptr);
+            if (own.next_place != no_place) {
+                next = &work.state_at(own.next_place);
+                prefetch(records, next->tile);
+            }
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
                 if (!emit_unusual(place, own)) return;
@@ -44619,6 +44866,12 @@ private:
             return parts.cells[parts.root.parts[of.parts[position]]].payload;
         }
     };
+
+    /// The cells of one function push most tiles out of the nearest cache.
+    [[gnu::always_inline]] static void prefetch(const record_finder& records, record_offset tile) {
+        for (std::size_t line = 1; line != 4; ++line)
+            prefetch_near(records.start + tile, line * cache_line);
+    }
 
     bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
 
@@ -45437,8 +45690,7 @@ run_cached_selection(const Ir& ir, Sink& sink, std::span<cached_scratch_cell<Tar
     work_type work{{ir, scratch.data(), ir.size(), as_present<Target>(options.features),
                     cost_table_for<Target>(options)},
                    cache};
-    work.outcome = check_arguments<Target>(ir, scratch.size(), options, work.features);
-    if (!work.outcome) return work.outcome;
+    if (!check_arguments(work, scratch.size(), options)) return work.outcome;
     const bool has_own_costs = work.costs == options.cycles.data();
     const bool is_usable =
         cache.prepare<matcher_tables<Target>>({work.features.low, work.features.high}, work.costs,
@@ -45568,7 +45820,7 @@ private:
         const std::span<std::byte> all = memory_.rest<std::byte>();
         const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
         if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
-        selected_ = code_list(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        selected_.open(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
         if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features;
@@ -45622,14 +45874,10 @@ private:
         return true;
     }
 
-    /// A branch fails only once all is laid out, so it takes a second run to find out where it came
-    /// from. Without branches, one run does both.
+    /// A branch fails only once all is laid out, so it takes a second run to find out where an
+    /// instruction that cannot be encoded came from.
     void generate() {
-        if constexpr (has_blocks) {
-            for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
-        } else {
-            generate_once(true);
-        }
+        for (bool is_blaming = false; generate_once(is_blaming);) is_blaming = true;
     }
 
     /// Returns whether to run again.

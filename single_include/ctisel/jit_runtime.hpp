@@ -888,10 +888,8 @@ private:
     bool grow() {
         if (capacity_ == 1U << 30U) return false;
         const std::uint32_t wanted = capacity_ == 0 ? 256 : 2 * capacity_;
-        void* const moved = std::malloc(wanted * sizeof(jit_symbol));
+        void* const moved = std::realloc(symbols_, wanted * sizeof(jit_symbol));
         if (moved == nullptr) return false;
-        if (size_ != 0) __builtin_memcpy(moved, symbols_, size_ * sizeof(jit_symbol));
-        std::free(symbols_);
         symbols_ = static_cast<jit_symbol*>(moved);
         capacity_ = wanted;
         return true;
@@ -934,7 +932,7 @@ constexpr std::size_t unwind_entry_bytes(std::size_t cell_bytes) {
 inline void end_program(byte_cursor& out) { dwarf::put_advance(out, slab_heap::most_bytes); }
 
 /// Each program starts empty, which suits a function without a frame.
-[[gnu::always_inline]] inline void register_slab(heap_slab& slab, const object_format& format) {
+[[gnu::flatten]] inline void register_slab(heap_slab& slab, const object_format& format) {
     byte_cursor out{slab.extra};
     dwarf::put_common_entry(out, format, dwarf::address_encoding::pointer);
     for (heap_cell& cell : slab.cells) {

@@ -114,8 +114,8 @@ inline void end_entry(byte_cursor& out, std::size_t start, const object_format& 
 }
 
 /// It must be the first thing that the cursor writes.
-inline void put_common_entry(byte_cursor& out, const object_format& format,
-                             address_encoding addresses) {
+[[gnu::noinline]] inline void put_common_entry(byte_cursor& out, const object_format& format,
+                                               address_encoding addresses) {
     const unwind_facts& facts = format.unwind;
     out.put(0, 8);                           // The length, and the mark of a common entry.
     out.put(1U | 'z' << 8U | 'R' << 16U, 4); // The version, and the string "zR".

@@ -42,6 +42,30 @@ TEST_CASE("a float constant is made from a number, or from an integer's bits") {
     CHECK(ir.constant(ir.leaf(constant, ctisel::type_id::i32, 2.0)) == 2);
 }
 
+TEST_CASE("a node keeps its operands and results, however many it has") {
+    ctisel::dag<> ir;
+    std::vector<ctisel::dag_value> leaves;
+    for (const std::int64_t each : {INT64_MIN, std::int64_t{-1}, std::int64_t{7}, INT64_MAX})
+        leaves.push_back(ir.constant<i64>(each));
+    const std::size_t before = GENERATE(0U, 2U, 3U);
+    const std::size_t after = GENERATE(1U, 2U, 3U, 4U);
+    const ctisel::dag_value call =
+        ir.add(ctisel::operation_id::call, ctisel::type_id::i64, std::span(leaves).first(before));
+    for (std::size_t i = 1; i != after; ++i) ir.add_result(ctisel::type_id::i32);
+    ir.set_operands(call, std::span(leaves).last(after));
+    ir.set_operand(call, after - 1, leaves[0]);
+    leaves.back() = leaves[0];
+
+    CHECK(ir.constant(leaves[0]) == INT64_MIN);
+    REQUIRE(ir.operand_count(call) == after);
+    REQUIRE(ir.result_count(call) == after);
+    for (std::uint32_t i = 0; i != after; ++i) {
+        CHECK(ir.operand(call, i) == std::span(leaves).last(after)[i]);
+        CHECK(ir.definition(ir.result(call, i)) == call);
+        CHECK(ir.result_number(ir.result(call, i)) == i);
+    }
+}
+
 TEST_CASE("an empty block keeps its place if a label names it") {
     ctisel::dag<> ir;
     SECTION("after jumps to several in a row") {

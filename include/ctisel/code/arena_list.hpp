@@ -74,7 +74,7 @@ public:
         if (blocks_.size != 0)
             __builtin_memmove(blocks, blocks_.items.data(), blocks_.size * sizeof(block_start));
         blocks_.items = {blocks, blocks_.size};
-        memory.take_up_to(blocks + blocks_.size);
+        detail::arena_ref(memory).take_up_to(blocks + blocks_.size);
     }
 
     std::size_t size() const { return static_cast<std::size_t>(top_ - last_); }

@@ -114,10 +114,10 @@ constexpr bool needs_portable_name(const term& plain, list<char> signature) {
 
 /// A declaration's term, before its model is attached. `Type{}` would give this line as the place.
 template <class Type>
-inline constexpr term named_term_of = name_term(
-    term_of<typename Type::ctisel_syntax>,
-    declared_name(term_of<typename Type::ctisel_syntax>, function_signature<Type>()),
-    Type().ctisel_place);
+inline constexpr term named_term_of =
+    name_term(term_of<typename Type::ctisel_syntax>,
+              declared_name(term_of<typename Type::ctisel_syntax>, function_signature<Type>()),
+              Type().ctisel_place);
 
 template <class Type>
     requires(needs_portable_name(term_of<typename Type::ctisel_syntax>, function_signature<Type>()))
@@ -259,15 +259,16 @@ inline constexpr term declared_term_of<Type> =
 
 template <named_declaration Type>
     requires(has_rules(named_term_of<Type>, word::instruction, 1)) &&
-            (rule_model_of<Type, Type>.narrower_types == 0)
-inline constexpr term declared_term_of<Type> =
-    with_rules(named_term_of<Type>, instruction_model_of<Type>, &rule_model_of<Type, Type>, 1);
+                (rule_model_of<Type, Type>.narrower_types == 0)
+inline constexpr term declared_term_of<Type> = with_rules(named_term_of<Type>,
+                                                          instruction_model_of<Type>,
+                                                          &rule_model_of<Type, Type>, 1);
 
 template <named_declaration Type>
     requires(has_rules(named_term_of<Type>, word::rule, 1)) &&
-            (rule_model_of<Type, void>.narrower_types == 0)
-inline constexpr term declared_term_of<Type> =
-    with_rules(named_term_of<Type>, no_instruction, &rule_model_of<Type, void>, 1);
+                (rule_model_of<Type, void>.narrower_types == 0)
+inline constexpr term declared_term_of<Type> = with_rules(named_term_of<Type>, no_instruction,
+                                                          &rule_model_of<Type, void>, 1);
 
 constexpr term apply(const term& declared, const term* const* arguments, std::size_t count) {
     term applied = declared;

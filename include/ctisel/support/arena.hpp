@@ -43,11 +43,6 @@ public:
         return {left.data(), left.size()};
     }
 
-    /// Takes what is left before `end`, which lies within that.
-    void take_up_to(void* end) {
-        free_ = {static_cast<std::byte*>(end), free_.data() + free_.size()};
-    }
-
     /// True once a request has not fitted, so that several can be checked together.
     bool exhausted() const { return exhausted_; }
     std::size_t bytes_left() const { return free_.size(); }
@@ -123,6 +118,11 @@ public:
     template <class Element>
     array_ref<Element> rest() const {
         return memory_.free_array<Element>();
+    }
+    /// Takes what is left before `end`, which lies within that.
+    void take_up_to(void* end) const {
+        std::span<std::byte>& left = memory_.free_;
+        left = {static_cast<std::byte*>(end), left.data() + left.size()};
     }
     bool exhausted() const { return memory_.exhausted(); }
     std::size_t bytes_left() const { return memory_.bytes_left(); }

@@ -181,7 +181,8 @@ bool traces_origins() {
     const ctisel::selection chosen = ctisel::select<chip>(ir, selected);
     selected.settle(memory);
 
-    ctisel::arena_list copy(ctisel::arena(memory.take<std::byte>(256)), false);
+    ctisel::arena_list copy;
+    copy.open(ctisel::arena(memory.take<std::byte>(256)), false);
     copy.comes_from(1);
     copy.emit(selected[1].code, selected[1].operands);
     copy.trace_through(selected);

@@ -16,6 +16,7 @@ struct promising : ir_type {
 static_assert(ctisel::verified_ir<promising> && !ctisel::verified_ir<ir_type>);
 static_assert(ctisel::sequential_ir<ir_type> && ctisel::in_place_sink<list_type>);
 static_assert(ir_type::index(ir_type::node_with_index(3)) == 3);
+static_assert(requires(const ir_type& ir) { ir.prefetch(3); });
 
 constinit const ctisel::built_target<ir_type, list_type, ctisel::matcher::fast,
                                      ctisel::with_printer>
