@@ -14,7 +14,7 @@ namespace bare_metal {
 #ifdef __arm__
 inline constexpr std::size_t memory_bytes = 12288; // It also holds the code for `finalize`.
 #else
-inline constexpr std::size_t memory_bytes = 5640;
+inline constexpr std::size_t memory_bytes = 5624;
 #endif
 
 struct workspace {

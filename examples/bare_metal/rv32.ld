@@ -3,5 +3,5 @@ MEMORY {
     flash (rx) : ORIGIN = 0x80000000, LENGTH = 64K
     ram (rwx) : ORIGIN = 0x80100000, LENGTH = 8K
 }
-stack_bytes = 2256;
+stack_bytes = 2272;
 INCLUDE sections.ld
