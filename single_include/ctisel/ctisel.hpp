@@ -22919,7 +22919,8 @@ private:
 
 namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Sink>
+/// With `Flattens`, a rule's program runs without a call, which takes more code.
+template <class Workspace, class Sink, bool Flattens = false>
 class emitter {
 public:
     using workspace = Workspace;
@@ -23008,7 +23009,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        if constexpr (tables::is_tiny) {
+        if constexpr (Flattens) {
             return run_flattened(rule, root, own, asked);
         } else {
             return program_run<emitter>(*this, root, own, asked, rule).run();
@@ -23448,8 +23449,8 @@ constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, 
 } // namespace ctisel::inline v1::detail
 
 // ---- ctisel/select/matcher/unrolled_matcher.hpp
-// Makes the tests that `tree_matcher` does, but reads the byte-code at compile time. That takes
-// a quarter of the interpreter's time and some 200 bytes a rule, so it is only for tiny targets.
+// Makes the tests that `tree_matcher` does, but reads the byte-code at compile time. That is
+// quicker, but takes code for each rule, so it is only for tiny targets.
 
 #include <cstddef>
 #include <utility>
@@ -24156,9 +24157,10 @@ template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
 
-template <class Target>
+template <class Target, class... Options>
 using matcher_for =
-    std::conditional_t<matcher_tables<Target>::is_tiny, unrolled_matcher, tree_matcher>;
+    std::conditional_t<matcher_tables<Target>::is_tiny && !is_one_of<matcher::compact, Options...>,
+                       unrolled_matcher, tree_matcher>;
 
 /// `sets` has one for each feature.
 template <class Target>
@@ -24222,12 +24224,12 @@ constexpr bool check_arguments(Workspace& work, std::size_t cell_count,
 
 template <class Matcher, class Workspace, class Sink>
 constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
-    constexpr bool is_tiny = Workspace::tables::is_tiny;
+    constexpr bool flattens = std::is_same_v<Matcher, unrolled_matcher>;
     if (use_analysis<Workspace>::run(work, variadic_sink<Sink>) &&
-        flatten_if<is_tiny>([&] { return labeller<Workspace, Matcher>::run(work); }))
-        flatten_if<is_tiny>([&] {
+        flatten_if<flattens>([&] { return labeller<Workspace, Matcher>::run(work); }))
+        flatten_if<flattens>([&] {
             if (reducer<Workspace, Matcher>(work).run())
-                emitter<Workspace, Sink>(work, sink, first_register).run();
+                emitter<Workspace, Sink, flattens>(work, sink, first_register).run();
         });
 }
 
@@ -24246,14 +24248,15 @@ run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scra
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` may have `verified_elsewhere`.
+/// it overflowed. `Options` may have `verified_elsewhere`, and `matcher::compact` to keep a tiny
+/// target's selector small.
 template <class Target, class... Options, class Ir, class Sink>
 [[gnu::always_inline]] constexpr selection
 select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
        const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_selection<Target, detail::matcher_for<Target>>(ir, sink, scratch,
-                                                                          options);
+        return detail::run_selection<Target, detail::matcher_for<Target, Options...>>(
+            ir, sink, scratch, options);
     } else {
         return {};
     }
@@ -45846,6 +45849,8 @@ private:
                 return select<Target>(ir_, selected_, cells, *options_.cache, how);
             selection_cache unused(std::span<std::byte>{});
             return select<Target>(ir_, selected_, cells, unused, how);
+        } else if constexpr (Parts::template has<matcher::compact>) {
+            return select<Target, matcher::compact>(ir_, selected_, cells, how);
         } else {
             return select<Target>(ir_, selected_, cells, how);
         }
@@ -53581,7 +53586,7 @@ private:
             using cell = scratch_cell<Target, Ir>;
             built.cell_bytes_ = sizeof(cell);
             built.select_ = [](const Ir& ir, Code& code, arena scratch, const select_options& how) {
-                return select<Target>(ir, code, scratch.rest<cell>(), how);
+                return select<Target, matcher::compact>(ir, code, scratch.rest<cell>(), how);
             };
         }
         if constexpr (Built::template has<matcher::fast>) {

@@ -133,6 +133,8 @@ private:
                 return select<Target>(ir_, selected_, cells, *options_.cache, how);
             selection_cache unused(std::span<std::byte>{});
             return select<Target>(ir_, selected_, cells, unused, how);
+        } else if constexpr (Parts::template has<matcher::compact>) {
+            return select<Target, matcher::compact>(ir_, selected_, cells, how);
         } else {
             return select<Target>(ir_, selected_, cells, how);
         }

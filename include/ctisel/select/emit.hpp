@@ -11,7 +11,8 @@
 
 namespace ctisel::inline v1::detail {
 
-template <class Workspace, class Sink>
+/// With `Flattens`, a rule's program runs without a call, which takes more code.
+template <class Workspace, class Sink, bool Flattens = false>
 class emitter {
 public:
     using workspace = Workspace;
@@ -100,7 +101,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        if constexpr (tables::is_tiny) {
+        if constexpr (Flattens) {
             return run_flattened(rule, root, own, asked);
         } else {
             return program_run<emitter>(*this, root, own, asked, rule).run();

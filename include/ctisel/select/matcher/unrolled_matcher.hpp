@@ -1,5 +1,5 @@
-// Makes the tests that `tree_matcher` does, but reads the byte-code at compile time. That takes
-// a quarter of the interpreter's time and some 200 bytes a rule, so it is only for tiny targets.
+// Makes the tests that `tree_matcher` does, but reads the byte-code at compile time. That is
+// quicker, but takes code for each rule, so it is only for tiny targets.
 #pragma once
 
 #include <cstddef>
