@@ -10,7 +10,6 @@
 #include <ctisel/code/frame_event.hpp>
 #include <ctisel/code/instruction_list.hpp>
 #include <ctisel/code/sink.hpp>
-#include <ctisel/dsl/convention.hpp>
 #include <ctisel/emit/encoded.hpp>
 #include <ctisel/emit/relocation.hpp>
 #include <ctisel/model/convention_tables.hpp>

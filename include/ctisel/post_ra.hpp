@@ -7,6 +7,7 @@
 
 #include <ctisel/model/diagnostics.hpp> // First, since an error lists the way to it.
 
+#include <ctisel/check/post_ra.hpp>
 #include <ctisel/dsl.hpp>
 #include <ctisel/dsl/post_ra.hpp>
 #include <ctisel/model/short_encodings.hpp>

@@ -688,58 +688,6 @@ inline constexpr auto spelled_name = to_fixed_string<Named->name.size>(Named->na
 } // namespace detail
 } // namespace ctisel::inline v1
 
-// ---- ctisel/model/finding.hpp
-// A mistake in a target, as a value.
-
-#include <cstdint>
-
-namespace ctisel::inline v1 {
-
-struct finding {
-    ctisel::tag tag;
-    text subject; ///< The declaration at fault.
-    location where;
-    text details[3];          ///< The other names involved; their meaning depends on the tag.
-    location other{};         ///< Where a second culprit stands, if there is one.
-    std::int64_t values[2]{}; ///< Counts, widths or a counterexample, likewise by the tag.
-
-    constexpr explicit operator bool() const { return tag != ctisel::tag::none; }
-
-    constexpr finding with(location second_culprit) const {
-        finding copy = *this;
-        copy.other = second_culprit;
-        return copy;
-    }
-    constexpr finding showing(std::int64_t first, std::int64_t second = 0) const {
-        finding copy = *this;
-        copy.values[0] = first;
-        copy.values[1] = second;
-        return copy;
-    }
-};
-
-namespace detail {
-
-/// What every lowered declaration has.
-struct declaration_model {
-    text name;
-    location where;
-    finding problem; ///< This is the first mistake in it. If there is one, the rest is invalid.
-
-    constexpr finding blame(tag kind, text a = {}, text b = {}, text c = {}) const {
-        return {kind, name, where, {a, b, c}};
-    }
-    constexpr void fail(tag kind, text a = {}, text b = {}, text c = {}) {
-        if (problem.tag == tag::none) problem = blame(kind, a, b, c);
-    }
-    constexpr void fail(const finding& mistake) {
-        if (problem.tag == tag::none) problem = mistake;
-    }
-};
-
-} // namespace detail
-} // namespace ctisel::inline v1
-
 // ---- ctisel/dsl/syntax.hpp
 // The one shape that every DSL word has, so that the model can lower them all alike.
 
@@ -1680,6 +1628,58 @@ using legalized_by_compile = detail::list_word<detail::word::legalized_by_compil
 using guess_flags = detail::list_word<detail::word::guess_flags>;
 
 } // namespace ctisel::inline v1::dsl
+
+// ---- ctisel/model/finding.hpp
+// A mistake in a target, as a value.
+
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+struct finding {
+    ctisel::tag tag;
+    text subject; ///< The declaration at fault.
+    location where;
+    text details[3];          ///< The other names involved; their meaning depends on the tag.
+    location other{};         ///< Where a second culprit stands, if there is one.
+    std::int64_t values[2]{}; ///< Counts, widths or a counterexample, likewise by the tag.
+
+    constexpr explicit operator bool() const { return tag != ctisel::tag::none; }
+
+    constexpr finding with(location second_culprit) const {
+        finding copy = *this;
+        copy.other = second_culprit;
+        return copy;
+    }
+    constexpr finding showing(std::int64_t first, std::int64_t second = 0) const {
+        finding copy = *this;
+        copy.values[0] = first;
+        copy.values[1] = second;
+        return copy;
+    }
+};
+
+namespace detail {
+
+/// What every lowered declaration has.
+struct declaration_model {
+    text name;
+    location where;
+    finding problem; ///< This is the first mistake in it. If there is one, the rest is invalid.
+
+    constexpr finding blame(tag kind, text a = {}, text b = {}, text c = {}) const {
+        return {kind, name, where, {a, b, c}};
+    }
+    constexpr void fail(tag kind, text a = {}, text b = {}, text c = {}) {
+        if (problem.tag == tag::none) problem = blame(kind, a, b, c);
+    }
+    constexpr void fail(const finding& mistake) {
+        if (problem.tag == tag::none) problem = mistake;
+    }
+};
+
+} // namespace detail
+} // namespace ctisel::inline v1
 
 // ---- ctisel/support/bits.hpp
 // Integers of any width up to 64, held in the low bits of a word.
@@ -7481,6 +7481,60 @@ inline constexpr target_model model_of{
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/check/convention/live_classes.hpp
+// Finds out whether the selector can make a virtual register of some class. Only such a class needs
+// recipes. Each question walks all the rules, so it is asked only about a class that lacks one.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace ctisel::inline v1::detail::conventions {
+
+/// Whether some rule emits an instruction or a form that has an output, or else an input, of a
+/// class.
+constexpr bool is_operand_class(const target_model& target, const class_model& wanted,
+                                bool of_output) {
+    for (const rule_model* rule : target.members.rules) {
+        for (std::size_t s = 0; s < rule->steps.size; ++s) {
+            const instruction_model& emitted = *rule->steps.items[s].instruction;
+            const std::size_t end = of_output ? emitted.output_count : emitted.operands.size;
+            for (std::size_t i = of_output ? 0 : emitted.output_count; i < end; ++i)
+                if (emitted.operands.items[i]->value_class->name.hash == wanted.name.hash)
+                    return true;
+        }
+    }
+    return false;
+}
+
+/// Whether arguments, phis or the results of calls are in a class, or an instruction writes it,
+/// or a rule gives one of its registers, such as a hardwired zero.
+constexpr bool is_written(const target_model& target, std::size_t id) {
+    for (std::size_t type = 1; type < target.catalog.types.size; ++type) {
+        const type_goals& own = target.goals.types[type];
+        for (const std::uint8_t number :
+             {own.for_phis, own.for_calls, own.for_arrivals, own.for_unknown_bits})
+            if (number != absent && target.goals.goals[number].register_class == id) return true;
+    }
+    const class_model& wanted = *target.catalog.classes[id];
+    for (const rule_model* rule : target.members.rules)
+        for (const rule_result& result : rule->results)
+            if (result.value_class->name.hash == wanted.name.hash) return true;
+    return is_operand_class(target, wanted, true);
+}
+
+/// A class that is only read holds values too, if the selector copies them there from another.
+constexpr bool can_hold_value(const target_model& target, std::size_t id) {
+    if (is_written(target, id)) return true;
+    for (std::size_t from = 0; from < target.catalog.classes.size; ++from)
+        if (target.between_classes(from, id) == conversion::copy &&
+            !target.registers.classes[from].units.empty() && is_written(target, from))
+            return is_operand_class(target, *target.catalog.classes[id], false);
+    return false;
+}
+
+} // namespace ctisel::inline v1::detail::conventions
+
 // ---- ctisel/model/findings.hpp
 // Collects what the checks find, except for what is waived.
 
@@ -8174,721 +8228,6 @@ struct range_domain {
 
 } // namespace ctisel::inline v1::detail::ranges
 
-// ---- ctisel/check/conflicts/constants.hpp
-// What the guards of a pattern say about its constants, for comparing one rule with another.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Raises `value` to the next one that a `one_of` lists, if there is one.
-constexpr bool raise_to_member(const term& set, std::int64_t& value) {
-    bool is_found = false;
-    std::int64_t least = 0;
-    for (const term* member : set.children) {
-        if (member->value < value || (is_found && member->value >= least)) continue;
-        least = member->value;
-        is_found = true;
-    }
-    value = least;
-    return is_found;
-}
-
-/// Raises `value` to the next one that passes the guards, if there is one up to `last`. It does not
-/// look at `where`s.
-constexpr bool advance_within(const guard_set& guards, std::int64_t& value, std::int64_t last) {
-    if (last > guards.highest) last = guards.highest;
-    if (value < guards.lowest) value = guards.lowest;
-    while (value <= last) {
-        std::int64_t next = value;
-        if (const std::int64_t rest = value % guards.multiple; rest != 0) {
-            const std::int64_t gap = rest < 0 ? -rest : guards.multiple - rest;
-            if (value > INT64_MAX - gap) return false;
-            next += gap;
-        }
-        for (std::size_t i = 0; i < guards.predicates.size; ++i)
-            if (guards.predicates[i]->kind == word::one_of &&
-                !raise_to_member(*guards.predicates[i], next))
-                return false;
-        if (next == value) return true;
-        value = next;
-    }
-    return false;
-}
-
-/// A node's guards, narrowed to its type.
-constexpr guard_set guards_at(const pattern_node& node) {
-    const term& source = *node.source;
-    const unsigned bits = node.type->bits;
-    if (source.kind == word::lit) {
-        const std::int64_t value = canonical_constant(source.value, bits);
-        return {value, value, 1, {}};
-    }
-    const ranges::value_range of_type = ranges::signed_range(bits);
-    if (source.kind != word::imm) return accepting(of_type.lowest, of_type.highest);
-    guard_set guards = *source.operand;
-    if (guards.lowest < of_type.lowest) guards.lowest = of_type.lowest;
-    if (guards.highest > of_type.highest) guards.highest = of_type.highest;
-    return guards;
-}
-
-/// Whether two guards are written alike. `same_name` compares the immediates that they mention.
-template <class SameName>
-constexpr bool is_same_guard(const term& a, const term& b, const SameName& same_name) {
-    if (a.kind != b.kind) return false;
-    if (a.kind == word::imm) return same_name(a.name, b.name);
-    if (a.name != b.name || a.which != b.which || a.value != b.value ||
-        a.children.size != b.children.size)
-        return false;
-    for (std::size_t i = 0; i < a.children.size; ++i)
-        if (!is_same_guard(*a.children[i], *b.children[i], same_name)) return false;
-    return true;
-}
-
-/// Whether every value that `inner` admits surely has the alignment and the predicates of `outer`.
-constexpr bool implies_predicates(const guard_set& outer, const guard_set& inner) {
-    if (inner.multiple % outer.multiple != 0) return false;
-    for (std::size_t i = 0; i < outer.predicates.size; ++i) {
-        const term& guard = *outer.predicates.items[i];
-        bool is_implied = guard.kind != word::one_of && guard.kind != word::where;
-        for (std::size_t k = 0; k < inner.predicates.size && !is_implied; ++k)
-            is_implied = is_same_guard(guard, *inner.predicates.items[k],
-                                       [](const text&, const text&) { return false; });
-        if (!is_implied) return false;
-    }
-    return true;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/conflicts/rule_index.hpp
-// An index of the rules that may match a pattern, so that comparing all rules takes about linear
-// time. Rules are grouped by the hash of their shape. Each group is an interval tree over the range
-// of each rule's most selective constant.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-struct indexed_rule {
-    std::size_t order;   ///< Its position among the target's rules.
-    std::int64_t lowest; ///< The range of its narrowest constant.
-    std::int64_t highest;
-};
-
-/// The rules, with those of one shape next to each other.
-struct shape_groups {
-    keyed_list<index_range, max_rules> shapes;
-    indexed_rule rules[max_rules];
-    /// These bound the rules of each root operation. Operations that share an entry only loosen it.
-    std::int64_t savings[256];    ///< By how much the cheapest takes fewer cycles than `max_cost`.
-    std::int64_t priorities[256]; ///< The highest, or zero.
-    std::int64_t chain_priority;
-
-    static constexpr std::uint8_t entry_for(const term& root) {
-        return static_cast<std::uint8_t>(matched_operation(root));
-    }
-
-    constexpr index_range with_shape(std::uint64_t shape) const {
-        const std::size_t number = shapes.find(shape);
-        return number == not_found ? index_range{} : shapes.items[number];
-    }
-};
-
-constexpr shape_groups group_by_shape(const target_members& members) {
-    shape_groups groups{};
-    std::size_t group_of[max_rules]{};
-    for (std::size_t i = 0; i < members.rules.size; ++i)
-        ++groups.shapes.items[group_of[i] = groups.shapes.add(members.rules.items[i]->shape, {})]
-              .end;
-    for (std::uint32_t i = 0, start = 0; i < groups.shapes.size; ++i) {
-        const std::uint32_t count = groups.shapes.items[i].end;
-        groups.shapes.items[i] = {start, start};
-        start += count;
-    }
-    for (std::size_t i = 0; i < members.rules.size; ++i) {
-        const rule_model& rule = *members.rules.items[i];
-        const guard_set key = rule.narrowest == absent
-                                  ? guard_set{INT64_MIN, INT64_MAX, 1, {}}
-                                  : guards_at(rule.nodes.items[rule.narrowest]);
-        groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
-        const term& root = *rule.nodes.items[0].source;
-        const std::uint8_t entry = shape_groups::entry_for(root);
-        if (root.kind != word::in && max_cost - rule.cost.cycles > groups.savings[entry])
-            groups.savings[entry] = max_cost - rule.cost.cycles;
-        if (rule.priority <= 0) continue;
-        std::int64_t& highest =
-            root.kind == word::in ? groups.chain_priority : groups.priorities[entry];
-        if (rule.priority > highest) highest = rule.priority;
-    }
-    return groups;
-}
-
-/// Each group as a balanced interval tree: its middle entry is the root.
-struct interval_trees {
-    std::uint16_t entries[max_rules]; ///< Positions in `shape_groups`, sorted by `lowest`.
-    std::int64_t highest[max_rules];  ///< Of the subtree.
-};
-
-constexpr std::int64_t note_highest(interval_trees& trees, const shape_groups& groups,
-                                    std::size_t first, std::size_t last) {
-    const std::size_t middle = (first + last) / 2;
-    const std::int64_t own = groups.rules[trees.entries[middle]].highest;
-    const std::int64_t left = first < middle ? note_highest(trees, groups, first, middle) : own;
-    const std::int64_t right =
-        middle + 1 < last ? note_highest(trees, groups, middle + 1, last) : own;
-    const std::int64_t below = left > right ? left : right;
-    return trees.highest[middle] = own > below ? own : below;
-}
-
-constexpr interval_trees build_interval_trees(const shape_groups& groups) {
-    interval_trees trees{};
-    std::uint16_t spare[max_rules]{};
-    const indexed_rule* rules = groups.rules;
-    for (const index_range& group : groups.shapes) {
-        for (std::size_t i = group.first; i < group.end; ++i)
-            trees.entries[i] = static_cast<std::uint16_t>(i);
-        merge_sort(trees.entries + group.first, spare, group.end - group.first,
-                   [rules](std::uint16_t a, std::uint16_t b) {
-                       return rules[a].lowest < rules[b].lowest;
-                   });
-        note_highest(trees, groups, group.first, group.end);
-    }
-    return trees;
-}
-
-/// A way from one goal of a node to another: a chain rule, or a conversion that needs none.
-struct chain_link {
-    std::size_t order; ///< `not_found` for a conversion.
-    std::uint8_t from; ///< These two are slots.
-    std::uint8_t to;
-    detail::cost cost;
-    feature_condition condition;
-};
-
-struct chain_links {
-    bounded_list<chain_link, max_rules> links;
-    index_range of_type[max_types];
-};
-
-constexpr std::uint8_t slot_of(const target_model& target, const class_model& value_class,
-                               const type_model& type) {
-    return target.goals.goals.items[target.goal_of(value_class, type)].slot;
-}
-
-constexpr chain_links link_goals(const target_model& target, const shape_groups& groups) {
-    chain_links chains{};
-    for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
-        const type_model& held = *target.catalog.types[type];
-        chains.of_type[type].first = static_cast<std::uint32_t>(chains.links.size);
-        const index_range group = groups.with_shape(leaf_shape({&no_term, &held, 0, 0, 0, 0}));
-        for (std::size_t i = group.first; i < group.end; ++i) {
-            const rule_model& rule = *target.members.rules[groups.rules[i].order];
-            chains.links.push({groups.rules[i].order,
-                               slot_of(target, *rule.captures[0].operand->value_class, held),
-                               slot_of(target, *rule.results[0].value_class, held), rule.cost,
-                               condition_of(target.catalog, *rule.syntax)});
-        }
-        const type_goals& own = target.goals.types[type];
-        for (std::size_t from = own.first; from < own.first + own.count; ++from) {
-            for (std::size_t to = own.first; to < own.first + own.count; ++to) {
-                const conversion way = target.between_goals(from, to);
-                const std::int64_t price = way == conversion::copy ? 1 : 0;
-                if (way != conversion::impossible)
-                    chains.links.push({not_found,
-                                       target.goals.goals[from].slot,
-                                       target.goals.goals[to].slot,
-                                       {price, price},
-                                       {}});
-            }
-        }
-        chains.of_type[type].end = static_cast<std::uint32_t>(chains.links.size);
-    }
-    return chains;
-}
-
-struct rule_index {
-    const target_model& target;
-    const shape_groups& groups;
-    const interval_trees& trees;
-    const chain_links& chains;
-
-    constexpr list<chain_link> links_of(const type_model& type) const {
-        const index_range& range = chains.of_type[target.catalog.number_of(type)];
-        return {chains.links.items + range.first, range.end - range.first};
-    }
-
-    /// Visits the `order` of the rules in a group whose narrowest constant may lie in a range.
-    template <class Visit>
-    constexpr void for_each_within(std::size_t first, std::size_t last, std::int64_t lowest,
-                                   std::int64_t highest, const Visit& visit) const {
-        while (first < last) {
-            const std::size_t middle = (first + last) / 2;
-            if (trees.highest[middle] < lowest) return;
-            const indexed_rule& entry = groups.rules[trees.entries[middle]];
-            if (entry.lowest > highest) {
-                last = middle;
-                continue;
-            }
-            if (first < middle) for_each_within(first, middle, lowest, highest, visit);
-            if (entry.highest >= lowest) visit(entry.order);
-            first = middle + 1;
-        }
-    }
-
-    /// Whether `for_each_within` would visit any rule but one. It stops at the first.
-    constexpr bool has_other_within(std::size_t first, std::size_t last, std::int64_t lowest,
-                                    std::int64_t highest, std::size_t order) const {
-        const std::size_t middle = (first + last) / 2;
-        if (trees.highest[middle] < lowest) return false;
-        const indexed_rule& entry = groups.rules[trees.entries[middle]];
-        return (entry.lowest <= highest && entry.highest >= lowest && entry.order != order) ||
-               (first < middle && has_other_within(first, middle, lowest, highest, order)) ||
-               (entry.lowest <= highest && middle + 1 < last &&
-                has_other_within(middle + 1, last, lowest, highest, order));
-    }
-};
-
-template <class Target>
-inline constexpr shape_groups shape_groups_of = group_by_shape(members_of<Target>);
-
-template <class Target>
-inline constexpr interval_trees interval_trees_of = build_interval_trees(shape_groups_of<Target>);
-
-template <class Target>
-inline constexpr chain_links chain_links_of = link_goals(model_of<Target>, shape_groups_of<Target>);
-
-template <class Target>
-inline constexpr rule_index rule_index_of{model_of<Target>, shape_groups_of<Target>,
-                                          interval_trees_of<Target>, chain_links_of<Target>};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/chains.hpp
-// Checks how goals derive from one another: no cycle of chain rules may be free, and every
-// nonterminal that is used must have a source.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Searches depth-first for a path from a free chain rule's result back to its operand, through
-/// free rules that were declared earlier. So each cycle is found from its last rule.
-struct free_cycle_search {
-    const feature_model& features;
-    list<chain_link> links;
-    const chain_link& closing;
-    std::int64_t cost::* objective;
-
-    /// Returns the `order` of the rule that ends the path, or `not_found`.
-    constexpr std::size_t run() const {
-        if (closing.cost.*objective != 0 || !features.admits(closing.condition)) return not_found;
-        if (closing.from == closing.to) return closing.order;
-        return extend(1U << closing.to, closing.condition);
-    }
-
-    /// A link that needs no further feature is always taken. Any other is a choice, and is
-    /// backtracked over.
-    constexpr std::size_t extend(std::uint32_t reached, feature_condition assumed) const {
-        for (const bool may_choose : {false, true}) {
-            for (const chain_link& link : links) {
-                if (link.order >= closing.order || link.cost.*objective != 0 ||
-                    ((reached >> link.from) & ~(reached >> link.to) & 1U) == 0)
-                    continue;
-                const feature_condition both = assumed & link.condition;
-                const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
-                if (is_choice != may_choose || (is_choice && !features.admits(both))) continue;
-                const std::size_t found =
-                    link.to == closing.from ? link.order : extend(reached | 1U << link.to, both);
-                if (found != not_found || !is_choice) return found;
-            }
-        }
-        return not_found;
-    }
-};
-
-/// Blames the last rule of each cycle that is free under either objective.
-constexpr void check_free_cycles(reporter& out, const rule_index& index) {
-    for (const type_model* type : out.target.catalog.types) {
-        const list<chain_link> links = index.links_of(*type);
-        for (const chain_link& link : links) {
-            if (link.order == not_found) continue;
-            std::size_t other =
-                free_cycle_search{out.target.features, links, link, &cost::cycles}.run();
-            if (other == not_found)
-                other = free_cycle_search{out.target.features, links, link, &cost::bytes}.run();
-            if (other == not_found) continue;
-            const rule_model& rule = *out.target.members.rules[link.order];
-            const rule_model& partner = *out.target.members.rules[other];
-            out.report(*rule.syntax,
-                       rule.blame(tag::zero_cost_cycle, partner.name).with(partner.where));
-        }
-    }
-}
-
-/// A nonterminal in a pattern needs a rule that gives it at that type. One in an instruction that
-/// is only emitted needs just a form. Each is reported at its first use.
-constexpr void check_nonterminals_are_produced(reporter& out) {
-    const target_model& target = out.target;
-    bool has_any_nonterminal = false;
-    for (const class_model* value_class : target.catalog.classes)
-        has_any_nonterminal |= !value_class->is_register_class;
-    if (!has_any_nonterminal) return;
-
-    bool has_form[max_classes]{};
-    bool has_rule[max_goals]{};
-    for (const instruction_model* form : target.members.forms)
-        has_form[target.catalog.number_of(*form->produces)] = true;
-    for (const rule_model* rule : target.members.rules) {
-        const rule_result& result = rule->results.items[0];
-        if (produces_form(*rule))
-            has_rule[target.goal_of(*result.value_class, *result.type)] = true;
-    }
-
-    for (const rule_model* rule : target.members.rules) {
-        if ((rule->syntax->summary & has_nonterminals) == 0) continue;
-        for (std::size_t i = 0; i < rule->captures.size; ++i) {
-            const operand_model& operand = *rule->captures.items[i].operand;
-            if (!operand.is_nonterminal()) continue;
-            const type_model& type = *rule->nodes.items[rule->captures.items[i].node].type;
-            bool& is_settled = has_rule[target.goal_of(*operand.value_class, type)];
-            if (is_settled) continue;
-            const std::size_t count = out.found.size;
-            out.report(*rule->syntax, rule->blame(tag::unproduced_nonterminal,
-                                                  operand.value_class->name, type.name));
-            is_settled = out.found.size != count;
-            has_form[target.catalog.number_of(*operand.value_class)] = true;
-        }
-    }
-    for (const instruction_model* instruction : target.members.instructions) {
-        for (std::size_t i = instruction->output_count; i < instruction->operands.size; ++i) {
-            const operand_model& operand = *instruction->operands.items[i];
-            if (operand.is_nonterminal() &&
-                !has_form[target.catalog.number_of(*operand.value_class)])
-                out.report(*instruction->syntax, instruction->blame(tag::unproduced_nonterminal,
-                                                                    operand.value_class->name));
-        }
-    }
-}
-
-constexpr finding_list check_chains(const rule_index& index) {
-    reporter out{index.target};
-    check_nonterminals_are_produced(out);
-    check_free_cycles(out, index);
-    return out.found;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/model/state_use.hpp
-// The flags and physical registers that an instruction reads and writes without naming them as
-// operands.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Flags and physical registers.
-struct state_set {
-    std::uint64_t low; ///< These two are as in `register_set`.
-    std::uint64_t high;
-    std::uint32_t flags;
-
-    static constexpr state_set of(const register_set& units) { return {units.low, units.high, 0}; }
-    constexpr bool empty() const { return (low | high | flags) == 0; }
-    friend constexpr state_set operator|(state_set a, state_set b) {
-        return {a.low | b.low, a.high | b.high, a.flags | b.flags};
-    }
-    friend constexpr state_set operator&(state_set a, state_set b) {
-        return {a.low & b.low, a.high & b.high, a.flags & b.flags};
-    }
-    friend constexpr state_set operator-(state_set a, state_set b) {
-        return {a.low & ~b.low, a.high & ~b.high, a.flags & ~b.flags};
-    }
-    constexpr void operator|=(state_set other) {
-        low |= other.low;
-        high |= other.high;
-        flags |= other.flags;
-    }
-};
-
-struct state_use {
-    state_set needs; ///< A meaning reads these.
-    state_set reads; ///< These are `needs` and the `implicit_uses`.
-    state_set sets;
-    state_set clobbers;
-
-    constexpr state_set writes() const { return sets | clobbers; }
-};
-
-/// Adds the flags and registers in a term to `role`, except where the term sets, clobbers or
-/// implicitly uses them.
-constexpr void collect_state(const target_model& target, state_use& use, const term& at,
-                             state_set& role) {
-    if (at.kind == word::flag) {
-        role.flags |= 1U << target.catalog.flags.find(at.name.hash);
-        return;
-    }
-    if (at.kind == word::reg) role |= state_set::of(target.registers.units_of(at.name));
-    if (at.kind == word::fragment)
-        for (const term* body : at.definition->children) collect_state(target, use, *body, role);
-    state_set& inner = at.kind == word::clobbers        ? use.clobbers
-                       : at.kind == word::implicit_uses ? use.reads
-                                                        : role;
-    for (std::size_t i = 0; i < at.children.size; ++i)
-        if ((at.children.items[i]->summary & has_machine_state) != 0)
-            collect_state(target, use, *at.children.items[i],
-                          at.kind == word::set && i + 1 < at.children.size ? use.sets : inner);
-}
-
-constexpr state_use state_use_of(const target_model& target, const instruction_model& instruction) {
-    state_use use{};
-    if ((instruction.syntax->summary & has_machine_state) == 0) return use;
-    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
-        if (attribute.kind == word::meaning || attribute.kind == word::clobbers ||
-            attribute.kind == word::implicit_uses)
-            collect_state(target, use, attribute, use.needs);
-    });
-    use.reads |= use.needs;
-    use.clobbers = use.clobbers - use.sets;
-    return use;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/clobbers.hpp
-// Checks that nothing in a rule's result overwrites a flag or a register that is still needed. The
-// result is straight-line code, so the definition that reaches a read is the latest write before
-// it. That write is at fault if it only clobbers what is read, or if it hides an earlier write that
-// nothing has read and that has no other purpose.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::clobbering {
-
-/// Without one of these, a term neither reads nor writes a flag or a particular register.
-inline constexpr std::uint32_t fixes_state = has_machine_state | has_register_constraints;
-
-/// For each nonterminal, what its forms read, and what the instructions that produce it write.
-struct nonterminal_uses {
-    state_use of[max_classes];
-    register_set contains[max_classes]; ///< As sets of class numbers.
-};
-
-template <class Target>
-constexpr nonterminal_uses find_own_uses(std::size_t first, std::size_t end) {
-    const target_model& target = model_of<Target>;
-    nonterminal_uses uses{};
-    for (std::size_t i = first; i < end; ++i) {
-        const rule_model* rule = valid_rules_of<Target>.items[i];
-        if (!produces_form(*rule)) continue;
-        const std::size_t id = target.catalog.number_of(*rule->results.items[0].value_class);
-        for (const step& each : rule->steps) {
-            const state_use own = state_use_of(target, *each.instruction);
-            if (each.instruction->is_form) uses.of[id].reads |= own.reads;
-            uses.of[id].sets |= own.writes();
-        }
-        for (const capture& bound : rule->captures)
-            if (bound.operand->is_nonterminal())
-                uses.contains[id] |= register_set::of(
-                    static_cast<unsigned>(target.catalog.number_of(*bound.operand->value_class)));
-    }
-    return uses;
-}
-
-/// Adds up the batches, and gives each nonterminal the uses of those inside it.
-constexpr nonterminal_uses combine(std::size_t class_count, const auto& batches) {
-    nonterminal_uses uses{};
-    const auto add = [&uses](std::size_t to, const nonterminal_uses& from, std::size_t id) {
-        uses.of[to].reads |= from.of[id].reads;
-        uses.of[to].sets |= from.of[id].sets;
-        uses.contains[to] |= from.contains[id];
-    };
-    for (const nonterminal_uses* batch : batches)
-        for (std::size_t id = 0; id < class_count; ++id) add(id, *batch, id);
-    for (unsigned inner = 0; inner < class_count; ++inner)
-        for (std::size_t outer = 0; outer < class_count; ++outer)
-            if (!uses.contains[outer].empty() && uses.contains[outer].contains(inner))
-                add(outer, uses, inner);
-    return uses;
-}
-
-template <class Target>
-inline constexpr nonterminal_uses nonterminal_uses_of =
-    combine(catalog_of<Target>.classes.size,
-            in_batches<find_own_uses<Target>, valid_rules_of<Target>.size, batch_size>);
-
-/// Follows a result in the order that it is emitted.
-class sequence_check {
-public:
-    constexpr sequence_check(reporter& out, const nonterminal_uses& uses, const rule_model& rule)
-        : out_(out), uses_(uses), rule_(rule) {}
-
-    constexpr void run() {
-        for (std::size_t i = 0; i < rule_.steps.size; ++i) {
-            const step& each = rule_.steps.items[i];
-            for (const argument& given : rule_.arguments_of(each)) make_on_first_use(given);
-            if (!each.instruction->is_form) run_instruction(each);
-        }
-        for (const rule_result& result : rule_.results) {
-            make_on_first_use(result.value);
-            read_argument(result.value, text_of<"the result's user">);
-            if (result.value_class->is_pair())
-                read_argument(result.high, text_of<"the result's user">);
-        }
-    }
-
-private:
-    /// An instruction, or all that is emitted for a nonterminal operand.
-    struct writer {
-        text name;
-        location where;
-        state_use use;
-        std::size_t capture;
-        bool has_no_other_purpose;
-        bool is_read;
-    };
-
-    constexpr const state_use& use_of_capture(std::size_t index) const {
-        return uses_.of[out_.target.catalog.number_of(*rule_.captures[index].operand->value_class)];
-    }
-    constexpr bool is_made_here(const argument& given) const {
-        return given.kind == argument_kind::capture &&
-               rule_.captures[given.index].operand->is_nonterminal();
-    }
-
-    constexpr void make_on_first_use(const argument& given) {
-        if (!is_made_here(given) || ((made_ >> given.index) & 1U) != 0) return;
-        made_ |= 1U << given.index;
-        const operand_model& operand = *rule_.captures[given.index].operand;
-        state_use use{};
-        use.clobbers = use_of_capture(given.index).sets; // No other operand may rely on them.
-        writers_.push({operand.name, operand.value_class->where, use, given.index, false, false});
-    }
-
-    constexpr void run_instruction(const step& of) {
-        const instruction_model& instruction = *of.instruction;
-        const list<argument> arguments = rule_.arguments_of(of);
-        state_use use = state_use_of(out_.target, instruction);
-        read(use, instruction.name);
-        for (const argument& given : arguments) read_argument(given, instruction.name);
-        for (std::size_t i = 0; i < instruction.operands.size; ++i) {
-            const text& fixed = instruction.operands.items[i]->fixed;
-            if (fixed.empty()) continue;
-            const auto units = state_set::of(out_.target.registers.units_of(fixed));
-            if (i < instruction.output_count) {
-                use.sets |= units;
-            } else if (arguments[i - instruction.output_count].source->name != fixed) {
-                use.clobbers |= units - use.sets;
-            }
-        }
-        const bool has_no_other_purpose =
-            instruction.output_count == 0 &&
-            ((instruction.declared.values | instruction.meaning_effects |
-              instruction.pattern->summary) &
-             (stores | side_effects | traps | terminates | calls)) == 0;
-        writers_.push(
-            {instruction.name, instruction.where, use, not_found, has_no_other_purpose, false});
-    }
-
-    /// A form reads its flags when the instruction that has it runs.
-    constexpr void read_argument(const argument& given, const text& reader) {
-        if (given.kind == argument_kind::reg) {
-            const auto units = state_set::of(out_.target.registers.units_of(given.source->name));
-            read({units, units, {}, {}}, reader);
-        } else if (is_made_here(given)) {
-            read_capture(given.index, reader);
-        } else if (given.kind == argument_kind::output &&
-                   rule_.steps[given.index].instruction->is_form) {
-            const step& form = rule_.steps[given.index];
-            read(state_use_of(out_.target, *form.instruction), reader);
-            for (const argument& inner : rule_.arguments_of(form)) read_argument(inner, reader);
-        }
-    }
-
-    constexpr void read_capture(std::size_t index, const text& reader) {
-        const state_set needed = use_of_capture(index).reads;
-        for (std::size_t i = writers_.size - 1; writers_[i].capture != index; --i)
-            report(writers_[i], writers_[i].use.writes() & needed, reader);
-    }
-
-    constexpr void read(const state_use& use, const text& reader) {
-        state_set sought = use.reads;
-        for (std::size_t i = writers_.size; i-- > 0 && !sought.empty();) {
-            writer& last = writers_[i];
-            const state_set found = last.use.writes() & sought;
-            if (found.empty()) continue;
-            last.is_read = true;
-            const state_set clobbered = found & last.use.clobbers;
-            report(last, last.capture == not_found ? clobbered & use.needs : clobbered, reader);
-            for (std::size_t k = 0; k < i; ++k)
-                report(last, lost(writers_[k], found, clobbered), reader);
-            sought = sought - found;
-        }
-    }
-
-    /// What an earlier instruction wrote in vain, because its reader finds a later value instead.
-    static constexpr state_set lost(const writer& earlier, const state_set& found,
-                                    const state_set& clobbered) {
-        if (earlier.is_read) return {};
-        return earlier.has_no_other_purpose ? earlier.use.writes() & found
-                                            : earlier.use.sets & clobbered;
-    }
-
-    constexpr void report(const writer& culprit, const state_set& what, const text& reader) {
-        if (what.empty() || has_reported_) return;
-        has_reported_ = true;
-        out_.report(*rule_.syntax,
-                    rule_.blame(tag::clobbered_state, culprit.name, name_of(what), reader)
-                        .with(culprit.where));
-    }
-
-    constexpr text name_of(const state_set& what) const {
-        if (what.flags != 0)
-            return out_.target.catalog
-                .flags[static_cast<std::size_t>(std::countr_zero(what.flags))]
-                ->name;
-        for (const register_model& each : out_.target.registers.registers)
-            if (each.unit == register_set{what.low, what.high}.first()) return each.name;
-        return {};
-    }
-
-    reporter& out_;
-    const nonterminal_uses& uses_;
-    const rule_model& rule_;
-    bounded_list<writer, max_steps + max_pattern_nodes> writers_{};
-    std::uint32_t made_ = 0;
-    bool has_reported_ = false;
-};
-
-/// Skips the rules that are too short to lose a value. That takes two writers, or a writer and a
-/// reader.
-template <class Target>
-constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
-    const nonterminal_uses& uses = nonterminal_uses_of<Target>;
-    std::size_t participants = 0;
-    const bool has_forms = (rule.syntax->summary & has_nonterminals) != 0;
-    for (std::size_t i = 0; has_forms && i < rule.captures.size; ++i) {
-        const operand_model& operand = *rule.captures.items[i].operand;
-        if (!operand.is_nonterminal()) continue;
-        const state_use& use = uses.of[out.target.catalog.number_of(*operand.value_class)];
-        if (!use.sets.empty() || !use.reads.empty()) ++participants;
-    }
-    if (participants == 0 && (rule.syntax->summary & fixes_state) == 0) return;
-    if (rule.is_own_pattern ? participants > 1
-                            : participants + rule.steps.size > 1 ||
-                                  rule.results.items[0].value.kind == argument_kind::reg)
-        sequence_check(out, uses, rule).run();
-}
-
-} // namespace ctisel::inline v1::detail::clobbering
-
 // ---- ctisel/model/value_set.hpp
 // Sets of numbers, described by an interval and by the bits that all members share. Each
 // description tightens the other, which makes this the reduced product of the two domains. As with
@@ -9300,1349 +8639,6 @@ private:
 };
 
 } // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/solver/guard_solver.hpp
-// Finds values for which some guards hold, or proves that there are none. It is a constraint solver
-// that propagates and branches. Each node of the graph has a set of possible values, which is
-// narrowed from its operands and from its users. When that settles, the smallest set that still
-// matters is split in two. It may be any node's, so `popcount(k) < 9` and `popcount(k) > 8` are
-// told apart without a look at `k`.
-//
-// Narrowing drops no solution and the two halves make up the whole, so "none" is a proof. A
-// solution is only ever claimed after the guards have been evaluated on it.
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-enum class search_result : std::uint8_t { none, found, unknown };
-
-/// A mistake that was found, or one that could not be ruled out.
-struct search_outcome {
-    search_result result;
-    finding about;
-};
-
-/// A search with a solver has a constant evaluation to itself, and gives up once its counter of
-/// work passes this. A unit of the solver's work takes up to about 120 of the million steps that
-/// Clang allows.
-inline constexpr std::size_t max_solver_work = 6656;
-
-class guard_solver : public guard_graph {
-public:
-    constexpr explicit guard_solver(std::size_t& work) : work_(work) {}
-
-    constexpr void require(guard_id truth) { goal_ = both(goal_, truth); }
-
-    /// More may be required afterwards, and the solver be run again.
-    constexpr search_result solve() {
-        work_ += take_requests() / 2;
-        if (nodes.overflowed) return search_result::unknown;
-        for (; prepared_ < nodes.size; ++prepared_) {
-            const guard_node& node = nodes[prepared_];
-            if (node.operation == operation_id::constant) {
-                start_.sets[prepared_] = value_set::of(values_[prepared_] = node.value);
-            } else {
-                start_.sets[prepared_] = node.is_truth ? any_truth : full_set;
-                changed_at_[prepared_] = ++clock_;
-                (node.operation == operation_id::argument ? variables_ : computed_).push(prepared_);
-            }
-        }
-        if (!narrow(start_, goal_, value_set::of(1)) || !propagate(start_))
-            return search_result::none;
-        return explore(start_, 0);
-    }
-
-    /// A node's value in the solution that was found.
-    constexpr std::int64_t solution(guard_id of) const { return values_[of]; }
-
-private:
-    struct state {
-        value_set sets[capacity];
-        bool is_open[capacity]; ///< The node's operands do not yet ensure that it stays in its set.
-    };
-
-    static constexpr value_set any_truth{0, 1, {~std::uint64_t{1}, 0}};
-    /// Two comparisons can push each other's bounds up by one for ever, so propagation is cut
-    /// short.
-    static constexpr unsigned max_sweeps = 8;
-    /// Compilers allow 512 nested calls.
-    static constexpr unsigned max_depth = 256;
-
-    /// Returns false if no value is left.
-    constexpr bool narrow(state& in, guard_id id, const value_set& to) {
-        if (in.sets[id].is_within(to)) return true;
-        const bool is_single = to.lowest == to.highest;
-        work_ += is_single ? 0 : 1;
-        const value_set rest = is_single ? value_set::of(to.lowest) : intersect(in.sets[id], to);
-        if (is_single ? !rest.is_within(in.sets[id]) : rest.is_empty()) return false;
-        in.sets[id] = rest;
-        changed_at_[id] = ++clock_;
-        return true;
-    }
-
-    constexpr bool revise(state& in, guard_id id) {
-        const guard_node& node = nodes.items[id];
-        const value_set& own = in.sets[id];
-        const value_set& a = in.sets[node.operands[0]];
-        const value_set& b = in.sets[node.operands[1]];
-        const value_set possible = apply_to_sets(node.operation, a, b, in.sets[node.operands[2]]);
-        ++work_;
-        if (!narrow(in, id, possible)) return false;
-        revised_at_[id] = clock_;
-        in.is_open[id] = !possible.is_within(own) && !intersect(possible, full_set).is_within(own);
-        if (!in.is_open[id]) return true;
-        ++work_;
-        return (a.is_single() || narrow(in, node.operands[0],
-                                        operand_from_result(node.operation, own, a, b, false))) &&
-               (b.is_single() ||
-                narrow(in, node.operands[1], operand_from_result(node.operation, own, b, a, true)));
-    }
-
-    /// Sweeps down and up in turn, over the nodes next to a change.
-    constexpr bool propagate(state& in) {
-        const std::size_t count = computed_.size;
-        for (std::size_t sweep = 0, before = 0; sweep < max_sweeps && before != clock_; ++sweep) {
-            before = clock_;
-            work_ += count / 8;
-            for (std::size_t i = 0; i < count && work_ <= max_solver_work; ++i) {
-                const guard_id id = computed_.items[sweep % 2 == 0 ? count - 1 - i : i];
-                const guard_id* operands = nodes.items[id].operands;
-                if ((changed_at_[id] > revised_at_[id] ||
-                     changed_at_[operands[0]] > revised_at_[id] ||
-                     changed_at_[operands[1]] > revised_at_[id] ||
-                     changed_at_[operands[2]] > revised_at_[id]) &&
-                    !revise(in, id))
-                    return false;
-            }
-        }
-        return true;
-    }
-
-    /// Evaluates the guards with every variable at the end of its set that is nearest to zero, or
-    /// at the other end.
-    constexpr bool holds_at_end(const state& in, bool is_nearest) {
-        work_ += 1 + computed_.size / 4;
-        for (const guard_id id : variables_) {
-            const value_set& set = in.sets[id];
-            values_[id] = set.highest < 0 ? (is_nearest ? set.highest : set.lowest)
-                          : is_nearest    ? intersect(set, {0, INT64_MAX}).lowest
-                                          : set.highest;
-        }
-        for (const guard_id id : computed_) {
-            const guard_node& node = nodes.items[id];
-            values_[id] = apply_to_immediates(node.operation, values_[node.operands[0]],
-                                              values_[node.operands[1]], values_[node.operands[2]]);
-        }
-        return values_[goal_] != 0;
-    }
-
-    /// The node with the fewest values among those that an open node depends on, or else any
-    /// variable with several. It is `not_found` if every variable has one value.
-    constexpr guard_id choose_split(const state& in) {
-        work_ += 1 + nodes.size / 8;
-        guard_id chosen = not_found;
-        for (const guard_id id : variables_)
-            if (!in.sets[id].is_single()) chosen = id;
-        if (chosen == not_found) return chosen;
-        bool matters[capacity]{};
-        int fewest = INT32_MAX;
-        for (guard_id id = nodes.size; id-- > 0;) {
-            if (!matters[id] && !in.is_open[id]) continue;
-            const guard_id* operands = nodes.items[id].operands;
-            const value_set& set = in.sets[id];
-            if (in.is_open[id] || !set.is_single())
-                matters[operands[0]] = matters[operands[1]] = matters[operands[2]] = true;
-            if (!matters[id] || set.is_single()) continue;
-            const int unknown_bits = __builtin_popcountll(~set.bits.mask);
-            const int span_bits = 64 - __builtin_clzll(raw(set.highest) - raw(set.lowest));
-            if (const int size = span_bits < unknown_bits ? span_bits : unknown_bits;
-                size <= fewest) {
-                fewest = size;
-                chosen = id;
-            }
-        }
-        return chosen;
-    }
-
-    constexpr search_result explore(const state& in, unsigned depth) {
-        if (work_ > max_solver_work || depth > max_depth) return search_result::unknown;
-        if (holds_at_end(in, true) || holds_at_end(in, false)) return search_result::found;
-        const guard_id id = choose_split(in);
-        if (id == not_found) return search_result::none;
-        const std::uint64_t bit = std::bit_floor(~in.sets[id].bits.mask);
-        for (const std::uint64_t chosen : {std::uint64_t{0}, bit}) {
-            state half = in;
-            work_ += 2;
-            if (!narrow(half, id, value_set::with({bit, chosen})) || !propagate(half)) continue;
-            const search_result result = explore(half, depth + 1);
-            if (result != search_result::none) return result;
-        }
-        return search_result::none;
-    }
-
-    std::size_t& work_;
-    guard_id goal_ = one;
-    state start_{};
-    std::size_t prepared_ = 0;
-    bounded_list<guard_id, capacity> variables_{};
-    bounded_list<guard_id, capacity> computed_{};
-    std::int64_t values_[capacity]{};
-    std::size_t clock_ = 1;
-    std::size_t changed_at_[capacity]{};
-    std::size_t revised_at_[capacity]{};
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/conflicts/instance.hpp
-// An instance is a rule's pattern with values for its constants, and a set of features. The search
-// looks for one that a filter does not reject.
-//
-// It tries the instances in ascending order. A filter that rejects one also says how far each
-// constant can rise, and which features must stay absent, for the same reason to hold. The search
-// skips that whole box. So a range is crossed in one step, and the search branches only on the
-// features that some rule `lacks`.
-//
-// A box holds only one value where a `where` or an alignment decides. So a thorough search asks a
-// solver for an instance instead. The filter names the rules whose guards made it reject that one,
-// and the solver is asked for an instance on which those guards come out otherwise. No reason can
-// come up twice, and when the solver finds nothing, every instance has been rejected for one of
-// them.
-
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-/// The node that stands for a constant's value. Where a name is repeated, it is the first
-/// occurrence.
-constexpr std::size_t variable_of(const rule_model& rule, std::size_t node) {
-    const std::uint8_t bound = rule.nodes.items[node].capture;
-    return bound == absent ? node : rule.captures.items[bound].node;
-}
-
-/// Whether all of a rule's guards hold. `variable_at(node)` numbers the value at each of its
-/// constants.
-template <class VariableAt>
-constexpr guard_id guards_of(guard_graph& graph, const rule_model& rule,
-                             const VariableAt& variable_at) {
-    guard_id all = guard_graph::one;
-    for (std::size_t node = 0; node < rule.nodes.size; ++node) {
-        if (!has_payload(rule.nodes.items[node])) continue;
-        const guard_id value = graph.variable(variable_at(node));
-        const guard_id first = graph.variable(variable_at(variable_of(rule, node)));
-        all = graph.both(all, graph.equal(value, first));
-        all = graph.both(all, graph.passes(guards_at(rule.nodes.items[node]), value));
-    }
-    for (const term* condition : rule.conditions)
-        all = graph.both(all, graph.holds(*condition, [&](const term& named) {
-            return graph.variable(variable_at(rule.captures[rule.find_capture(named.name)].node));
-        }));
-    return all;
-}
-
-constexpr std::size_t term_count(const term& expression) {
-    std::size_t count = 1;
-    if (expression.kind == word::operation)
-        for (const term* child : expression.children) count += term_count(*child);
-    return count;
-}
-
-struct instance {
-    const rule_model& rule;
-    feature_set features{};
-    std::int64_t values[max_pattern_nodes]{}; ///< By `variable_of`.
-
-    // A filter narrows the box to where its verdict holds.
-    std::int64_t box_end[max_pattern_nodes]{}; ///< This is each variable's highest value in it.
-    feature_set must_lack{};                   ///< The features that must stay absent.
-
-    bool is_exact = false;      ///< The filter may use guards that decide single values only.
-    bool skipped_guard = false; ///< The filter had to ignore such a guard.
-    feature_set missed{};       ///< The absent features that would have let some rule apply.
-
-    bool is_thorough = false; ///< The filter must give its reason. The next two are then valid.
-    guard_graph* graph = nullptr;
-    guard_id reason = 0; ///< The filter's verdict holds wherever this does.
-
-    /// What long guards have cost since the search last took it. Short ones come with the instance.
-    std::size_t guard_work = 0;
-
-    constexpr void charge_for(const term& condition) {
-        constexpr std::size_t free_terms = 8;
-        const std::size_t terms = is_thorough ? 0 : term_count(condition);
-        if (terms > free_terms) guard_work += terms - free_terms;
-    }
-
-    constexpr bool passes(const guard_set& guards, std::int64_t value) {
-        for (const term* guard : guards.predicates)
-            if (guard->kind == word::where) charge_for(*guard->children[0]);
-        return admits(guards, value);
-    }
-
-    constexpr void limit_box(std::size_t variable, std::int64_t highest) {
-        if (highest < box_end[variable]) box_end[variable] = highest;
-    }
-    constexpr void fix_in_box(std::size_t variable) { box_end[variable] = values[variable]; }
-
-    /// Evaluates a `where` of some rule. `node_of` finds its immediates in this pattern.
-    template <class NodeOf>
-    constexpr bool meets(const term& condition, const NodeOf& node_of) {
-        charge_for(condition);
-        return evaluate_immediate(condition, [&](const term& named) {
-                   const std::size_t consulted = variable_of(rule, node_of(named.name));
-                   fix_in_box(consulted);
-                   return values[consulted];
-               }) != 0;
-    }
-
-    constexpr bool has_features(const feature_condition& condition) {
-        if (condition.always_holds()) return true;
-        if (share_feature(condition.lacks, features)) return false;
-        missed |= condition.needs - features;
-        if (!features.includes(condition.needs)) return false;
-        must_lack |= condition.lacks;
-        return true;
-    }
-
-    /// Checks the rule's own guards that the enumeration does not already respect.
-    constexpr bool passes_own_guards() {
-        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
-            const std::size_t node = lowest_bit(rest);
-            const term& source = *rule.nodes.items[node].source;
-            if (source.kind != word::imm) continue;
-            const std::size_t variable = variable_of(rule, node);
-            if ((variable == node && source.operand->is_plain()) ||
-                passes(*source.operand, values[variable]))
-                continue;
-            fix_in_box(variable);
-            return false;
-        }
-        for (std::size_t i = 0; i < rule.conditions.size; ++i)
-            if (!meets(*rule.conditions[i], [this](const text& name) -> std::size_t {
-                    return rule.captures[rule.find_capture(name)].node;
-                }))
-                return false;
-        return true;
-    }
-};
-
-/// Work is counted in units of roughly fifty steps of constant evaluation.
-inline constexpr std::size_t work_for_instance = 4;
-/// A quick search gives up once its counter passes this, which is some hundreds of instances. What
-/// it finds is an error in every edition, so no change may let it go further.
-inline constexpr std::size_t max_search_work = 5120;
-
-enum class effort : std::uint8_t { quick, thorough };
-
-constexpr std::size_t work_limit(effort spent) {
-    return spent == effort::quick ? max_search_work : max_solver_work;
-}
-
-/// `Filter::rejects(instance&)` adds whatever it spends to `work`.
-template <class Filter>
-class instance_search {
-public:
-    constexpr instance_search(const feature_model& features, instance& at, Filter& filter,
-                              std::size_t& work)
-        : features_(features), at_(at), filter_(filter), work_(work) {}
-
-    /// Leaves the instance at the one that it found, or gave up on.
-    constexpr search_result run(feature_condition allowed, effort spent) {
-        allowed_ = allowed;
-        limit_ = work_limit(spent);
-        return spent == effort::quick ? enumerate(0) : solve();
-    }
-
-private:
-    constexpr search_result solve() {
-        const rule_model& rule = at_.rule;
-        guard_solver solver(work_);
-        solver.require(
-            guards_of(solver, rule, [&](std::size_t node) { return variable_of(rule, node); }));
-        at_.is_thorough = true;
-        at_.graph = &solver;
-        search_result result = solver.solve();
-        for (; result == search_result::found; result = solver.solve()) {
-            for (std::size_t node = 0; node < rule.nodes.size; ++node)
-                if (has_payload(rule.nodes.items[node]))
-                    at_.values[node] = solver.solution(solver.variable(variable_of(rule, node)));
-            at_.reason = guard_graph::one;
-            result = try_features(allowed_);
-            if (result != search_result::none) break;
-            solver.require(solver.opposite(at_.reason));
-        }
-        at_.is_thorough = false;
-        at_.graph = nullptr;
-        return result;
-    }
-
-    /// Starts at zero, since small constants make the clearest examples.
-    constexpr search_result enumerate(std::size_t node) {
-        const rule_model& rule = at_.rule;
-        if (rule.payloads >> node == 0) return try_features(allowed_);
-        node += lowest_bit(rule.payloads >> node);
-        if (variable_of(rule, node) != node) return enumerate(node + 1);
-        const guard_set set = guards_at(rule.nodes.items[node]);
-        const search_result result = enumerate(node, set, 0, INT64_MAX);
-        return result != search_result::none ? result : enumerate(node, set, INT64_MIN, -1);
-    }
-
-    constexpr search_result enumerate(std::size_t node, const guard_set& set, std::int64_t value,
-                                      std::int64_t last) {
-        for (; advance_within(set, value, last); value = at_.box_end[node] + 1) {
-            at_.values[node] = value;
-            at_.box_end[node] = last;
-            const search_result result = enumerate(node + 1);
-            if (result != search_result::none || at_.box_end[node] == last) return result;
-        }
-        return search_result::none;
-    }
-
-    /// Tries the least feature set that meets the condition. A rule that applies to it also applies
-    /// to every larger set, unless it `lacks` a feature. So only those features need to be tried as
-    /// well.
-    constexpr search_result try_features(feature_condition condition) {
-        at_.features = condition.needs;
-        if (!condition.needs.empty()) {
-            at_.features = features_.with_implied(condition.needs);
-            if (share_feature(at_.features, condition.lacks) ||
-                !features_.is_consistent(at_.features))
-                return search_result::none;
-        }
-        work_ += work_for_instance + std::exchange(at_.guard_work, 0);
-        if (work_ > limit_) return search_result::unknown;
-
-        at_.must_lack = at_.missed = {};
-        at_.is_exact = at_.is_thorough;
-        at_.skipped_guard = false;
-        if (!filter_.rejects(at_) && at_.passes_own_guards()) {
-            if (at_.is_thorough)
-                return work_ > limit_ ? search_result::unknown : search_result::found;
-            at_.is_exact = true;
-            if (!at_.skipped_guard || !filter_.rejects(at_)) return search_result::found;
-        }
-        if (at_.must_lack.empty()) return search_result::none;
-        for (const unsigned open : numbers_in(at_.must_lack - condition.lacks)) {
-            const feature_set feature = only_feature(open);
-            const search_result result = try_features({condition.needs | feature, condition.lacks});
-            if (result != search_result::none) return result;
-            condition.lacks |= feature;
-        }
-        return search_result::none;
-    }
-
-    const feature_model& features_;
-    instance& at_;
-    Filter& filter_;
-    std::size_t& work_;
-    feature_condition allowed_{};
-    std::size_t limit_ = 0;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/conflicts/pattern_match.hpp
-// Matches one rule against another's pattern, as the selector would match it against the IR.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-constexpr bool has_guard_hook(const rule_model& rule) {
-    return rule.has_hooks &&
-           find_attribute(*rule.syntax, word::guard_hook).kind == word::guard_hook;
-}
-
-/// Whether the rule also matches where this inner node is a volatile access.
-constexpr bool may_be_volatile(const rule_model& rule, std::size_t node) {
-    const term& source = *rule.nodes.items[node].source;
-    return rule.folds_volatile && node != 0 && source.kind == word::operation &&
-           (source.operation->properties & (loads | stores)) != 0;
-}
-
-/// Maps each node of a candidate rule to the node of the subject's pattern that it matches.
-class pattern_match {
-public:
-    constexpr pattern_match(const rule_model& candidate, const rule_model& subject,
-                            std::size_t root)
-        : candidate_(candidate), subject_(subject) {
-        nodes_[0] = root;
-    }
-
-    constexpr std::size_t operator[](std::size_t candidate_node) const {
-        return nodes_[candidate_node];
-    }
-
-    /// Moves on to the next way to commute the candidate whose operations and types fit.
-    constexpr bool next() {
-        while (!is_done_) {
-            const std::uint32_t swapped = swapped_;
-            swapped_ = (swapped_ - candidate_.swappable) & candidate_.swappable;
-            is_done_ = swapped_ == 0;
-            if (align(swapped)) return true;
-        }
-        return false;
-    }
-
-    /// Whether the candidate matches the instance, if its leaves can be produced. If so, it matches
-    /// everything in the instance's box too.
-    constexpr bool matches(instance& at) const {
-        if (!fits_root()) return false;
-        const bool tests_nodes =
-            candidate_.payloads != 0 || candidate_.repeats_a_name || subject_.folds_volatile;
-        for (std::size_t i = 0; tests_nodes && i < candidate_.nodes.size; ++i) {
-            const pattern_node& node = candidate_.nodes.items[i];
-            const word kind = node.source->kind;
-            if (subject_.folds_volatile && !candidate_.folds_volatile && i != 0 &&
-                kind != word::in && may_be_volatile(subject_, nodes_[i]))
-                return false;
-            if ((kind == word::imm || kind == word::lit) && !passes_guards(at, node, nodes_[i]))
-                return false;
-            if (node.capture != absent && candidate_.captures.items[node.capture].node != i &&
-                !is_repeated(at, i))
-                return false;
-        }
-        for (std::size_t i = 0; i < candidate_.conditions.size; ++i)
-            if (!passes_condition(at, *candidate_.conditions.items[i])) return false;
-        if (at.is_thorough) give_reason(at, true);
-        return true;
-    }
-
-    /// Whether the candidate's constants and conditions exclude the instance, and so its box.
-    constexpr bool excludes(instance& at) const {
-        if (!fails_guards(at)) return false;
-        if (at.is_thorough) give_reason(at, false);
-        return true;
-    }
-
-private:
-    constexpr void give_reason(instance& at, bool guards_hold) const {
-        guard_graph& graph = *at.graph;
-        const guard_id guards = guards_of(graph, candidate_, [this](std::size_t node) {
-            return variable_of(subject_, nodes_[node]);
-        });
-        at.reason = graph.both(at.reason, guards_hold ? guards : graph.opposite(guards));
-    }
-
-    constexpr bool fails_guards(instance& at) const {
-        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
-            const pattern_node& node = candidate_.nodes.items[i];
-            if (!has_payload(node)) continue;
-            const std::size_t variable = variable_of(subject_, nodes_[i]);
-            const std::size_t first = variable_of(subject_, nodes_[variable_of(candidate_, i)]);
-            std::int64_t member = at.values[variable];
-            if (!advance_within(guards_at(node), member, INT64_MAX)) return true;
-            if (member != at.values[variable]) {
-                at.limit_box(variable, member - 1);
-                return true;
-            }
-            if (at.values[first] != member ||
-                (node.source->kind == word::imm && !at.passes(*node.source->operand, member))) {
-                at.fix_in_box(first);
-                at.fix_in_box(variable);
-                return true;
-            }
-        }
-        for (const term* condition : candidate_.conditions)
-            if (!at.meets(*condition, [this](const text& name) { return node_named(name); }))
-                return true;
-        return false;
-    }
-
-    constexpr bool align(std::uint32_t swapped) {
-        for (std::size_t i = 0, at = nodes_[0]; i < candidate_.nodes.size; ++i) {
-            const pattern_node& node = candidate_.nodes.items[i];
-            if (i != 0) {
-                at = nodes_[node.parent] + 1;
-                for (unsigned position =
-                         node.position ^ (node.position < 2 ? (swapped >> node.parent) & 1U : 0U);
-                     position != 0; --position)
-                    at += subject_.nodes.items[at].extent;
-                nodes_[i] = at;
-            }
-            const pattern_node& under = subject_.nodes.items[at];
-            if (node.type->id != under.type->id ||
-                (node.source->kind != word::in &&
-                 (under.source->kind == word::in ||
-                  matched_operation(*node.source) != matched_operation(*under.source))))
-                return false;
-        }
-        return true;
-    }
-
-    constexpr bool fits_root() const {
-        const term& root = *candidate_.nodes.items[0].source;
-        if (root.kind != word::operation) return true;
-        for (std::size_t i = 1; i < candidate_.results.size; ++i)
-            if (candidate_.results[i].type->id != subject_.results[i].type->id) return false;
-        return !root.operation->is_variadic() || emits_variadic(candidate_) ||
-               !emits_variadic(subject_);
-    }
-
-    constexpr bool passes_guards(instance& at, const pattern_node& node, std::size_t under) const {
-        const std::size_t variable = variable_of(subject_, under);
-        const guard_set set = guards_at(node);
-        if (at.values[variable] < set.lowest || at.values[variable] > set.highest) return false;
-        at.limit_box(variable, set.highest);
-        if ((set.multiple == 1 && set.is_plain()) ||
-            implies_predicates(set, guards_at(subject_.nodes.items[variable])))
-            return true;
-        at.skipped_guard = true;
-        if (!at.is_exact || !at.passes(*node.source->operand, at.values[variable])) return false;
-        at.fix_in_box(variable);
-        return true;
-    }
-
-    constexpr bool is_repeated(instance& at, std::size_t node) const {
-        const std::size_t a = variable_of(subject_, nodes_[node]);
-        const std::size_t b = variable_of(subject_, nodes_[variable_of(candidate_, node)]);
-        // Equal constants need not be one node.
-        if (candidate_.nodes.items[node].source->kind == word::in)
-            return a == b && subject_.nodes.items[a].source->kind == word::in;
-        if (a == b) return true;
-        at.skipped_guard = true;
-        if (!at.is_exact || at.values[a] != at.values[b]) return false;
-        at.fix_in_box(a);
-        at.fix_in_box(b);
-        return true;
-    }
-
-    constexpr std::size_t node_named(const text& name) const {
-        return nodes_[candidate_.captures[candidate_.find_capture(name)].node];
-    }
-
-    constexpr bool passes_condition(instance& at, const term& condition) const {
-        const auto same_name = [this](const text& theirs, const text& ours) {
-            return subject_.nodes[node_named(theirs)].capture == subject_.find_capture(ours);
-        };
-        for (const term* own : subject_.conditions)
-            if (is_same_guard(condition, *own, same_name)) return true;
-        at.skipped_guard = true;
-        return at.is_exact &&
-               at.meets(condition, [this](const text& name) { return node_named(name); });
-    }
-
-    const rule_model& candidate_;
-    const rule_model& subject_;
-    std::size_t nodes_[max_pattern_nodes]{};
-    std::uint32_t swapped_ = 0;
-    bool is_done_ = false;
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/conflicts/subsumption.hpp
-// The subsumption check decides whether the other rules beat one rule on an instance of its own
-// pattern. It labels the pattern with the least cost of each goal, by the same dynamic programming
-// as the selector uses on the IR, and takes each leaf to be in its class at no cost.
-//
-// A real operand can reach another class through that one, so it never costs more there than the
-// labels say. A rule that loses here therefore loses on every IR that the instance stands for.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The shapes of all patterns that can match at each node of one: each operand is either cut off
-/// as a leaf, or followed further.
-class pattern_cuts {
-public:
-    /// Past this many cuts, each further operand is only taken whole.
-    static constexpr std::size_t max_cuts = 64;
-
-    constexpr explicit pattern_cuts(const rule_model& rule) {
-        for (std::size_t node = rule.nodes.size, size = 0; node-- > 0;)
-            if (rule.nodes.items[node].source->kind != word::in) size = add(rule, node, size);
-    }
-
-    constexpr std::size_t count_at(std::size_t node) const { return count_[node]; }
-    /// The last one is that of the node's whole subtree.
-    constexpr std::uint64_t at(std::size_t node, std::size_t cut) const {
-        return shapes_[first_[node] + cut];
-    }
-
-    /// Whether some of the shapes at a node are missing.
-    constexpr bool are_cut_short(std::size_t node) const {
-        return ((cut_short_ >> node) & 1U) != 0;
-    }
-
-private:
-    /// Puts a node's cuts after the first `size` shapes, and returns how many there are then.
-    constexpr std::size_t add(const rule_model& rule, std::size_t node, std::size_t size) {
-        const pattern_node& top = rule.nodes.items[node];
-        std::uint64_t sums[max_cuts]{};
-        std::uint64_t common = shape_seed(top); // What all the cuts have.
-        std::size_t count = 1;
-        for (std::size_t child = node + 1; child < node + top.extent;
-             child += rule.nodes.items[child].extent) {
-            const std::uint64_t weight =
-                shape_weight(*top.source, rule.nodes.items[child].position);
-            const std::uint64_t leaf = leaf_shape(rule.nodes.items[child]);
-            const std::size_t deeper = count_[child];
-            if (deeper == 0) {
-                common += weight * leaf;
-                continue;
-            }
-            const bool is_taken_whole = count * (deeper + 1) > max_cuts;
-            if (is_taken_whole || (cut_short_ >> child & 1U) != 0) cut_short_ |= 1U << node;
-            if (is_taken_whole) {
-                common += weight * shapes_[first_[child] + deeper - 1];
-                continue;
-            }
-            // The cuts so far take the operand as a leaf. Copies of them take each of its cuts.
-            common += weight * leaf;
-            for (std::size_t i = 0; i < count * deeper; ++i)
-                sums[count + i] =
-                    sums[i % count] + weight * (shapes_[first_[child] + i / count] - leaf);
-            count *= deeper + 1;
-        }
-        for (std::size_t i = 0; i < count; ++i) shapes_[size + i] = mix(common + sums[i], 0);
-        first_[node] = size;
-        return size + (count_[node] = count);
-    }
-
-    std::uint64_t shapes_[max_pattern_nodes * max_cuts]{};
-    std::size_t first_[max_pattern_nodes]{};
-    std::size_t count_[max_pattern_nodes]{};
-    std::uint32_t cut_short_ = 0;
-};
-
-/// A report may name these as winners, although they are not rules.
-inline constexpr declaration_model plain_conversion{text_of<"a copy">, {}, {}};
-inline constexpr declaration_model own_operand{text_of<"its own operand">, {}, {}};
-
-class subsumption_check {
-public:
-    std::int64_t cost::* objective = &cost::cycles;
-    bounded_list<const declaration_model*, 3> winners{}; ///< These were the first to beat the rule.
-
-    /// `order` is the rule's position in the target, or `not_found` for a coverage query. In a
-    /// query, rules with hooks do not count.
-    constexpr subsumption_check(const rule_index& index, const rule_model& rule, std::size_t order,
-                                std::size_t& work)
-        : index_(index), rules_(index.target.members.rules.items), rule_(rule), order_(order),
-          work_(work), cuts_(rule) {}
-
-    constexpr bool rejects(instance& at) {
-        at_ = &at;
-        limit_ = rule_.cost.*objective;
-        labelled_ = 0;
-        is_beaten_ = false;
-        label(0);
-        return is_beaten_;
-    }
-
-    /// Whether a quick search overlooks some of the rules that match parts of the pattern.
-    constexpr bool may_overlook_rules() const { return cuts_.are_cut_short(0); }
-
-    /// The slots that the other rules reached at the root, in the last instance.
-    constexpr std::uint32_t reached_slots() const { return reached_[0]; }
-
-private:
-    static constexpr std::int64_t unreachable = INT32_MAX;
-
-    /// Rules with no result or several compete for the node as a whole, in slot 0.
-    constexpr std::size_t result_slot(const rule_model& rule) const {
-        const rule_result& result = rule.results.items[0];
-        return gives_one_value(rule) ? slot_of(index_.target, *result.value_class, *result.type)
-                                     : 0;
-    }
-    constexpr bool ranks_first(std::size_t candidate) const {
-        return candidate < order_ ? !outranks(rule_, *rules_[candidate])
-                                  : outranks(*rules_[candidate], rule_);
-    }
-    constexpr bool counts(std::size_t candidate) const {
-        return !rules_[candidate]->has_hooks ||
-               (order_ != not_found && !has_guard_hook(*rules_[candidate]));
-    }
-
-    constexpr void label(std::size_t node) {
-        labelled_ |= 1U << node;
-        reached_[node] = 0;
-        const pattern_node& top = rule_.nodes.items[node];
-        if (top.source->kind == word::in) {
-            const std::size_t slot =
-                slot_of(index_.target, *top.source->operand->value_class, *top.type);
-            offer(node, slot, 0, own_operand, true);
-        }
-        if (at_->is_thorough && cuts_.are_cut_short(node)) {
-            try_every_rule(node);
-        } else {
-            for (std::size_t i = 0, count = cuts_.count_at(node); i < count && !is_beaten_; ++i) {
-                const std::size_t shape = index_.groups.shapes.find(cuts_.at(node, i));
-                if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
-            }
-        }
-        if (reached_[node] != 0 && !is_beaten_ && (node != 0 || gives_one_value(rule_)))
-            follow_chains(node);
-    }
-
-    /// The node is an operation.
-    constexpr void try_every_rule(std::size_t node) {
-        const std::size_t count = index_.target.members.rules.size;
-        const std::uint64_t wanted = rule_.nodes.items[node].source->name.hash;
-        work_ += count / 16;
-        for (std::size_t order = 0; order < count && work_ <= max_solver_work; ++order)
-            if (rules_[order]->nodes.items[0].source->name.hash == wanted &&
-                !rules_[order]->is_chain())
-                try_candidate(node, order);
-    }
-
-    /// A candidate can match only if its most selective constant admits one of this pattern's
-    /// constants.
-    constexpr void try_group(std::size_t node, const index_range& group) {
-        if (group.end - group.first == 1)
-            return try_candidate(node, index_.groups.rules[group.first].order);
-        const auto visit = [this, node](std::size_t candidate) { try_candidate(node, candidate); };
-        const std::uint32_t below =
-            rule_.payloads & (((1U << rule_.nodes.items[node].extent) - 1) << node);
-        for (std::uint32_t rest = below; rest != 0; rest &= rest - 1) {
-            const std::int64_t value = at_->values[variable_of(rule_, lowest_bit(rest))];
-            ++work_;
-            index_.for_each_within(group.first, group.end, value, value, visit);
-        }
-        if (below == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
-    }
-
-    constexpr void try_candidate(std::size_t node, std::size_t order) {
-        if (order == order_ || is_beaten_) return;
-        const rule_model& candidate = *rules_[order];
-        const std::int64_t own_cost = candidate.cost.*objective;
-        if (own_cost > limit_ || (at_->is_thorough && work_ > max_solver_work)) return;
-        ++work_;
-        const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
-        if ((node == 0 && own_cost == limit_ && !wins_ties) ||
-            (candidate.has_hooks && !counts(order)))
-            return;
-        // The selector never makes a form of a volatile access.
-        if (rule_.folds_volatile && may_be_volatile(rule_, node) &&
-            !candidate.results[0].value_class->is_register_class)
-            return;
-        for (pattern_match match(candidate, rule_, node); !is_beaten_ && match.next();) {
-            work_ += 2;
-            if (!match.matches(*at_) ||
-                (candidate.feature_count != 0 &&
-                 !at_->has_features(condition_of(index_.target.catalog, *candidate.syntax))))
-                continue;
-            std::int64_t total = own_cost;
-            for (std::size_t i = 0; i < candidate.captures.size && total <= limit_; ++i) {
-                const capture& leaf = candidate.captures.items[i];
-                if (leaf.operand->kind == word::in) total += cost_of_leaf(leaf, match[leaf.node]);
-            }
-            if (total <= limit_) offer(node, result_slot(candidate), total, candidate, wins_ties);
-        }
-    }
-
-    constexpr std::int64_t cost_of_leaf(const capture& leaf, std::size_t node) {
-        const pattern_node& under = rule_.nodes.items[node];
-        if (under.source->kind == word::in) {
-            // The selector pays once to convert a repeated leaf, but once each for several leaves,
-            // so the costs here would not be comparable.
-            if (rule_.captures.items[under.capture].occurrences > leaf.occurrences &&
-                index_.target.goals.types[index_.target.catalog.number_of(*under.type)].count > 1)
-                return unreachable;
-            if (under.source->operand->value_class->name.hash ==
-                leaf.operand->value_class->name.hash)
-                return 0;
-        }
-        if (((labelled_ >> node) & 1U) == 0) label(node);
-        const std::size_t slot = slot_of(index_.target, *leaf.operand->value_class, *under.type);
-        return ((reached_[node] >> slot) & 1U) != 0 ? costs_[node][slot] : unreachable;
-    }
-
-    constexpr void follow_chains(std::size_t node) {
-        const list<chain_link> links = index_.links_of(*rule_.nodes.items[node].type);
-        const std::uint32_t given = rule_.is_chain() ? reached_[node] : 0;
-        for (bool changed = links.size != 0; changed && !is_beaten_;) {
-            changed = false;
-            work_ += 1 + links.size / 4;
-            for (std::size_t i = 0; i < links.size && !is_beaten_; ++i) {
-                const chain_link& link = links.items[i];
-                if (((reached_[node] >> link.from) & 1U) == 0) continue;
-                const std::int64_t total = costs_[node][link.from] + link.cost.*objective;
-                if (total > limit_) continue;
-                if (link.order == not_found) {
-                    const bool is_leaf = node == 0 && ((given >> link.from) & 1U) != 0;
-                    changed |= offer(
-                        node, link.to, total,
-                        is_leaf || node != 0 ? plain_conversion : *root_winners_[link.from], false);
-                } else if (link.order != order_ && counts(link.order) &&
-                           at_->has_features(link.condition)) {
-                    changed |= offer(node, link.to, total, *rules_[link.order],
-                                     node == 0 && wins_chain_tie(link, given));
-                }
-            }
-        }
-    }
-
-    /// Chain rules from the same goal win ties by rank. One from another goal must have a cost, and
-    /// a higher priority.
-    constexpr bool wins_chain_tie(const chain_link& link, std::uint32_t given) const {
-        if (((given >> link.from) & 1U) != 0) return ranks_first(link.order);
-        return link.cost.*objective != 0 && rules_[link.order]->priority > rule_.priority;
-    }
-
-    /// Returns whether the slot got cheaper.
-    constexpr bool offer(std::size_t node, std::size_t slot, std::int64_t total,
-                         const declaration_model& by, bool wins_ties) {
-        if (node == 0 && (total < limit_ || wins_ties) && slot == result_slot(rule_)) {
-            is_beaten_ = true;
-            note_winner(by);
-        }
-        if (((reached_[node] >> slot) & 1U) != 0 && costs_[node][slot] <= total) return false;
-        reached_[node] |= 1U << slot;
-        costs_[node][slot] = total;
-        if (node == 0) root_winners_[slot] = &by;
-        return true;
-    }
-
-    constexpr void note_winner(const declaration_model& winner) {
-        for (std::size_t i = 0; i < winners.size; ++i)
-            if (winners.items[i]->name == winner.name) return;
-        if (winner.name != rule_.name) winners.push(&winner);
-    }
-
-    const rule_index& index_;
-    const rule_model* const* rules_;
-    const rule_model& rule_;
-    std::size_t order_;
-    std::size_t& work_;
-    pattern_cuts cuts_;
-    instance* at_ = nullptr;
-    std::int64_t limit_ = 0; ///< This is the rule's own cost. Costlier covers do not matter.
-    bool is_beaten_ = false;
-    std::uint32_t labelled_ = 0; ///< Nodes are labelled only once a candidate needs them.
-    std::uint32_t reached_[max_pattern_nodes]{};
-    std::int64_t costs_[max_pattern_nodes][max_slots]{};
-    const declaration_model* root_winners_[max_slots]{};
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/conflicts/unrivalled.hpp
-// Clears most rules of conflicts without a search. Another cover of a rule's pattern is either one
-// rule of the same shape, or a smaller rule for the root with more for what that leaves. If no rule
-// of the first sort admits any of the same constants, and no cover of the second sort is quicker or
-// wins a tie, the rule wins wherever it matches, and is ambiguous with none.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// A smaller pattern wins a tie only by its priority.
-constexpr bool beats_its_parts(const shape_groups& groups, const rule_model& rule) {
-    const std::uint8_t root = shape_groups::entry_for(*rule.nodes.items[0].source);
-    const bool wins_ties =
-        rule.priority >= groups.priorities[root] && rule.priority >= groups.chain_priority;
-    // No operand may be covered in fewer cycles than this.
-    const std::int64_t needed =
-        rule.cost.cycles + (wins_ties ? 0 : 1) - (max_cost - groups.savings[root]);
-    for (std::size_t i = 1; needed > 0 && i < rule.nodes.size; ++i) {
-        const term& source = *rule.nodes.items[i].source;
-        if (source.kind != word::in &&
-            max_cost - groups.savings[shape_groups::entry_for(source)] < needed)
-            return false;
-    }
-    return true;
-}
-
-/// False leaves the question open. It also does so unless the rule plainly has an instance.
-constexpr bool is_unrivalled(const rule_index& index, std::size_t order) {
-    const rule_model& rule = *index.target.members.rules.items[order];
-    if (rule.is_chain() || rule.repeats_a_name || rule.conditions.size != 0 ||
-        !beats_its_parts(index.groups, rule))
-        return false;
-    if (rule.feature_count != 0 && !index.target.features.admits(condition_of(index.target, rule)))
-        return false;
-    const index_range& group = index.groups.shapes.items[index.groups.shapes.find(rule.shape)];
-    const bool is_alone = group.end - group.first == 1;
-    for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
-        const guard_set guards = guards_at(rule.nodes.items[lowest_bit(rest)]);
-        if (guards.lowest > guards.highest || guards.multiple != 1 || guards.predicates.size != 0 ||
-            (!is_alone &&
-             index.has_other_within(group.first, group.end, guards.lowest, guards.highest, order)))
-            return false;
-    }
-    return is_alone || rule.payloads != 0;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/resumable.hpp
-// Runs a check whose cost cannot be foreseen in several constant evaluations, each of which stops
-// well before the compilers' step limits and says where the next one goes on.
-
-#include <cstddef>
-
-namespace ctisel::inline v1::detail {
-
-/// The work for one constant evaluation, in the units of `max_search_work`.
-inline constexpr std::size_t work_per_evaluation = 1536;
-
-template <class Result>
-struct partial_result {
-    Result result;
-    std::size_t next; ///< It says where to resume, and is `not_found` at the end.
-};
-
-template <class Check, std::size_t First>
-inline constexpr auto partial_result_of = Check::run(First);
-
-/// Where a check resumes after 2 to the power of `Levels` evaluations. Halving that number at each
-/// level keeps the depth of the templates logarithmic.
-template <class Check, std::size_t First, unsigned Levels>
-constexpr std::size_t resume_point() {
-    if constexpr (First == not_found) {
-        return not_found;
-    } else if constexpr (Levels == 0) {
-        return partial_result_of<Check, First>.next;
-    } else {
-        return resume_point<Check, resume_point<Check, First, Levels - 1>(), Levels - 1>();
-    }
-}
-
-/// Visits the result of each evaluation. A check needs at most one for each rule or signature.
-template <class Check, std::size_t First = 0, unsigned Levels = 16, class Visit>
-constexpr void for_each_partial_result(const Visit& visit) {
-    if constexpr (First != not_found && Levels == 0) {
-        visit(partial_result_of<Check, First>.result);
-    } else if constexpr (First != not_found) {
-        for_each_partial_result<Check, First, Levels - 1>(visit);
-        for_each_partial_result<Check, resume_point<Check, First, Levels - 1>(), Levels - 1>(visit);
-    }
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/conflicts/conflicts.hpp
-// Finds rules that are shadowed, and so can never win, and pairs of rules that are ambiguous. Both
-// are searches among the instances of a rule's pattern. A rule is shadowed if the other rules beat
-// it on every instance. Two rules of equal cost and priority are ambiguous if they share an
-// instance and neither is strictly more specific. A quick search that runs out of work leaves a
-// doubt, which a thorough one takes up.
-//
-// The features that a target `enables` or `disables` change no verdict. Otherwise, fixing a feature
-// would turn every fallback for it into an error.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// Compares the guards of two rules that have one shape.
-class rule_pair {
-public:
-    constexpr rule_pair(const target_model& target, const rule_model& a, const rule_model& b,
-                        effort spent, std::size_t& work)
-        : target_(target), a_(a), b_(b), effort_(spent), work_(work) {}
-
-    /// Two rules tie if their guards overlap, and neither lies strictly within the other.
-    constexpr search_result find_tie() const {
-        if (const search_result shared = find_shared(); shared != search_result::found)
-            return shared;
-        const search_result only_a = find_outside(a_, b_);
-        const search_result only_b =
-            only_a == search_result::unknown ? only_a : find_outside(b_, a_);
-        if (only_b == search_result::unknown) return only_b;
-        return only_a == only_b ? search_result::found : search_result::none;
-    }
-
-private:
-    static constexpr bool has_same_classes(const rule_model& candidate, const rule_model& subject,
-                                           const pattern_match& match) {
-        for (std::size_t i = 0; i < candidate.nodes.size; ++i) {
-            const term& ours = *candidate.nodes.items[i].source;
-            const term& theirs = *subject.nodes.items[match[i]].source;
-            if (ours.kind == word::in &&
-                (theirs.kind != word::in ||
-                 ours.operand->value_class->name != theirs.operand->value_class->name))
-                return false;
-        }
-        for (std::size_t i = 0; i < candidate.results.size; ++i)
-            if (candidate.results[i].value_class->name != subject.results[i].value_class->name ||
-                candidate.results[i].type->id != subject.results[i].type->id)
-                return false;
-        return true;
-    }
-
-    struct reject_excluded {
-        const pattern_match& match;
-        constexpr bool rejects(instance& at) const { return match.excludes(at); }
-    };
-
-    struct reject_matched {
-        const rule_model& candidate;
-        feature_condition condition;
-        constexpr bool rejects(instance& at) const {
-            for (pattern_match match(candidate, at.rule, 0); match.next();)
-                if (has_same_classes(candidate, at.rule, match) && match.matches(at))
-                    return at.has_features(condition);
-            return false;
-        }
-    };
-
-    constexpr search_result find_shared() const {
-        search_result result = search_result::none;
-        const feature_condition ours = condition_of(target_, a_);
-        const feature_condition theirs = condition_of(target_, b_);
-        for (pattern_match match(b_, a_, 0); match.next();) {
-            work_ += 2;
-            if (!has_same_classes(b_, a_, match)) continue;
-            instance at{a_};
-            reject_excluded filter{match};
-            const search_result own =
-                instance_search(target_.features, at, filter, work_).run(ours & theirs, effort_);
-            if (own == search_result::found) return own;
-            if (own == search_result::unknown) result = own;
-            if (own == search_result::unknown && effort_ == effort::thorough) break;
-        }
-        return result;
-    }
-
-    /// Looks for an instance of `inner` that `outer` does not match.
-    constexpr search_result find_outside(const rule_model& inner, const rule_model& outer) const {
-        instance at{inner};
-        reject_matched filter{outer, condition_of(target_, outer)};
-        return instance_search(target_.features, at, filter, work_)
-            .run(condition_of(target_, inner), effort_);
-    }
-
-    const target_model& target_;
-    const rule_model& a_;
-    const rule_model& b_;
-    effort effort_;
-    std::size_t& work_;
-};
-
-/// Judges one declaration, whose alternatives are consecutive rules.
-class conflict_search {
-public:
-    std::size_t work = 0;
-
-    constexpr conflict_search(const rule_index& index, std::size_t first, effort spent)
-        : index_(index), rules_(index.target.members.rules.items), effort_(spent), first_(first),
-          end_(first + 1) {
-        while (end_ < index.target.members.rules.size && rules_[end_]->alternative != 0) ++end_;
-    }
-
-    constexpr std::size_t end() const { return end_; }
-
-    /// Blames the later of two rules that tie. Either may waive the finding.
-    constexpr search_outcome find_tie() {
-        search_outcome tie{};
-        for (std::size_t order = first_; order < end_ && tie.result != search_result::found;
-             ++order)
-            find_tie_of(*rules_[order], tie);
-        return tie;
-    }
-
-    /// Whether the tie that was found is with a rule that waives it.
-    constexpr bool is_excused() const { return is_excused_; }
-
-    /// A declaration is shadowed if each of its alternatives is, under both objectives.
-    constexpr search_outcome find_shadow() {
-        bounded_list<const declaration_model*, 3> winners{};
-        for (std::size_t order = first_; order < end_; ++order) {
-            if (work > work_limit(effort_)) return undecided();
-            const rule_model& rule = *rules_[order];
-            work += rule.nodes.size;
-            subsumption_check filter(index_, rule, order, work);
-            search_result win = find_win(rule, filter);
-            if (win == search_result::none) {
-                filter.objective = &cost::bytes;
-                win = find_win(rule, filter);
-            }
-            if (win == search_result::found &&
-                (effort_ == effort::thorough || !filter.may_overlook_rules()))
-                return {};
-            if (win != search_result::none) return undecided();
-            if (winners.size == 0) winners = filter.winners;
-        }
-        finding shadowed = rules_[first_]->blame(tag::shadowed_rule, text_of<"its own guards">);
-        if (winners.size != 0) shadowed.other = winners[0]->where;
-        for (std::size_t i = 0; i < winners.size; ++i) shadowed.details[i] = winners[i]->name;
-        return {search_result::found, shadowed};
-    }
-
-private:
-    constexpr search_outcome undecided() const {
-        return {search_result::unknown, rules_[first_]->blame(tag::shadowed_rule)};
-    }
-
-    /// Looks among the rules of earlier declarations.
-    constexpr void find_tie_of(const rule_model& rule, search_outcome& tie) {
-        const index_range& group =
-            index_.groups.shapes.items[index_.groups.shapes.find(rule.shape)];
-        if (group.end - group.first == 1 || (rule.has_hooks && has_guard_hook(rule))) return;
-        const auto visit = [&](std::size_t order) {
-            if (order >= first_ || tie.result == search_result::found) return;
-            if (work > work_limit(effort_)) {
-                if (!tie.about) tie.about = rules_[first_]->blame(tag::ambiguous_rules);
-                tie.result = search_result::unknown;
-                return;
-            }
-            const rule_model& other = *rules_[order];
-            ++work;
-            if (other.cost.bytes != rule.cost.bytes || other.cost.cycles != rule.cost.cycles ||
-                other.priority != rule.priority || has_guard_hook(other) ||
-                (effort_ == effort::thorough && waives_on(*other.syntax, tag::ambiguous_rules)))
-                return;
-            const search_result result =
-                rule_pair(index_.target, rule, other, effort_, work).find_tie();
-            if (result == search_result::none) return;
-            tie = {result, rule.blame(tag::ambiguous_rules, other.name).with(other.where)};
-            is_excused_ = waives_on(*other.syntax, tag::ambiguous_rules);
-        };
-        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
-            const guard_set set = guards_at(rule.nodes.items[lowest_bit(rest)]);
-            index_.for_each_within(group.first, group.end, set.lowest, set.highest, visit);
-        }
-        if (rule.payloads == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
-    }
-
-    constexpr search_result find_win(const rule_model& rule, subsumption_check& filter) {
-        instance at{rule};
-        return instance_search(index_.target.features, at, filter, work)
-            .run(condition_of(index_.target, rule), effort_);
-    }
-
-    const rule_index& index_;
-    const rule_model* const* rules_;
-    effort effort_;
-    std::size_t first_;
-    std::size_t end_;
-    bool is_excused_ = false;
-};
-
-/// Checks declarations from the rule at `next` on, until the work for one evaluation is spent.
-constexpr partial_result<finding_list> find_conflicts(const rule_index& index, std::size_t next) {
-    // The search for ties starts with this much work spent. Both searches may run out of work, and
-    // must still fit into one evaluation together.
-    constexpr std::size_t reserved_work = max_search_work / 4 * 3;
-    const auto& rules = index.target.members.rules;
-    reporter out{index.target};
-    for (std::size_t spent = 0; next < rules.size && spent < work_per_evaluation;) {
-        const rule_model& rule = *rules.items[next];
-        const bool has_alternatives =
-            next + 1 < rules.size && rules.items[next + 1]->alternative != 0;
-        if (!has_alternatives && is_unrivalled(index, next)) {
-            spent += rule.nodes.size;
-            ++next;
-            continue;
-        }
-        conflict_search search(index, next, effort::quick);
-        next = search.end();
-        search.work = reserved_work;
-        const search_outcome tie = search.find_tie();
-        spent += search.work - reserved_work;
-        search.work = 0;
-        // A tie with a rule that waives it may hide a tie with one that does not.
-        if (tie.result == search_result::unknown || search.is_excused()) {
-            out.report_doubt(*rule.syntax, {tag::ambiguous_rules, &rule, &rule});
-        } else if (tie.result == search_result::found) {
-            out.report(*rule.syntax, tie.about);
-        }
-        if (tie.result == search_result::found) continue;
-        const search_outcome shadow = search.find_shadow();
-        spent += search.work;
-        if (shadow.result == search_result::found) out.report(*rule.syntax, shadow.about);
-        if (shadow.result == search_result::unknown)
-            out.report_doubt(*rule.syntax, {tag::shadowed_rule, &rule, &rule});
-    }
-    return {out.found, next < rules.size ? next : not_found};
-}
-
-/// Searches thoroughly where `find_conflicts` has left a doubt.
-constexpr search_outcome settle_conflict(const rule_index& index, const doubt& open) {
-    const rule_model* const* rules = index.target.members.rules.items;
-    std::size_t first = 0;
-    while (rules[first]->name.hash != open.subject->name.hash ||
-           rules[first]->where.line != open.subject->where.line)
-        ++first;
-    conflict_search search(index, first, effort::thorough);
-    return open.check == tag::ambiguous_rules ? search.find_tie() : search.find_shadow();
-}
-
-template <class Target>
-struct conflicts_in {
-    static constexpr auto run(std::size_t first) {
-        return find_conflicts(rule_index_of<Target>, first);
-    }
-};
-
-template <class Target>
-constexpr finding_list check_conflicts() {
-    finding_list found{};
-    if constexpr (!waives_throughout(members_of<Target>, tag::shadowed_rule) ||
-                  !waives_throughout(members_of<Target>, tag::ambiguous_rules))
-        for_each_partial_result<conflicts_in<Target>>(
-            [&found](const finding_list& part) { append(found, part); });
-    return found;
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/convention/live_classes.hpp
-// Finds out whether the selector can make a virtual register of some class. Only such a class needs
-// recipes. Each question walks all the rules, so it is asked only about a class that lacks one.
-
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-
-namespace ctisel::inline v1::detail::conventions {
-
-/// Whether some rule emits an instruction or a form that has an output, or else an input, of a
-/// class.
-constexpr bool is_operand_class(const target_model& target, const class_model& wanted,
-                                bool of_output) {
-    for (const rule_model* rule : target.members.rules) {
-        for (std::size_t s = 0; s < rule->steps.size; ++s) {
-            const instruction_model& emitted = *rule->steps.items[s].instruction;
-            const std::size_t end = of_output ? emitted.output_count : emitted.operands.size;
-            for (std::size_t i = of_output ? 0 : emitted.output_count; i < end; ++i)
-                if (emitted.operands.items[i]->value_class->name.hash == wanted.name.hash)
-                    return true;
-        }
-    }
-    return false;
-}
-
-/// Whether arguments, phis or the results of calls are in a class, or an instruction writes it,
-/// or a rule gives one of its registers, such as a hardwired zero.
-constexpr bool is_written(const target_model& target, std::size_t id) {
-    for (std::size_t type = 1; type < target.catalog.types.size; ++type) {
-        const type_goals& own = target.goals.types[type];
-        for (const std::uint8_t number :
-             {own.for_phis, own.for_calls, own.for_arrivals, own.for_unknown_bits})
-            if (number != absent && target.goals.goals[number].register_class == id) return true;
-    }
-    const class_model& wanted = *target.catalog.classes[id];
-    for (const rule_model* rule : target.members.rules)
-        for (const rule_result& result : rule->results)
-            if (result.value_class->name.hash == wanted.name.hash) return true;
-    return is_operand_class(target, wanted, true);
-}
-
-/// A class that is only read holds values too, if the selector copies them there from another.
-constexpr bool can_hold_value(const target_model& target, std::size_t id) {
-    if (is_written(target, id)) return true;
-    for (std::size_t from = 0; from < target.catalog.classes.size; ++from)
-        if (target.between_classes(from, id) == conversion::copy &&
-            !target.registers.classes[from].units.empty() && is_written(target, from))
-            return is_operand_class(target, *target.catalog.classes[id], false);
-    return false;
-}
-
-} // namespace ctisel::inline v1::detail::conventions
 
 // ---- ctisel/check/value_search.hpp
 // Proves that an expression over guarded immediates always fits an operand, or finds values for
@@ -11498,6 +9494,83 @@ inline constexpr inferred_flags flags_of = infer_flags(model_of<Target>, form_ef
 
 } // namespace detail
 } // namespace ctisel::inline v1
+
+// ---- ctisel/model/state_use.hpp
+// The flags and physical registers that an instruction reads and writes without naming them as
+// operands.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Flags and physical registers.
+struct state_set {
+    std::uint64_t low; ///< These two are as in `register_set`.
+    std::uint64_t high;
+    std::uint32_t flags;
+
+    static constexpr state_set of(const register_set& units) { return {units.low, units.high, 0}; }
+    constexpr bool empty() const { return (low | high | flags) == 0; }
+    friend constexpr state_set operator|(state_set a, state_set b) {
+        return {a.low | b.low, a.high | b.high, a.flags | b.flags};
+    }
+    friend constexpr state_set operator&(state_set a, state_set b) {
+        return {a.low & b.low, a.high & b.high, a.flags & b.flags};
+    }
+    friend constexpr state_set operator-(state_set a, state_set b) {
+        return {a.low & ~b.low, a.high & ~b.high, a.flags & ~b.flags};
+    }
+    constexpr void operator|=(state_set other) {
+        low |= other.low;
+        high |= other.high;
+        flags |= other.flags;
+    }
+};
+
+struct state_use {
+    state_set needs; ///< A meaning reads these.
+    state_set reads; ///< These are `needs` and the `implicit_uses`.
+    state_set sets;
+    state_set clobbers;
+
+    constexpr state_set writes() const { return sets | clobbers; }
+};
+
+/// Adds the flags and registers in a term to `role`, except where the term sets, clobbers or
+/// implicitly uses them.
+constexpr void collect_state(const target_model& target, state_use& use, const term& at,
+                             state_set& role) {
+    if (at.kind == word::flag) {
+        role.flags |= 1U << target.catalog.flags.find(at.name.hash);
+        return;
+    }
+    if (at.kind == word::reg) role |= state_set::of(target.registers.units_of(at.name));
+    if (at.kind == word::fragment)
+        for (const term* body : at.definition->children) collect_state(target, use, *body, role);
+    state_set& inner = at.kind == word::clobbers        ? use.clobbers
+                       : at.kind == word::implicit_uses ? use.reads
+                                                        : role;
+    for (std::size_t i = 0; i < at.children.size; ++i)
+        if ((at.children.items[i]->summary & has_machine_state) != 0)
+            collect_state(target, use, *at.children.items[i],
+                          at.kind == word::set && i + 1 < at.children.size ? use.sets : inner);
+}
+
+constexpr state_use state_use_of(const target_model& target, const instruction_model& instruction) {
+    state_use use{};
+    if ((instruction.syntax->summary & has_machine_state) == 0) return use;
+    for_each_attribute(*instruction.syntax, [&](const term& attribute) {
+        if (attribute.kind == word::meaning || attribute.kind == word::clobbers ||
+            attribute.kind == word::implicit_uses)
+            collect_state(target, use, attribute, use.needs);
+    });
+    use.reads |= use.needs;
+    use.clobbers = use.clobbers - use.sets;
+    return use;
+}
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/model/machine_tables.hpp
 // Builds the compact tables that describe a target's instructions at run time.
@@ -12910,12 +10983,1945 @@ template <class Target>
 inline constexpr finding_list completeness_findings =
     check_completeness(demands_of<Target>, encodings::class_numbers_of<Target>);
 
+} // namespace conventions
+
 template <class Target>
-constexpr finding_list check() {
-    return join(std::array{&form_findings<Target>, &completeness_findings<Target>});
+struct convention_check {
+    static constexpr finding_list run() {
+        if constexpr (has_convention<Target>)
+            return join(std::array{&conventions::form_findings<Target>,
+                                   &conventions::completeness_findings<Target>});
+        return {};
+    }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/conflicts/constants.hpp
+// What the guards of a pattern say about its constants, for comparing one rule with another.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Raises `value` to the next one that a `one_of` lists, if there is one.
+constexpr bool raise_to_member(const term& set, std::int64_t& value) {
+    bool is_found = false;
+    std::int64_t least = 0;
+    for (const term* member : set.children) {
+        if (member->value < value || (is_found && member->value >= least)) continue;
+        least = member->value;
+        is_found = true;
+    }
+    value = least;
+    return is_found;
 }
 
-} // namespace conventions
+/// Raises `value` to the next one that passes the guards, if there is one up to `last`. It does not
+/// look at `where`s.
+constexpr bool advance_within(const guard_set& guards, std::int64_t& value, std::int64_t last) {
+    if (last > guards.highest) last = guards.highest;
+    if (value < guards.lowest) value = guards.lowest;
+    while (value <= last) {
+        std::int64_t next = value;
+        if (const std::int64_t rest = value % guards.multiple; rest != 0) {
+            const std::int64_t gap = rest < 0 ? -rest : guards.multiple - rest;
+            if (value > INT64_MAX - gap) return false;
+            next += gap;
+        }
+        for (std::size_t i = 0; i < guards.predicates.size; ++i)
+            if (guards.predicates[i]->kind == word::one_of &&
+                !raise_to_member(*guards.predicates[i], next))
+                return false;
+        if (next == value) return true;
+        value = next;
+    }
+    return false;
+}
+
+/// A node's guards, narrowed to its type.
+constexpr guard_set guards_at(const pattern_node& node) {
+    const term& source = *node.source;
+    const unsigned bits = node.type->bits;
+    if (source.kind == word::lit) {
+        const std::int64_t value = canonical_constant(source.value, bits);
+        return {value, value, 1, {}};
+    }
+    const ranges::value_range of_type = ranges::signed_range(bits);
+    if (source.kind != word::imm) return accepting(of_type.lowest, of_type.highest);
+    guard_set guards = *source.operand;
+    if (guards.lowest < of_type.lowest) guards.lowest = of_type.lowest;
+    if (guards.highest > of_type.highest) guards.highest = of_type.highest;
+    return guards;
+}
+
+/// Whether two guards are written alike. `same_name` compares the immediates that they mention.
+template <class SameName>
+constexpr bool is_same_guard(const term& a, const term& b, const SameName& same_name) {
+    if (a.kind != b.kind) return false;
+    if (a.kind == word::imm) return same_name(a.name, b.name);
+    if (a.name != b.name || a.which != b.which || a.value != b.value ||
+        a.children.size != b.children.size)
+        return false;
+    for (std::size_t i = 0; i < a.children.size; ++i)
+        if (!is_same_guard(*a.children[i], *b.children[i], same_name)) return false;
+    return true;
+}
+
+/// Whether every value that `inner` admits surely has the alignment and the predicates of `outer`.
+constexpr bool implies_predicates(const guard_set& outer, const guard_set& inner) {
+    if (inner.multiple % outer.multiple != 0) return false;
+    for (std::size_t i = 0; i < outer.predicates.size; ++i) {
+        const term& guard = *outer.predicates.items[i];
+        bool is_implied = guard.kind != word::one_of && guard.kind != word::where;
+        for (std::size_t k = 0; k < inner.predicates.size && !is_implied; ++k)
+            is_implied = is_same_guard(guard, *inner.predicates.items[k],
+                                       [](const text&, const text&) { return false; });
+        if (!is_implied) return false;
+    }
+    return true;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/conflicts/rule_index.hpp
+// An index of the rules that may match a pattern, so that comparing all rules takes about linear
+// time. Rules are grouped by the hash of their shape. Each group is an interval tree over the range
+// of each rule's most selective constant.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+struct indexed_rule {
+    std::size_t order;   ///< Its position among the target's rules.
+    std::int64_t lowest; ///< The range of its narrowest constant.
+    std::int64_t highest;
+};
+
+/// The rules, with those of one shape next to each other.
+struct shape_groups {
+    keyed_list<index_range, max_rules> shapes;
+    indexed_rule rules[max_rules];
+    /// These bound the rules of each root operation. Operations that share an entry only loosen it.
+    std::int64_t savings[256];    ///< By how much the cheapest takes fewer cycles than `max_cost`.
+    std::int64_t priorities[256]; ///< The highest, or zero.
+    std::int64_t chain_priority;
+
+    static constexpr std::uint8_t entry_for(const term& root) {
+        return static_cast<std::uint8_t>(matched_operation(root));
+    }
+
+    constexpr index_range with_shape(std::uint64_t shape) const {
+        const std::size_t number = shapes.find(shape);
+        return number == not_found ? index_range{} : shapes.items[number];
+    }
+};
+
+constexpr shape_groups group_by_shape(const target_members& members) {
+    shape_groups groups{};
+    std::size_t group_of[max_rules]{};
+    for (std::size_t i = 0; i < members.rules.size; ++i)
+        ++groups.shapes.items[group_of[i] = groups.shapes.add(members.rules.items[i]->shape, {})]
+              .end;
+    for (std::uint32_t i = 0, start = 0; i < groups.shapes.size; ++i) {
+        const std::uint32_t count = groups.shapes.items[i].end;
+        groups.shapes.items[i] = {start, start};
+        start += count;
+    }
+    for (std::size_t i = 0; i < members.rules.size; ++i) {
+        const rule_model& rule = *members.rules.items[i];
+        const guard_set key = rule.narrowest == absent
+                                  ? guard_set{INT64_MIN, INT64_MAX, 1, {}}
+                                  : guards_at(rule.nodes.items[rule.narrowest]);
+        groups.rules[groups.shapes.items[group_of[i]].end++] = {i, key.lowest, key.highest};
+        const term& root = *rule.nodes.items[0].source;
+        const std::uint8_t entry = shape_groups::entry_for(root);
+        if (root.kind != word::in && max_cost - rule.cost.cycles > groups.savings[entry])
+            groups.savings[entry] = max_cost - rule.cost.cycles;
+        if (rule.priority <= 0) continue;
+        std::int64_t& highest =
+            root.kind == word::in ? groups.chain_priority : groups.priorities[entry];
+        if (rule.priority > highest) highest = rule.priority;
+    }
+    return groups;
+}
+
+/// Each group as a balanced interval tree: its middle entry is the root.
+struct interval_trees {
+    std::uint16_t entries[max_rules]; ///< Positions in `shape_groups`, sorted by `lowest`.
+    std::int64_t highest[max_rules];  ///< Of the subtree.
+};
+
+constexpr std::int64_t note_highest(interval_trees& trees, const shape_groups& groups,
+                                    std::size_t first, std::size_t last) {
+    const std::size_t middle = (first + last) / 2;
+    const std::int64_t own = groups.rules[trees.entries[middle]].highest;
+    const std::int64_t left = first < middle ? note_highest(trees, groups, first, middle) : own;
+    const std::int64_t right =
+        middle + 1 < last ? note_highest(trees, groups, middle + 1, last) : own;
+    const std::int64_t below = left > right ? left : right;
+    return trees.highest[middle] = own > below ? own : below;
+}
+
+constexpr interval_trees build_interval_trees(const shape_groups& groups) {
+    interval_trees trees{};
+    std::uint16_t spare[max_rules]{};
+    const indexed_rule* rules = groups.rules;
+    for (const index_range& group : groups.shapes) {
+        for (std::size_t i = group.first; i < group.end; ++i)
+            trees.entries[i] = static_cast<std::uint16_t>(i);
+        merge_sort(trees.entries + group.first, spare, group.end - group.first,
+                   [rules](std::uint16_t a, std::uint16_t b) {
+                       return rules[a].lowest < rules[b].lowest;
+                   });
+        note_highest(trees, groups, group.first, group.end);
+    }
+    return trees;
+}
+
+/// A way from one goal of a node to another: a chain rule, or a conversion that needs none.
+struct chain_link {
+    std::size_t order; ///< `not_found` for a conversion.
+    std::uint8_t from; ///< These two are slots.
+    std::uint8_t to;
+    detail::cost cost;
+    feature_condition condition;
+};
+
+struct chain_links {
+    bounded_list<chain_link, max_rules> links;
+    index_range of_type[max_types];
+};
+
+constexpr std::uint8_t slot_of(const target_model& target, const class_model& value_class,
+                               const type_model& type) {
+    return target.goals.goals.items[target.goal_of(value_class, type)].slot;
+}
+
+constexpr chain_links link_goals(const target_model& target, const shape_groups& groups) {
+    chain_links chains{};
+    for (std::size_t type = 0; type < target.catalog.types.size; ++type) {
+        const type_model& held = *target.catalog.types[type];
+        chains.of_type[type].first = static_cast<std::uint32_t>(chains.links.size);
+        const index_range group = groups.with_shape(leaf_shape({&no_term, &held, 0, 0, 0, 0}));
+        for (std::size_t i = group.first; i < group.end; ++i) {
+            const rule_model& rule = *target.members.rules[groups.rules[i].order];
+            chains.links.push({groups.rules[i].order,
+                               slot_of(target, *rule.captures[0].operand->value_class, held),
+                               slot_of(target, *rule.results[0].value_class, held), rule.cost,
+                               condition_of(target.catalog, *rule.syntax)});
+        }
+        const type_goals& own = target.goals.types[type];
+        for (std::size_t from = own.first; from < own.first + own.count; ++from) {
+            for (std::size_t to = own.first; to < own.first + own.count; ++to) {
+                const conversion way = target.between_goals(from, to);
+                const std::int64_t price = way == conversion::copy ? 1 : 0;
+                if (way != conversion::impossible)
+                    chains.links.push({not_found,
+                                       target.goals.goals[from].slot,
+                                       target.goals.goals[to].slot,
+                                       {price, price},
+                                       {}});
+            }
+        }
+        chains.of_type[type].end = static_cast<std::uint32_t>(chains.links.size);
+    }
+    return chains;
+}
+
+struct rule_index {
+    const target_model& target;
+    const shape_groups& groups;
+    const interval_trees& trees;
+    const chain_links& chains;
+
+    constexpr list<chain_link> links_of(const type_model& type) const {
+        const index_range& range = chains.of_type[target.catalog.number_of(type)];
+        return {chains.links.items + range.first, range.end - range.first};
+    }
+
+    /// Visits the `order` of the rules in a group whose narrowest constant may lie in a range.
+    template <class Visit>
+    constexpr void for_each_within(std::size_t first, std::size_t last, std::int64_t lowest,
+                                   std::int64_t highest, const Visit& visit) const {
+        while (first < last) {
+            const std::size_t middle = (first + last) / 2;
+            if (trees.highest[middle] < lowest) return;
+            const indexed_rule& entry = groups.rules[trees.entries[middle]];
+            if (entry.lowest > highest) {
+                last = middle;
+                continue;
+            }
+            if (first < middle) for_each_within(first, middle, lowest, highest, visit);
+            if (entry.highest >= lowest) visit(entry.order);
+            first = middle + 1;
+        }
+    }
+
+    /// Whether `for_each_within` would visit any rule but one. It stops at the first.
+    constexpr bool has_other_within(std::size_t first, std::size_t last, std::int64_t lowest,
+                                    std::int64_t highest, std::size_t order) const {
+        const std::size_t middle = (first + last) / 2;
+        if (trees.highest[middle] < lowest) return false;
+        const indexed_rule& entry = groups.rules[trees.entries[middle]];
+        return (entry.lowest <= highest && entry.highest >= lowest && entry.order != order) ||
+               (first < middle && has_other_within(first, middle, lowest, highest, order)) ||
+               (entry.lowest <= highest && middle + 1 < last &&
+                has_other_within(middle + 1, last, lowest, highest, order));
+    }
+};
+
+template <class Target>
+inline constexpr shape_groups shape_groups_of = group_by_shape(members_of<Target>);
+
+template <class Target>
+inline constexpr interval_trees interval_trees_of = build_interval_trees(shape_groups_of<Target>);
+
+template <class Target>
+inline constexpr chain_links chain_links_of = link_goals(model_of<Target>, shape_groups_of<Target>);
+
+template <class Target>
+inline constexpr rule_index rule_index_of{model_of<Target>, shape_groups_of<Target>,
+                                          interval_trees_of<Target>, chain_links_of<Target>};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/chains.hpp
+// Checks how goals derive from one another: no cycle of chain rules may be free, and every
+// nonterminal that is used must have a source.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Searches depth-first for a path from a free chain rule's result back to its operand, through
+/// free rules that were declared earlier. So each cycle is found from its last rule.
+struct free_cycle_search {
+    const feature_model& features;
+    list<chain_link> links;
+    const chain_link& closing;
+    std::int64_t cost::* objective;
+
+    /// Returns the `order` of the rule that ends the path, or `not_found`.
+    constexpr std::size_t run() const {
+        if (closing.cost.*objective != 0 || !features.admits(closing.condition)) return not_found;
+        if (closing.from == closing.to) return closing.order;
+        return extend(1U << closing.to, closing.condition);
+    }
+
+    /// A link that needs no further feature is always taken. Any other is a choice, and is
+    /// backtracked over.
+    constexpr std::size_t extend(std::uint32_t reached, feature_condition assumed) const {
+        for (const bool may_choose : {false, true}) {
+            for (const chain_link& link : links) {
+                if (link.order >= closing.order || link.cost.*objective != 0 ||
+                    ((reached >> link.from) & ~(reached >> link.to) & 1U) == 0)
+                    continue;
+                const feature_condition both = assumed & link.condition;
+                const bool is_choice = both.needs != assumed.needs || both.lacks != assumed.lacks;
+                if (is_choice != may_choose || (is_choice && !features.admits(both))) continue;
+                const std::size_t found =
+                    link.to == closing.from ? link.order : extend(reached | 1U << link.to, both);
+                if (found != not_found || !is_choice) return found;
+            }
+        }
+        return not_found;
+    }
+};
+
+/// Blames the last rule of each cycle that is free under either objective.
+constexpr void check_free_cycles(reporter& out, const rule_index& index) {
+    for (const type_model* type : out.target.catalog.types) {
+        const list<chain_link> links = index.links_of(*type);
+        for (const chain_link& link : links) {
+            if (link.order == not_found) continue;
+            std::size_t other =
+                free_cycle_search{out.target.features, links, link, &cost::cycles}.run();
+            if (other == not_found)
+                other = free_cycle_search{out.target.features, links, link, &cost::bytes}.run();
+            if (other == not_found) continue;
+            const rule_model& rule = *out.target.members.rules[link.order];
+            const rule_model& partner = *out.target.members.rules[other];
+            out.report(*rule.syntax,
+                       rule.blame(tag::zero_cost_cycle, partner.name).with(partner.where));
+        }
+    }
+}
+
+/// A nonterminal in a pattern needs a rule that gives it at that type. One in an instruction that
+/// is only emitted needs just a form. Each is reported at its first use.
+constexpr void check_nonterminals_are_produced(reporter& out) {
+    const target_model& target = out.target;
+    bool has_any_nonterminal = false;
+    for (const class_model* value_class : target.catalog.classes)
+        has_any_nonterminal |= !value_class->is_register_class;
+    if (!has_any_nonterminal) return;
+
+    bool has_form[max_classes]{};
+    bool has_rule[max_goals]{};
+    for (const instruction_model* form : target.members.forms)
+        has_form[target.catalog.number_of(*form->produces)] = true;
+    for (const rule_model* rule : target.members.rules) {
+        const rule_result& result = rule->results.items[0];
+        if (produces_form(*rule))
+            has_rule[target.goal_of(*result.value_class, *result.type)] = true;
+    }
+
+    for (const rule_model* rule : target.members.rules) {
+        if ((rule->syntax->summary & has_nonterminals) == 0) continue;
+        for (std::size_t i = 0; i < rule->captures.size; ++i) {
+            const operand_model& operand = *rule->captures.items[i].operand;
+            if (!operand.is_nonterminal()) continue;
+            const type_model& type = *rule->nodes.items[rule->captures.items[i].node].type;
+            bool& is_settled = has_rule[target.goal_of(*operand.value_class, type)];
+            if (is_settled) continue;
+            const std::size_t count = out.found.size;
+            out.report(*rule->syntax, rule->blame(tag::unproduced_nonterminal,
+                                                  operand.value_class->name, type.name));
+            is_settled = out.found.size != count;
+            has_form[target.catalog.number_of(*operand.value_class)] = true;
+        }
+    }
+    for (const instruction_model* instruction : target.members.instructions) {
+        for (std::size_t i = instruction->output_count; i < instruction->operands.size; ++i) {
+            const operand_model& operand = *instruction->operands.items[i];
+            if (operand.is_nonterminal() &&
+                !has_form[target.catalog.number_of(*operand.value_class)])
+                out.report(*instruction->syntax, instruction->blame(tag::unproduced_nonterminal,
+                                                                    operand.value_class->name));
+        }
+    }
+}
+
+constexpr finding_list check_chains(const rule_index& index) {
+    reporter out{index.target};
+    check_nonterminals_are_produced(out);
+    check_free_cycles(out, index);
+    return out.found;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/clobbers.hpp
+// Checks that nothing in a rule's result overwrites a flag or a register that is still needed. The
+// result is straight-line code, so the definition that reaches a read is the latest write before
+// it. That write is at fault if it only clobbers what is read, or if it hides an earlier write that
+// nothing has read and that has no other purpose.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::clobbering {
+
+/// Without one of these, a term neither reads nor writes a flag or a particular register.
+inline constexpr std::uint32_t fixes_state = has_machine_state | has_register_constraints;
+
+/// For each nonterminal, what its forms read, and what the instructions that produce it write.
+struct nonterminal_uses {
+    state_use of[max_classes];
+    register_set contains[max_classes]; ///< As sets of class numbers.
+};
+
+template <class Target>
+constexpr nonterminal_uses find_own_uses(std::size_t first, std::size_t end) {
+    const target_model& target = model_of<Target>;
+    nonterminal_uses uses{};
+    for (std::size_t i = first; i < end; ++i) {
+        const rule_model* rule = valid_rules_of<Target>.items[i];
+        if (!produces_form(*rule)) continue;
+        const std::size_t id = target.catalog.number_of(*rule->results.items[0].value_class);
+        for (const step& each : rule->steps) {
+            const state_use own = state_use_of(target, *each.instruction);
+            if (each.instruction->is_form) uses.of[id].reads |= own.reads;
+            uses.of[id].sets |= own.writes();
+        }
+        for (const capture& bound : rule->captures)
+            if (bound.operand->is_nonterminal())
+                uses.contains[id] |= register_set::of(
+                    static_cast<unsigned>(target.catalog.number_of(*bound.operand->value_class)));
+    }
+    return uses;
+}
+
+/// Adds up the batches, and gives each nonterminal the uses of those inside it.
+constexpr nonterminal_uses combine(std::size_t class_count, const auto& batches) {
+    nonterminal_uses uses{};
+    const auto add = [&uses](std::size_t to, const nonterminal_uses& from, std::size_t id) {
+        uses.of[to].reads |= from.of[id].reads;
+        uses.of[to].sets |= from.of[id].sets;
+        uses.contains[to] |= from.contains[id];
+    };
+    for (const nonterminal_uses* batch : batches)
+        for (std::size_t id = 0; id < class_count; ++id) add(id, *batch, id);
+    for (unsigned inner = 0; inner < class_count; ++inner)
+        for (std::size_t outer = 0; outer < class_count; ++outer)
+            if (!uses.contains[outer].empty() && uses.contains[outer].contains(inner))
+                add(outer, uses, inner);
+    return uses;
+}
+
+template <class Target>
+inline constexpr nonterminal_uses nonterminal_uses_of =
+    combine(catalog_of<Target>.classes.size,
+            in_batches<find_own_uses<Target>, valid_rules_of<Target>.size, batch_size>);
+
+/// Follows a result in the order that it is emitted.
+class sequence_check {
+public:
+    constexpr sequence_check(reporter& out, const nonterminal_uses& uses, const rule_model& rule)
+        : out_(out), uses_(uses), rule_(rule) {}
+
+    constexpr void run() {
+        for (std::size_t i = 0; i < rule_.steps.size; ++i) {
+            const step& each = rule_.steps.items[i];
+            for (const argument& given : rule_.arguments_of(each)) make_on_first_use(given);
+            if (!each.instruction->is_form) run_instruction(each);
+        }
+        for (const rule_result& result : rule_.results) {
+            make_on_first_use(result.value);
+            read_argument(result.value, text_of<"the result's user">);
+            if (result.value_class->is_pair())
+                read_argument(result.high, text_of<"the result's user">);
+        }
+    }
+
+private:
+    /// An instruction, or all that is emitted for a nonterminal operand.
+    struct writer {
+        text name;
+        location where;
+        state_use use;
+        std::size_t capture;
+        bool has_no_other_purpose;
+        bool is_read;
+    };
+
+    constexpr const state_use& use_of_capture(std::size_t index) const {
+        return uses_.of[out_.target.catalog.number_of(*rule_.captures[index].operand->value_class)];
+    }
+    constexpr bool is_made_here(const argument& given) const {
+        return given.kind == argument_kind::capture &&
+               rule_.captures[given.index].operand->is_nonterminal();
+    }
+
+    constexpr void make_on_first_use(const argument& given) {
+        if (!is_made_here(given) || ((made_ >> given.index) & 1U) != 0) return;
+        made_ |= 1U << given.index;
+        const operand_model& operand = *rule_.captures[given.index].operand;
+        state_use use{};
+        use.clobbers = use_of_capture(given.index).sets; // No other operand may rely on them.
+        writers_.push({operand.name, operand.value_class->where, use, given.index, false, false});
+    }
+
+    constexpr void run_instruction(const step& of) {
+        const instruction_model& instruction = *of.instruction;
+        const list<argument> arguments = rule_.arguments_of(of);
+        state_use use = state_use_of(out_.target, instruction);
+        read(use, instruction.name);
+        for (const argument& given : arguments) read_argument(given, instruction.name);
+        for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+            const text& fixed = instruction.operands.items[i]->fixed;
+            if (fixed.empty()) continue;
+            const auto units = state_set::of(out_.target.registers.units_of(fixed));
+            if (i < instruction.output_count) {
+                use.sets |= units;
+            } else if (arguments[i - instruction.output_count].source->name != fixed) {
+                use.clobbers |= units - use.sets;
+            }
+        }
+        const bool has_no_other_purpose =
+            instruction.output_count == 0 &&
+            ((instruction.declared.values | instruction.meaning_effects |
+              instruction.pattern->summary) &
+             (stores | side_effects | traps | terminates | calls)) == 0;
+        writers_.push(
+            {instruction.name, instruction.where, use, not_found, has_no_other_purpose, false});
+    }
+
+    /// A form reads its flags when the instruction that has it runs.
+    constexpr void read_argument(const argument& given, const text& reader) {
+        if (given.kind == argument_kind::reg) {
+            const auto units = state_set::of(out_.target.registers.units_of(given.source->name));
+            read({units, units, {}, {}}, reader);
+        } else if (is_made_here(given)) {
+            read_capture(given.index, reader);
+        } else if (given.kind == argument_kind::output &&
+                   rule_.steps[given.index].instruction->is_form) {
+            const step& form = rule_.steps[given.index];
+            read(state_use_of(out_.target, *form.instruction), reader);
+            for (const argument& inner : rule_.arguments_of(form)) read_argument(inner, reader);
+        }
+    }
+
+    constexpr void read_capture(std::size_t index, const text& reader) {
+        const state_set needed = use_of_capture(index).reads;
+        for (std::size_t i = writers_.size - 1; writers_[i].capture != index; --i)
+            report(writers_[i], writers_[i].use.writes() & needed, reader);
+    }
+
+    constexpr void read(const state_use& use, const text& reader) {
+        state_set sought = use.reads;
+        for (std::size_t i = writers_.size; i-- > 0 && !sought.empty();) {
+            writer& last = writers_[i];
+            const state_set found = last.use.writes() & sought;
+            if (found.empty()) continue;
+            last.is_read = true;
+            const state_set clobbered = found & last.use.clobbers;
+            report(last, last.capture == not_found ? clobbered & use.needs : clobbered, reader);
+            for (std::size_t k = 0; k < i; ++k)
+                report(last, lost(writers_[k], found, clobbered), reader);
+            sought = sought - found;
+        }
+    }
+
+    /// What an earlier instruction wrote in vain, because its reader finds a later value instead.
+    static constexpr state_set lost(const writer& earlier, const state_set& found,
+                                    const state_set& clobbered) {
+        if (earlier.is_read) return {};
+        return earlier.has_no_other_purpose ? earlier.use.writes() & found
+                                            : earlier.use.sets & clobbered;
+    }
+
+    constexpr void report(const writer& culprit, const state_set& what, const text& reader) {
+        if (what.empty() || has_reported_) return;
+        has_reported_ = true;
+        out_.report(*rule_.syntax,
+                    rule_.blame(tag::clobbered_state, culprit.name, name_of(what), reader)
+                        .with(culprit.where));
+    }
+
+    constexpr text name_of(const state_set& what) const {
+        if (what.flags != 0)
+            return out_.target.catalog
+                .flags[static_cast<std::size_t>(std::countr_zero(what.flags))]
+                ->name;
+        for (const register_model& each : out_.target.registers.registers)
+            if (each.unit == register_set{what.low, what.high}.first()) return each.name;
+        return {};
+    }
+
+    reporter& out_;
+    const nonterminal_uses& uses_;
+    const rule_model& rule_;
+    bounded_list<writer, max_steps + max_pattern_nodes> writers_{};
+    std::uint32_t made_ = 0;
+    bool has_reported_ = false;
+};
+
+/// Skips the rules that are too short to lose a value. That takes two writers, or a writer and a
+/// reader.
+template <class Target>
+constexpr void check_sequence_in(reporter& out, const rule_model& rule) {
+    const nonterminal_uses& uses = nonterminal_uses_of<Target>;
+    std::size_t participants = 0;
+    const bool has_forms = (rule.syntax->summary & has_nonterminals) != 0;
+    for (std::size_t i = 0; has_forms && i < rule.captures.size; ++i) {
+        const operand_model& operand = *rule.captures.items[i].operand;
+        if (!operand.is_nonterminal()) continue;
+        const state_use& use = uses.of[out.target.catalog.number_of(*operand.value_class)];
+        if (!use.sets.empty() || !use.reads.empty()) ++participants;
+    }
+    if (participants == 0 && (rule.syntax->summary & fixes_state) == 0) return;
+    if (rule.is_own_pattern ? participants > 1
+                            : participants + rule.steps.size > 1 ||
+                                  rule.results.items[0].value.kind == argument_kind::reg)
+        sequence_check(out, uses, rule).run();
+}
+
+} // namespace ctisel::inline v1::detail::clobbering
+
+// ---- ctisel/check/solver/guard_solver.hpp
+// Finds values for which some guards hold, or proves that there are none. It is a constraint solver
+// that propagates and branches. Each node of the graph has a set of possible values, which is
+// narrowed from its operands and from its users. When that settles, the smallest set that still
+// matters is split in two. It may be any node's, so `popcount(k) < 9` and `popcount(k) > 8` are
+// told apart without a look at `k`.
+//
+// Narrowing drops no solution and the two halves make up the whole, so "none" is a proof. A
+// solution is only ever claimed after the guards have been evaluated on it.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+enum class search_result : std::uint8_t { none, found, unknown };
+
+/// A mistake that was found, or one that could not be ruled out.
+struct search_outcome {
+    search_result result;
+    finding about;
+};
+
+/// A search with a solver has a constant evaluation to itself, and gives up once its counter of
+/// work passes this. A unit of the solver's work takes up to about 120 of the million steps that
+/// Clang allows.
+inline constexpr std::size_t max_solver_work = 6656;
+
+class guard_solver : public guard_graph {
+public:
+    constexpr explicit guard_solver(std::size_t& work) : work_(work) {}
+
+    constexpr void require(guard_id truth) { goal_ = both(goal_, truth); }
+
+    /// More may be required afterwards, and the solver be run again.
+    constexpr search_result solve() {
+        work_ += take_requests() / 2;
+        if (nodes.overflowed) return search_result::unknown;
+        for (; prepared_ < nodes.size; ++prepared_) {
+            const guard_node& node = nodes[prepared_];
+            if (node.operation == operation_id::constant) {
+                start_.sets[prepared_] = value_set::of(values_[prepared_] = node.value);
+            } else {
+                start_.sets[prepared_] = node.is_truth ? any_truth : full_set;
+                changed_at_[prepared_] = ++clock_;
+                (node.operation == operation_id::argument ? variables_ : computed_).push(prepared_);
+            }
+        }
+        if (!narrow(start_, goal_, value_set::of(1)) || !propagate(start_))
+            return search_result::none;
+        return explore(start_, 0);
+    }
+
+    /// A node's value in the solution that was found.
+    constexpr std::int64_t solution(guard_id of) const { return values_[of]; }
+
+private:
+    struct state {
+        value_set sets[capacity];
+        bool is_open[capacity]; ///< The node's operands do not yet ensure that it stays in its set.
+    };
+
+    static constexpr value_set any_truth{0, 1, {~std::uint64_t{1}, 0}};
+    /// Two comparisons can push each other's bounds up by one for ever, so propagation is cut
+    /// short.
+    static constexpr unsigned max_sweeps = 8;
+    /// Compilers allow 512 nested calls.
+    static constexpr unsigned max_depth = 256;
+
+    /// Returns false if no value is left.
+    constexpr bool narrow(state& in, guard_id id, const value_set& to) {
+        if (in.sets[id].is_within(to)) return true;
+        const bool is_single = to.lowest == to.highest;
+        work_ += is_single ? 0 : 1;
+        const value_set rest = is_single ? value_set::of(to.lowest) : intersect(in.sets[id], to);
+        if (is_single ? !rest.is_within(in.sets[id]) : rest.is_empty()) return false;
+        in.sets[id] = rest;
+        changed_at_[id] = ++clock_;
+        return true;
+    }
+
+    constexpr bool revise(state& in, guard_id id) {
+        const guard_node& node = nodes.items[id];
+        const value_set& own = in.sets[id];
+        const value_set& a = in.sets[node.operands[0]];
+        const value_set& b = in.sets[node.operands[1]];
+        const value_set possible = apply_to_sets(node.operation, a, b, in.sets[node.operands[2]]);
+        ++work_;
+        if (!narrow(in, id, possible)) return false;
+        revised_at_[id] = clock_;
+        in.is_open[id] = !possible.is_within(own) && !intersect(possible, full_set).is_within(own);
+        if (!in.is_open[id]) return true;
+        ++work_;
+        return (a.is_single() || narrow(in, node.operands[0],
+                                        operand_from_result(node.operation, own, a, b, false))) &&
+               (b.is_single() ||
+                narrow(in, node.operands[1], operand_from_result(node.operation, own, b, a, true)));
+    }
+
+    /// Sweeps down and up in turn, over the nodes next to a change.
+    constexpr bool propagate(state& in) {
+        const std::size_t count = computed_.size;
+        for (std::size_t sweep = 0, before = 0; sweep < max_sweeps && before != clock_; ++sweep) {
+            before = clock_;
+            work_ += count / 8;
+            for (std::size_t i = 0; i < count && work_ <= max_solver_work; ++i) {
+                const guard_id id = computed_.items[sweep % 2 == 0 ? count - 1 - i : i];
+                const guard_id* operands = nodes.items[id].operands;
+                if ((changed_at_[id] > revised_at_[id] ||
+                     changed_at_[operands[0]] > revised_at_[id] ||
+                     changed_at_[operands[1]] > revised_at_[id] ||
+                     changed_at_[operands[2]] > revised_at_[id]) &&
+                    !revise(in, id))
+                    return false;
+            }
+        }
+        return true;
+    }
+
+    /// Evaluates the guards with every variable at the end of its set that is nearest to zero, or
+    /// at the other end.
+    constexpr bool holds_at_end(const state& in, bool is_nearest) {
+        work_ += 1 + computed_.size / 4;
+        for (const guard_id id : variables_) {
+            const value_set& set = in.sets[id];
+            values_[id] = set.highest < 0 ? (is_nearest ? set.highest : set.lowest)
+                          : is_nearest    ? intersect(set, {0, INT64_MAX}).lowest
+                                          : set.highest;
+        }
+        for (const guard_id id : computed_) {
+            const guard_node& node = nodes.items[id];
+            values_[id] = apply_to_immediates(node.operation, values_[node.operands[0]],
+                                              values_[node.operands[1]], values_[node.operands[2]]);
+        }
+        return values_[goal_] != 0;
+    }
+
+    /// The node with the fewest values among those that an open node depends on, or else any
+    /// variable with several. It is `not_found` if every variable has one value.
+    constexpr guard_id choose_split(const state& in) {
+        work_ += 1 + nodes.size / 8;
+        guard_id chosen = not_found;
+        for (const guard_id id : variables_)
+            if (!in.sets[id].is_single()) chosen = id;
+        if (chosen == not_found) return chosen;
+        bool matters[capacity]{};
+        int fewest = INT32_MAX;
+        for (guard_id id = nodes.size; id-- > 0;) {
+            if (!matters[id] && !in.is_open[id]) continue;
+            const guard_id* operands = nodes.items[id].operands;
+            const value_set& set = in.sets[id];
+            if (in.is_open[id] || !set.is_single())
+                matters[operands[0]] = matters[operands[1]] = matters[operands[2]] = true;
+            if (!matters[id] || set.is_single()) continue;
+            const int unknown_bits = __builtin_popcountll(~set.bits.mask);
+            const int span_bits = 64 - __builtin_clzll(raw(set.highest) - raw(set.lowest));
+            if (const int size = span_bits < unknown_bits ? span_bits : unknown_bits;
+                size <= fewest) {
+                fewest = size;
+                chosen = id;
+            }
+        }
+        return chosen;
+    }
+
+    constexpr search_result explore(const state& in, unsigned depth) {
+        if (work_ > max_solver_work || depth > max_depth) return search_result::unknown;
+        if (holds_at_end(in, true) || holds_at_end(in, false)) return search_result::found;
+        const guard_id id = choose_split(in);
+        if (id == not_found) return search_result::none;
+        const std::uint64_t bit = std::bit_floor(~in.sets[id].bits.mask);
+        for (const std::uint64_t chosen : {std::uint64_t{0}, bit}) {
+            state half = in;
+            work_ += 2;
+            if (!narrow(half, id, value_set::with({bit, chosen})) || !propagate(half)) continue;
+            const search_result result = explore(half, depth + 1);
+            if (result != search_result::none) return result;
+        }
+        return search_result::none;
+    }
+
+    std::size_t& work_;
+    guard_id goal_ = one;
+    state start_{};
+    std::size_t prepared_ = 0;
+    bounded_list<guard_id, capacity> variables_{};
+    bounded_list<guard_id, capacity> computed_{};
+    std::int64_t values_[capacity]{};
+    std::size_t clock_ = 1;
+    std::size_t changed_at_[capacity]{};
+    std::size_t revised_at_[capacity]{};
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/conflicts/instance.hpp
+// An instance is a rule's pattern with values for its constants, and a set of features. The search
+// looks for one that a filter does not reject.
+//
+// It tries the instances in ascending order. A filter that rejects one also says how far each
+// constant can rise, and which features must stay absent, for the same reason to hold. The search
+// skips that whole box. So a range is crossed in one step, and the search branches only on the
+// features that some rule `lacks`.
+//
+// A box holds only one value where a `where` or an alignment decides. So a thorough search asks a
+// solver for an instance instead. The filter names the rules whose guards made it reject that one,
+// and the solver is asked for an instance on which those guards come out otherwise. No reason can
+// come up twice, and when the solver finds nothing, every instance has been rejected for one of
+// them.
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// The node that stands for a constant's value. Where a name is repeated, it is the first
+/// occurrence.
+constexpr std::size_t variable_of(const rule_model& rule, std::size_t node) {
+    const std::uint8_t bound = rule.nodes.items[node].capture;
+    return bound == absent ? node : rule.captures.items[bound].node;
+}
+
+/// Whether all of a rule's guards hold. `variable_at(node)` numbers the value at each of its
+/// constants.
+template <class VariableAt>
+constexpr guard_id guards_of(guard_graph& graph, const rule_model& rule,
+                             const VariableAt& variable_at) {
+    guard_id all = guard_graph::one;
+    for (std::size_t node = 0; node < rule.nodes.size; ++node) {
+        if (!has_payload(rule.nodes.items[node])) continue;
+        const guard_id value = graph.variable(variable_at(node));
+        const guard_id first = graph.variable(variable_at(variable_of(rule, node)));
+        all = graph.both(all, graph.equal(value, first));
+        all = graph.both(all, graph.passes(guards_at(rule.nodes.items[node]), value));
+    }
+    for (const term* condition : rule.conditions)
+        all = graph.both(all, graph.holds(*condition, [&](const term& named) {
+            return graph.variable(variable_at(rule.captures[rule.find_capture(named.name)].node));
+        }));
+    return all;
+}
+
+constexpr std::size_t term_count(const term& expression) {
+    std::size_t count = 1;
+    if (expression.kind == word::operation)
+        for (const term* child : expression.children) count += term_count(*child);
+    return count;
+}
+
+struct instance {
+    const rule_model& rule;
+    feature_set features{};
+    std::int64_t values[max_pattern_nodes]{}; ///< By `variable_of`.
+
+    // A filter narrows the box to where its verdict holds.
+    std::int64_t box_end[max_pattern_nodes]{}; ///< This is each variable's highest value in it.
+    feature_set must_lack{};                   ///< The features that must stay absent.
+
+    bool is_exact = false;      ///< The filter may use guards that decide single values only.
+    bool skipped_guard = false; ///< The filter had to ignore such a guard.
+    feature_set missed{};       ///< The absent features that would have let some rule apply.
+
+    bool is_thorough = false; ///< The filter must give its reason. The next two are then valid.
+    guard_graph* graph = nullptr;
+    guard_id reason = 0; ///< The filter's verdict holds wherever this does.
+
+    /// What long guards have cost since the search last took it. Short ones come with the instance.
+    std::size_t guard_work = 0;
+
+    constexpr void charge_for(const term& condition) {
+        constexpr std::size_t free_terms = 8;
+        const std::size_t terms = is_thorough ? 0 : term_count(condition);
+        if (terms > free_terms) guard_work += terms - free_terms;
+    }
+
+    constexpr bool passes(const guard_set& guards, std::int64_t value) {
+        for (const term* guard : guards.predicates)
+            if (guard->kind == word::where) charge_for(*guard->children[0]);
+        return admits(guards, value);
+    }
+
+    constexpr void limit_box(std::size_t variable, std::int64_t highest) {
+        if (highest < box_end[variable]) box_end[variable] = highest;
+    }
+    constexpr void fix_in_box(std::size_t variable) { box_end[variable] = values[variable]; }
+
+    /// Evaluates a `where` of some rule. `node_of` finds its immediates in this pattern.
+    template <class NodeOf>
+    constexpr bool meets(const term& condition, const NodeOf& node_of) {
+        charge_for(condition);
+        return evaluate_immediate(condition, [&](const term& named) {
+                   const std::size_t consulted = variable_of(rule, node_of(named.name));
+                   fix_in_box(consulted);
+                   return values[consulted];
+               }) != 0;
+    }
+
+    constexpr bool has_features(const feature_condition& condition) {
+        if (condition.always_holds()) return true;
+        if (share_feature(condition.lacks, features)) return false;
+        missed |= condition.needs - features;
+        if (!features.includes(condition.needs)) return false;
+        must_lack |= condition.lacks;
+        return true;
+    }
+
+    /// Checks the rule's own guards that the enumeration does not already respect.
+    constexpr bool passes_own_guards() {
+        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+            const std::size_t node = lowest_bit(rest);
+            const term& source = *rule.nodes.items[node].source;
+            if (source.kind != word::imm) continue;
+            const std::size_t variable = variable_of(rule, node);
+            if ((variable == node && source.operand->is_plain()) ||
+                passes(*source.operand, values[variable]))
+                continue;
+            fix_in_box(variable);
+            return false;
+        }
+        for (std::size_t i = 0; i < rule.conditions.size; ++i)
+            if (!meets(*rule.conditions[i], [this](const text& name) -> std::size_t {
+                    return rule.captures[rule.find_capture(name)].node;
+                }))
+                return false;
+        return true;
+    }
+};
+
+/// Work is counted in units of roughly fifty steps of constant evaluation.
+inline constexpr std::size_t work_for_instance = 4;
+/// A quick search gives up once its counter passes this, which is some hundreds of instances. What
+/// it finds is an error in every edition, so no change may let it go further.
+inline constexpr std::size_t max_search_work = 5120;
+
+enum class effort : std::uint8_t { quick, thorough };
+
+constexpr std::size_t work_limit(effort spent) {
+    return spent == effort::quick ? max_search_work : max_solver_work;
+}
+
+/// `Filter::rejects(instance&)` adds whatever it spends to `work`.
+template <class Filter>
+class instance_search {
+public:
+    constexpr instance_search(const feature_model& features, instance& at, Filter& filter,
+                              std::size_t& work)
+        : features_(features), at_(at), filter_(filter), work_(work) {}
+
+    /// Leaves the instance at the one that it found, or gave up on.
+    constexpr search_result run(feature_condition allowed, effort spent) {
+        allowed_ = allowed;
+        limit_ = work_limit(spent);
+        return spent == effort::quick ? enumerate(0) : solve();
+    }
+
+private:
+    constexpr search_result solve() {
+        const rule_model& rule = at_.rule;
+        guard_solver solver(work_);
+        solver.require(
+            guards_of(solver, rule, [&](std::size_t node) { return variable_of(rule, node); }));
+        at_.is_thorough = true;
+        at_.graph = &solver;
+        search_result result = solver.solve();
+        for (; result == search_result::found; result = solver.solve()) {
+            for (std::size_t node = 0; node < rule.nodes.size; ++node)
+                if (has_payload(rule.nodes.items[node]))
+                    at_.values[node] = solver.solution(solver.variable(variable_of(rule, node)));
+            at_.reason = guard_graph::one;
+            result = try_features(allowed_);
+            if (result != search_result::none) break;
+            solver.require(solver.opposite(at_.reason));
+        }
+        at_.is_thorough = false;
+        at_.graph = nullptr;
+        return result;
+    }
+
+    /// Starts at zero, since small constants make the clearest examples.
+    constexpr search_result enumerate(std::size_t node) {
+        const rule_model& rule = at_.rule;
+        if (rule.payloads >> node == 0) return try_features(allowed_);
+        node += lowest_bit(rule.payloads >> node);
+        if (variable_of(rule, node) != node) return enumerate(node + 1);
+        const guard_set set = guards_at(rule.nodes.items[node]);
+        const search_result result = enumerate(node, set, 0, INT64_MAX);
+        return result != search_result::none ? result : enumerate(node, set, INT64_MIN, -1);
+    }
+
+    constexpr search_result enumerate(std::size_t node, const guard_set& set, std::int64_t value,
+                                      std::int64_t last) {
+        for (; advance_within(set, value, last); value = at_.box_end[node] + 1) {
+            at_.values[node] = value;
+            at_.box_end[node] = last;
+            const search_result result = enumerate(node + 1);
+            if (result != search_result::none || at_.box_end[node] == last) return result;
+        }
+        return search_result::none;
+    }
+
+    /// Tries the least feature set that meets the condition. A rule that applies to it also applies
+    /// to every larger set, unless it `lacks` a feature. So only those features need to be tried as
+    /// well.
+    constexpr search_result try_features(feature_condition condition) {
+        at_.features = condition.needs;
+        if (!condition.needs.empty()) {
+            at_.features = features_.with_implied(condition.needs);
+            if (share_feature(at_.features, condition.lacks) ||
+                !features_.is_consistent(at_.features))
+                return search_result::none;
+        }
+        work_ += work_for_instance + std::exchange(at_.guard_work, 0);
+        if (work_ > limit_) return search_result::unknown;
+
+        at_.must_lack = at_.missed = {};
+        at_.is_exact = at_.is_thorough;
+        at_.skipped_guard = false;
+        if (!filter_.rejects(at_) && at_.passes_own_guards()) {
+            if (at_.is_thorough)
+                return work_ > limit_ ? search_result::unknown : search_result::found;
+            at_.is_exact = true;
+            if (!at_.skipped_guard || !filter_.rejects(at_)) return search_result::found;
+        }
+        if (at_.must_lack.empty()) return search_result::none;
+        for (const unsigned open : numbers_in(at_.must_lack - condition.lacks)) {
+            const feature_set feature = only_feature(open);
+            const search_result result = try_features({condition.needs | feature, condition.lacks});
+            if (result != search_result::none) return result;
+            condition.lacks |= feature;
+        }
+        return search_result::none;
+    }
+
+    const feature_model& features_;
+    instance& at_;
+    Filter& filter_;
+    std::size_t& work_;
+    feature_condition allowed_{};
+    std::size_t limit_ = 0;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/conflicts/pattern_match.hpp
+// Matches one rule against another's pattern, as the selector would match it against the IR.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+constexpr bool has_guard_hook(const rule_model& rule) {
+    return rule.has_hooks &&
+           find_attribute(*rule.syntax, word::guard_hook).kind == word::guard_hook;
+}
+
+/// Whether the rule also matches where this inner node is a volatile access.
+constexpr bool may_be_volatile(const rule_model& rule, std::size_t node) {
+    const term& source = *rule.nodes.items[node].source;
+    return rule.folds_volatile && node != 0 && source.kind == word::operation &&
+           (source.operation->properties & (loads | stores)) != 0;
+}
+
+/// Maps each node of a candidate rule to the node of the subject's pattern that it matches.
+class pattern_match {
+public:
+    constexpr pattern_match(const rule_model& candidate, const rule_model& subject,
+                            std::size_t root)
+        : candidate_(candidate), subject_(subject) {
+        nodes_[0] = root;
+    }
+
+    constexpr std::size_t operator[](std::size_t candidate_node) const {
+        return nodes_[candidate_node];
+    }
+
+    /// Moves on to the next way to commute the candidate whose operations and types fit.
+    constexpr bool next() {
+        while (!is_done_) {
+            const std::uint32_t swapped = swapped_;
+            swapped_ = (swapped_ - candidate_.swappable) & candidate_.swappable;
+            is_done_ = swapped_ == 0;
+            if (align(swapped)) return true;
+        }
+        return false;
+    }
+
+    /// Whether the candidate matches the instance, if its leaves can be produced. If so, it matches
+    /// everything in the instance's box too.
+    constexpr bool matches(instance& at) const {
+        if (!fits_root()) return false;
+        const bool tests_nodes =
+            candidate_.payloads != 0 || candidate_.repeats_a_name || subject_.folds_volatile;
+        for (std::size_t i = 0; tests_nodes && i < candidate_.nodes.size; ++i) {
+            const pattern_node& node = candidate_.nodes.items[i];
+            const word kind = node.source->kind;
+            if (subject_.folds_volatile && !candidate_.folds_volatile && i != 0 &&
+                kind != word::in && may_be_volatile(subject_, nodes_[i]))
+                return false;
+            if ((kind == word::imm || kind == word::lit) && !passes_guards(at, node, nodes_[i]))
+                return false;
+            if (node.capture != absent && candidate_.captures.items[node.capture].node != i &&
+                !is_repeated(at, i))
+                return false;
+        }
+        for (std::size_t i = 0; i < candidate_.conditions.size; ++i)
+            if (!passes_condition(at, *candidate_.conditions.items[i])) return false;
+        if (at.is_thorough) give_reason(at, true);
+        return true;
+    }
+
+    /// Whether the candidate's constants and conditions exclude the instance, and so its box.
+    constexpr bool excludes(instance& at) const {
+        if (!fails_guards(at)) return false;
+        if (at.is_thorough) give_reason(at, false);
+        return true;
+    }
+
+private:
+    constexpr void give_reason(instance& at, bool guards_hold) const {
+        guard_graph& graph = *at.graph;
+        const guard_id guards = guards_of(graph, candidate_, [this](std::size_t node) {
+            return variable_of(subject_, nodes_[node]);
+        });
+        at.reason = graph.both(at.reason, guards_hold ? guards : graph.opposite(guards));
+    }
+
+    constexpr bool fails_guards(instance& at) const {
+        for (std::size_t i = 0; i < candidate_.nodes.size; ++i) {
+            const pattern_node& node = candidate_.nodes.items[i];
+            if (!has_payload(node)) continue;
+            const std::size_t variable = variable_of(subject_, nodes_[i]);
+            const std::size_t first = variable_of(subject_, nodes_[variable_of(candidate_, i)]);
+            std::int64_t member = at.values[variable];
+            if (!advance_within(guards_at(node), member, INT64_MAX)) return true;
+            if (member != at.values[variable]) {
+                at.limit_box(variable, member - 1);
+                return true;
+            }
+            if (at.values[first] != member ||
+                (node.source->kind == word::imm && !at.passes(*node.source->operand, member))) {
+                at.fix_in_box(first);
+                at.fix_in_box(variable);
+                return true;
+            }
+        }
+        for (const term* condition : candidate_.conditions)
+            if (!at.meets(*condition, [this](const text& name) { return node_named(name); }))
+                return true;
+        return false;
+    }
+
+    constexpr bool align(std::uint32_t swapped) {
+        for (std::size_t i = 0, at = nodes_[0]; i < candidate_.nodes.size; ++i) {
+            const pattern_node& node = candidate_.nodes.items[i];
+            if (i != 0) {
+                at = nodes_[node.parent] + 1;
+                for (unsigned position =
+                         node.position ^ (node.position < 2 ? (swapped >> node.parent) & 1U : 0U);
+                     position != 0; --position)
+                    at += subject_.nodes.items[at].extent;
+                nodes_[i] = at;
+            }
+            const pattern_node& under = subject_.nodes.items[at];
+            if (node.type->id != under.type->id ||
+                (node.source->kind != word::in &&
+                 (under.source->kind == word::in ||
+                  matched_operation(*node.source) != matched_operation(*under.source))))
+                return false;
+        }
+        return true;
+    }
+
+    constexpr bool fits_root() const {
+        const term& root = *candidate_.nodes.items[0].source;
+        if (root.kind != word::operation) return true;
+        for (std::size_t i = 1; i < candidate_.results.size; ++i)
+            if (candidate_.results[i].type->id != subject_.results[i].type->id) return false;
+        return !root.operation->is_variadic() || emits_variadic(candidate_) ||
+               !emits_variadic(subject_);
+    }
+
+    constexpr bool passes_guards(instance& at, const pattern_node& node, std::size_t under) const {
+        const std::size_t variable = variable_of(subject_, under);
+        const guard_set set = guards_at(node);
+        if (at.values[variable] < set.lowest || at.values[variable] > set.highest) return false;
+        at.limit_box(variable, set.highest);
+        if ((set.multiple == 1 && set.is_plain()) ||
+            implies_predicates(set, guards_at(subject_.nodes.items[variable])))
+            return true;
+        at.skipped_guard = true;
+        if (!at.is_exact || !at.passes(*node.source->operand, at.values[variable])) return false;
+        at.fix_in_box(variable);
+        return true;
+    }
+
+    constexpr bool is_repeated(instance& at, std::size_t node) const {
+        const std::size_t a = variable_of(subject_, nodes_[node]);
+        const std::size_t b = variable_of(subject_, nodes_[variable_of(candidate_, node)]);
+        // Equal constants need not be one node.
+        if (candidate_.nodes.items[node].source->kind == word::in)
+            return a == b && subject_.nodes.items[a].source->kind == word::in;
+        if (a == b) return true;
+        at.skipped_guard = true;
+        if (!at.is_exact || at.values[a] != at.values[b]) return false;
+        at.fix_in_box(a);
+        at.fix_in_box(b);
+        return true;
+    }
+
+    constexpr std::size_t node_named(const text& name) const {
+        return nodes_[candidate_.captures[candidate_.find_capture(name)].node];
+    }
+
+    constexpr bool passes_condition(instance& at, const term& condition) const {
+        const auto same_name = [this](const text& theirs, const text& ours) {
+            return subject_.nodes[node_named(theirs)].capture == subject_.find_capture(ours);
+        };
+        for (const term* own : subject_.conditions)
+            if (is_same_guard(condition, *own, same_name)) return true;
+        at.skipped_guard = true;
+        return at.is_exact &&
+               at.meets(condition, [this](const text& name) { return node_named(name); });
+    }
+
+    const rule_model& candidate_;
+    const rule_model& subject_;
+    std::size_t nodes_[max_pattern_nodes]{};
+    std::uint32_t swapped_ = 0;
+    bool is_done_ = false;
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/conflicts/subsumption.hpp
+// The subsumption check decides whether the other rules beat one rule on an instance of its own
+// pattern. It labels the pattern with the least cost of each goal, by the same dynamic programming
+// as the selector uses on the IR, and takes each leaf to be in its class at no cost.
+//
+// A real operand can reach another class through that one, so it never costs more there than the
+// labels say. A rule that loses here therefore loses on every IR that the instance stands for.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The shapes of all patterns that can match at each node of one: each operand is either cut off
+/// as a leaf, or followed further.
+class pattern_cuts {
+public:
+    /// Past this many cuts, each further operand is only taken whole.
+    static constexpr std::size_t max_cuts = 64;
+
+    constexpr explicit pattern_cuts(const rule_model& rule) {
+        for (std::size_t node = rule.nodes.size, size = 0; node-- > 0;)
+            if (rule.nodes.items[node].source->kind != word::in) size = add(rule, node, size);
+    }
+
+    constexpr std::size_t count_at(std::size_t node) const { return count_[node]; }
+    /// The last one is that of the node's whole subtree.
+    constexpr std::uint64_t at(std::size_t node, std::size_t cut) const {
+        return shapes_[first_[node] + cut];
+    }
+
+    /// Whether some of the shapes at a node are missing.
+    constexpr bool are_cut_short(std::size_t node) const {
+        return ((cut_short_ >> node) & 1U) != 0;
+    }
+
+private:
+    /// Puts a node's cuts after the first `size` shapes, and returns how many there are then.
+    constexpr std::size_t add(const rule_model& rule, std::size_t node, std::size_t size) {
+        const pattern_node& top = rule.nodes.items[node];
+        std::uint64_t sums[max_cuts]{};
+        std::uint64_t common = shape_seed(top); // What all the cuts have.
+        std::size_t count = 1;
+        for (std::size_t child = node + 1; child < node + top.extent;
+             child += rule.nodes.items[child].extent) {
+            const std::uint64_t weight =
+                shape_weight(*top.source, rule.nodes.items[child].position);
+            const std::uint64_t leaf = leaf_shape(rule.nodes.items[child]);
+            const std::size_t deeper = count_[child];
+            if (deeper == 0) {
+                common += weight * leaf;
+                continue;
+            }
+            const bool is_taken_whole = count * (deeper + 1) > max_cuts;
+            if (is_taken_whole || (cut_short_ >> child & 1U) != 0) cut_short_ |= 1U << node;
+            if (is_taken_whole) {
+                common += weight * shapes_[first_[child] + deeper - 1];
+                continue;
+            }
+            // The cuts so far take the operand as a leaf. Copies of them take each of its cuts.
+            common += weight * leaf;
+            for (std::size_t i = 0; i < count * deeper; ++i)
+                sums[count + i] =
+                    sums[i % count] + weight * (shapes_[first_[child] + i / count] - leaf);
+            count *= deeper + 1;
+        }
+        for (std::size_t i = 0; i < count; ++i) shapes_[size + i] = mix(common + sums[i], 0);
+        first_[node] = size;
+        return size + (count_[node] = count);
+    }
+
+    std::uint64_t shapes_[max_pattern_nodes * max_cuts]{};
+    std::size_t first_[max_pattern_nodes]{};
+    std::size_t count_[max_pattern_nodes]{};
+    std::uint32_t cut_short_ = 0;
+};
+
+/// A report may name these as winners, although they are not rules.
+inline constexpr declaration_model plain_conversion{text_of<"a copy">, {}, {}};
+inline constexpr declaration_model own_operand{text_of<"its own operand">, {}, {}};
+
+class subsumption_check {
+public:
+    std::int64_t cost::* objective = &cost::cycles;
+    bounded_list<const declaration_model*, 3> winners{}; ///< These were the first to beat the rule.
+
+    /// `order` is the rule's position in the target, or `not_found` for a coverage query. In a
+    /// query, rules with hooks do not count.
+    constexpr subsumption_check(const rule_index& index, const rule_model& rule, std::size_t order,
+                                std::size_t& work)
+        : index_(index), rules_(index.target.members.rules.items), rule_(rule), order_(order),
+          work_(work), cuts_(rule) {}
+
+    constexpr bool rejects(instance& at) {
+        at_ = &at;
+        limit_ = rule_.cost.*objective;
+        labelled_ = 0;
+        is_beaten_ = false;
+        label(0);
+        return is_beaten_;
+    }
+
+    /// Whether a quick search overlooks some of the rules that match parts of the pattern.
+    constexpr bool may_overlook_rules() const { return cuts_.are_cut_short(0); }
+
+    /// The slots that the other rules reached at the root, in the last instance.
+    constexpr std::uint32_t reached_slots() const { return reached_[0]; }
+
+private:
+    static constexpr std::int64_t unreachable = INT32_MAX;
+
+    /// Rules with no result or several compete for the node as a whole, in slot 0.
+    constexpr std::size_t result_slot(const rule_model& rule) const {
+        const rule_result& result = rule.results.items[0];
+        return gives_one_value(rule) ? slot_of(index_.target, *result.value_class, *result.type)
+                                     : 0;
+    }
+    constexpr bool ranks_first(std::size_t candidate) const {
+        return candidate < order_ ? !outranks(rule_, *rules_[candidate])
+                                  : outranks(*rules_[candidate], rule_);
+    }
+    constexpr bool counts(std::size_t candidate) const {
+        return !rules_[candidate]->has_hooks ||
+               (order_ != not_found && !has_guard_hook(*rules_[candidate]));
+    }
+
+    constexpr void label(std::size_t node) {
+        labelled_ |= 1U << node;
+        reached_[node] = 0;
+        const pattern_node& top = rule_.nodes.items[node];
+        if (top.source->kind == word::in) {
+            const std::size_t slot =
+                slot_of(index_.target, *top.source->operand->value_class, *top.type);
+            offer(node, slot, 0, own_operand, true);
+        }
+        if (at_->is_thorough && cuts_.are_cut_short(node)) {
+            try_every_rule(node);
+        } else {
+            for (std::size_t i = 0, count = cuts_.count_at(node); i < count && !is_beaten_; ++i) {
+                const std::size_t shape = index_.groups.shapes.find(cuts_.at(node, i));
+                if (shape != not_found) try_group(node, index_.groups.shapes.items[shape]);
+            }
+        }
+        if (reached_[node] != 0 && !is_beaten_ && (node != 0 || gives_one_value(rule_)))
+            follow_chains(node);
+    }
+
+    /// The node is an operation.
+    constexpr void try_every_rule(std::size_t node) {
+        const std::size_t count = index_.target.members.rules.size;
+        const std::uint64_t wanted = rule_.nodes.items[node].source->name.hash;
+        work_ += count / 16;
+        for (std::size_t order = 0; order < count && work_ <= max_solver_work; ++order)
+            if (rules_[order]->nodes.items[0].source->name.hash == wanted &&
+                !rules_[order]->is_chain())
+                try_candidate(node, order);
+    }
+
+    /// A candidate can match only if its most selective constant admits one of this pattern's
+    /// constants.
+    constexpr void try_group(std::size_t node, const index_range& group) {
+        if (group.end - group.first == 1)
+            return try_candidate(node, index_.groups.rules[group.first].order);
+        const auto visit = [this, node](std::size_t candidate) { try_candidate(node, candidate); };
+        const std::uint32_t below =
+            rule_.payloads & (((1U << rule_.nodes.items[node].extent) - 1) << node);
+        for (std::uint32_t rest = below; rest != 0; rest &= rest - 1) {
+            const std::int64_t value = at_->values[variable_of(rule_, lowest_bit(rest))];
+            ++work_;
+            index_.for_each_within(group.first, group.end, value, value, visit);
+        }
+        if (below == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
+    }
+
+    constexpr void try_candidate(std::size_t node, std::size_t order) {
+        if (order == order_ || is_beaten_) return;
+        const rule_model& candidate = *rules_[order];
+        const std::int64_t own_cost = candidate.cost.*objective;
+        if (own_cost > limit_ || (at_->is_thorough && work_ > max_solver_work)) return;
+        ++work_;
+        const bool wins_ties = node == 0 && order_ != not_found && ranks_first(order);
+        if ((node == 0 && own_cost == limit_ && !wins_ties) ||
+            (candidate.has_hooks && !counts(order)))
+            return;
+        // The selector never makes a form of a volatile access.
+        if (rule_.folds_volatile && may_be_volatile(rule_, node) &&
+            !candidate.results[0].value_class->is_register_class)
+            return;
+        for (pattern_match match(candidate, rule_, node); !is_beaten_ && match.next();) {
+            work_ += 2;
+            if (!match.matches(*at_) ||
+                (candidate.feature_count != 0 &&
+                 !at_->has_features(condition_of(index_.target.catalog, *candidate.syntax))))
+                continue;
+            std::int64_t total = own_cost;
+            for (std::size_t i = 0; i < candidate.captures.size && total <= limit_; ++i) {
+                const capture& leaf = candidate.captures.items[i];
+                if (leaf.operand->kind == word::in) total += cost_of_leaf(leaf, match[leaf.node]);
+            }
+            if (total <= limit_) offer(node, result_slot(candidate), total, candidate, wins_ties);
+        }
+    }
+
+    constexpr std::int64_t cost_of_leaf(const capture& leaf, std::size_t node) {
+        const pattern_node& under = rule_.nodes.items[node];
+        if (under.source->kind == word::in) {
+            // The selector pays once to convert a repeated leaf, but once each for several leaves,
+            // so the costs here would not be comparable.
+            if (rule_.captures.items[under.capture].occurrences > leaf.occurrences &&
+                index_.target.goals.types[index_.target.catalog.number_of(*under.type)].count > 1)
+                return unreachable;
+            if (under.source->operand->value_class->name.hash ==
+                leaf.operand->value_class->name.hash)
+                return 0;
+        }
+        if (((labelled_ >> node) & 1U) == 0) label(node);
+        const std::size_t slot = slot_of(index_.target, *leaf.operand->value_class, *under.type);
+        return ((reached_[node] >> slot) & 1U) != 0 ? costs_[node][slot] : unreachable;
+    }
+
+    constexpr void follow_chains(std::size_t node) {
+        const list<chain_link> links = index_.links_of(*rule_.nodes.items[node].type);
+        const std::uint32_t given = rule_.is_chain() ? reached_[node] : 0;
+        for (bool changed = links.size != 0; changed && !is_beaten_;) {
+            changed = false;
+            work_ += 1 + links.size / 4;
+            for (std::size_t i = 0; i < links.size && !is_beaten_; ++i) {
+                const chain_link& link = links.items[i];
+                if (((reached_[node] >> link.from) & 1U) == 0) continue;
+                const std::int64_t total = costs_[node][link.from] + link.cost.*objective;
+                if (total > limit_) continue;
+                if (link.order == not_found) {
+                    const bool is_leaf = node == 0 && ((given >> link.from) & 1U) != 0;
+                    changed |= offer(
+                        node, link.to, total,
+                        is_leaf || node != 0 ? plain_conversion : *root_winners_[link.from], false);
+                } else if (link.order != order_ && counts(link.order) &&
+                           at_->has_features(link.condition)) {
+                    changed |= offer(node, link.to, total, *rules_[link.order],
+                                     node == 0 && wins_chain_tie(link, given));
+                }
+            }
+        }
+    }
+
+    /// Chain rules from the same goal win ties by rank. One from another goal must have a cost, and
+    /// a higher priority.
+    constexpr bool wins_chain_tie(const chain_link& link, std::uint32_t given) const {
+        if (((given >> link.from) & 1U) != 0) return ranks_first(link.order);
+        return link.cost.*objective != 0 && rules_[link.order]->priority > rule_.priority;
+    }
+
+    /// Returns whether the slot got cheaper.
+    constexpr bool offer(std::size_t node, std::size_t slot, std::int64_t total,
+                         const declaration_model& by, bool wins_ties) {
+        if (node == 0 && (total < limit_ || wins_ties) && slot == result_slot(rule_)) {
+            is_beaten_ = true;
+            note_winner(by);
+        }
+        if (((reached_[node] >> slot) & 1U) != 0 && costs_[node][slot] <= total) return false;
+        reached_[node] |= 1U << slot;
+        costs_[node][slot] = total;
+        if (node == 0) root_winners_[slot] = &by;
+        return true;
+    }
+
+    constexpr void note_winner(const declaration_model& winner) {
+        for (std::size_t i = 0; i < winners.size; ++i)
+            if (winners.items[i]->name == winner.name) return;
+        if (winner.name != rule_.name) winners.push(&winner);
+    }
+
+    const rule_index& index_;
+    const rule_model* const* rules_;
+    const rule_model& rule_;
+    std::size_t order_;
+    std::size_t& work_;
+    pattern_cuts cuts_;
+    instance* at_ = nullptr;
+    std::int64_t limit_ = 0; ///< This is the rule's own cost. Costlier covers do not matter.
+    bool is_beaten_ = false;
+    std::uint32_t labelled_ = 0; ///< Nodes are labelled only once a candidate needs them.
+    std::uint32_t reached_[max_pattern_nodes]{};
+    std::int64_t costs_[max_pattern_nodes][max_slots]{};
+    const declaration_model* root_winners_[max_slots]{};
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/conflicts/unrivalled.hpp
+// Clears most rules of conflicts without a search. Another cover of a rule's pattern is either one
+// rule of the same shape, or a smaller rule for the root with more for what that leaves. If no rule
+// of the first sort admits any of the same constants, and no cover of the second sort is quicker or
+// wins a tie, the rule wins wherever it matches, and is ambiguous with none.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// A smaller pattern wins a tie only by its priority.
+constexpr bool beats_its_parts(const shape_groups& groups, const rule_model& rule) {
+    const std::uint8_t root = shape_groups::entry_for(*rule.nodes.items[0].source);
+    const bool wins_ties =
+        rule.priority >= groups.priorities[root] && rule.priority >= groups.chain_priority;
+    // No operand may be covered in fewer cycles than this.
+    const std::int64_t needed =
+        rule.cost.cycles + (wins_ties ? 0 : 1) - (max_cost - groups.savings[root]);
+    for (std::size_t i = 1; needed > 0 && i < rule.nodes.size; ++i) {
+        const term& source = *rule.nodes.items[i].source;
+        if (source.kind != word::in &&
+            max_cost - groups.savings[shape_groups::entry_for(source)] < needed)
+            return false;
+    }
+    return true;
+}
+
+/// False leaves the question open. It also does so unless the rule plainly has an instance.
+constexpr bool is_unrivalled(const rule_index& index, std::size_t order) {
+    const rule_model& rule = *index.target.members.rules.items[order];
+    if (rule.is_chain() || rule.repeats_a_name || rule.conditions.size != 0 ||
+        !beats_its_parts(index.groups, rule))
+        return false;
+    if (rule.feature_count != 0 && !index.target.features.admits(condition_of(index.target, rule)))
+        return false;
+    const index_range& group = index.groups.shapes.items[index.groups.shapes.find(rule.shape)];
+    const bool is_alone = group.end - group.first == 1;
+    for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+        const guard_set guards = guards_at(rule.nodes.items[lowest_bit(rest)]);
+        if (guards.lowest > guards.highest || guards.multiple != 1 || guards.predicates.size != 0 ||
+            (!is_alone &&
+             index.has_other_within(group.first, group.end, guards.lowest, guards.highest, order)))
+            return false;
+    }
+    return is_alone || rule.payloads != 0;
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/resumable.hpp
+// Runs a check whose cost cannot be foreseen in several constant evaluations, each of which stops
+// well before the compilers' step limits and says where the next one goes on.
+
+#include <cstddef>
+
+namespace ctisel::inline v1::detail {
+
+/// The work for one constant evaluation, in the units of `max_search_work`.
+inline constexpr std::size_t work_per_evaluation = 1536;
+
+template <class Result>
+struct partial_result {
+    Result result;
+    std::size_t next; ///< It says where to resume, and is `not_found` at the end.
+};
+
+template <class Check, std::size_t First>
+inline constexpr auto partial_result_of = Check::run(First);
+
+/// Where a check resumes after 2 to the power of `Levels` evaluations. Halving that number at each
+/// level keeps the depth of the templates logarithmic.
+template <class Check, std::size_t First, unsigned Levels>
+constexpr std::size_t resume_point() {
+    if constexpr (First == not_found) {
+        return not_found;
+    } else if constexpr (Levels == 0) {
+        return partial_result_of<Check, First>.next;
+    } else {
+        return resume_point<Check, resume_point<Check, First, Levels - 1>(), Levels - 1>();
+    }
+}
+
+/// Visits the result of each evaluation. A check needs at most one for each rule or signature.
+template <class Check, std::size_t First = 0, unsigned Levels = 16, class Visit>
+constexpr void for_each_partial_result(const Visit& visit) {
+    if constexpr (First != not_found && Levels == 0) {
+        visit(partial_result_of<Check, First>.result);
+    } else if constexpr (First != not_found) {
+        for_each_partial_result<Check, First, Levels - 1>(visit);
+        for_each_partial_result<Check, resume_point<Check, First, Levels - 1>(), Levels - 1>(visit);
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/check/conflicts/conflicts.hpp
+// Finds rules that are shadowed, and so can never win, and pairs of rules that are ambiguous. Both
+// are searches among the instances of a rule's pattern. A rule is shadowed if the other rules beat
+// it on every instance. Two rules of equal cost and priority are ambiguous if they share an
+// instance and neither is strictly more specific. A quick search that runs out of work leaves a
+// doubt, which a thorough one takes up.
+//
+// The features that a target `enables` or `disables` change no verdict. Otherwise, fixing a feature
+// would turn every fallback for it into an error.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// Compares the guards of two rules that have one shape.
+class rule_pair {
+public:
+    constexpr rule_pair(const target_model& target, const rule_model& a, const rule_model& b,
+                        effort spent, std::size_t& work)
+        : target_(target), a_(a), b_(b), effort_(spent), work_(work) {}
+
+    /// Two rules tie if their guards overlap, and neither lies strictly within the other.
+    constexpr search_result find_tie() const {
+        if (const search_result shared = find_shared(); shared != search_result::found)
+            return shared;
+        const search_result only_a = find_outside(a_, b_);
+        const search_result only_b =
+            only_a == search_result::unknown ? only_a : find_outside(b_, a_);
+        if (only_b == search_result::unknown) return only_b;
+        return only_a == only_b ? search_result::found : search_result::none;
+    }
+
+private:
+    static constexpr bool has_same_classes(const rule_model& candidate, const rule_model& subject,
+                                           const pattern_match& match) {
+        for (std::size_t i = 0; i < candidate.nodes.size; ++i) {
+            const term& ours = *candidate.nodes.items[i].source;
+            const term& theirs = *subject.nodes.items[match[i]].source;
+            if (ours.kind == word::in &&
+                (theirs.kind != word::in ||
+                 ours.operand->value_class->name != theirs.operand->value_class->name))
+                return false;
+        }
+        for (std::size_t i = 0; i < candidate.results.size; ++i)
+            if (candidate.results[i].value_class->name != subject.results[i].value_class->name ||
+                candidate.results[i].type->id != subject.results[i].type->id)
+                return false;
+        return true;
+    }
+
+    struct reject_excluded {
+        const pattern_match& match;
+        constexpr bool rejects(instance& at) const { return match.excludes(at); }
+    };
+
+    struct reject_matched {
+        const rule_model& candidate;
+        feature_condition condition;
+        constexpr bool rejects(instance& at) const {
+            for (pattern_match match(candidate, at.rule, 0); match.next();)
+                if (has_same_classes(candidate, at.rule, match) && match.matches(at))
+                    return at.has_features(condition);
+            return false;
+        }
+    };
+
+    constexpr search_result find_shared() const {
+        search_result result = search_result::none;
+        const feature_condition ours = condition_of(target_, a_);
+        const feature_condition theirs = condition_of(target_, b_);
+        for (pattern_match match(b_, a_, 0); match.next();) {
+            work_ += 2;
+            if (!has_same_classes(b_, a_, match)) continue;
+            instance at{a_};
+            reject_excluded filter{match};
+            const search_result own =
+                instance_search(target_.features, at, filter, work_).run(ours & theirs, effort_);
+            if (own == search_result::found) return own;
+            if (own == search_result::unknown) result = own;
+            if (own == search_result::unknown && effort_ == effort::thorough) break;
+        }
+        return result;
+    }
+
+    /// Looks for an instance of `inner` that `outer` does not match.
+    constexpr search_result find_outside(const rule_model& inner, const rule_model& outer) const {
+        instance at{inner};
+        reject_matched filter{outer, condition_of(target_, outer)};
+        return instance_search(target_.features, at, filter, work_)
+            .run(condition_of(target_, inner), effort_);
+    }
+
+    const target_model& target_;
+    const rule_model& a_;
+    const rule_model& b_;
+    effort effort_;
+    std::size_t& work_;
+};
+
+/// Judges one declaration, whose alternatives are consecutive rules.
+class conflict_search {
+public:
+    std::size_t work = 0;
+
+    constexpr conflict_search(const rule_index& index, std::size_t first, effort spent)
+        : index_(index), rules_(index.target.members.rules.items), effort_(spent), first_(first),
+          end_(first + 1) {
+        while (end_ < index.target.members.rules.size && rules_[end_]->alternative != 0) ++end_;
+    }
+
+    constexpr std::size_t end() const { return end_; }
+
+    /// Blames the later of two rules that tie. Either may waive the finding.
+    constexpr search_outcome find_tie() {
+        search_outcome tie{};
+        for (std::size_t order = first_; order < end_ && tie.result != search_result::found;
+             ++order)
+            find_tie_of(*rules_[order], tie);
+        return tie;
+    }
+
+    /// Whether the tie that was found is with a rule that waives it.
+    constexpr bool is_excused() const { return is_excused_; }
+
+    /// A declaration is shadowed if each of its alternatives is, under both objectives.
+    constexpr search_outcome find_shadow() {
+        bounded_list<const declaration_model*, 3> winners{};
+        for (std::size_t order = first_; order < end_; ++order) {
+            if (work > work_limit(effort_)) return undecided();
+            const rule_model& rule = *rules_[order];
+            work += rule.nodes.size;
+            subsumption_check filter(index_, rule, order, work);
+            search_result win = find_win(rule, filter);
+            if (win == search_result::none) {
+                filter.objective = &cost::bytes;
+                win = find_win(rule, filter);
+            }
+            if (win == search_result::found &&
+                (effort_ == effort::thorough || !filter.may_overlook_rules()))
+                return {};
+            if (win != search_result::none) return undecided();
+            if (winners.size == 0) winners = filter.winners;
+        }
+        finding shadowed = rules_[first_]->blame(tag::shadowed_rule, text_of<"its own guards">);
+        if (winners.size != 0) shadowed.other = winners[0]->where;
+        for (std::size_t i = 0; i < winners.size; ++i) shadowed.details[i] = winners[i]->name;
+        return {search_result::found, shadowed};
+    }
+
+private:
+    constexpr search_outcome undecided() const {
+        return {search_result::unknown, rules_[first_]->blame(tag::shadowed_rule)};
+    }
+
+    /// Looks among the rules of earlier declarations.
+    constexpr void find_tie_of(const rule_model& rule, search_outcome& tie) {
+        const index_range& group =
+            index_.groups.shapes.items[index_.groups.shapes.find(rule.shape)];
+        if (group.end - group.first == 1 || (rule.has_hooks && has_guard_hook(rule))) return;
+        const auto visit = [&](std::size_t order) {
+            if (order >= first_ || tie.result == search_result::found) return;
+            if (work > work_limit(effort_)) {
+                if (!tie.about) tie.about = rules_[first_]->blame(tag::ambiguous_rules);
+                tie.result = search_result::unknown;
+                return;
+            }
+            const rule_model& other = *rules_[order];
+            ++work;
+            if (other.cost.bytes != rule.cost.bytes || other.cost.cycles != rule.cost.cycles ||
+                other.priority != rule.priority || has_guard_hook(other) ||
+                (effort_ == effort::thorough && waives_on(*other.syntax, tag::ambiguous_rules)))
+                return;
+            const search_result result =
+                rule_pair(index_.target, rule, other, effort_, work).find_tie();
+            if (result == search_result::none) return;
+            tie = {result, rule.blame(tag::ambiguous_rules, other.name).with(other.where)};
+            is_excused_ = waives_on(*other.syntax, tag::ambiguous_rules);
+        };
+        for (std::uint32_t rest = rule.payloads; rest != 0; rest &= rest - 1) {
+            const guard_set set = guards_at(rule.nodes.items[lowest_bit(rest)]);
+            index_.for_each_within(group.first, group.end, set.lowest, set.highest, visit);
+        }
+        if (rule.payloads == 0) index_.for_each_within(group.first, group.end, 0, 0, visit);
+    }
+
+    constexpr search_result find_win(const rule_model& rule, subsumption_check& filter) {
+        instance at{rule};
+        return instance_search(index_.target.features, at, filter, work)
+            .run(condition_of(index_.target, rule), effort_);
+    }
+
+    const rule_index& index_;
+    const rule_model* const* rules_;
+    effort effort_;
+    std::size_t first_;
+    std::size_t end_;
+    bool is_excused_ = false;
+};
+
+/// Checks declarations from the rule at `next` on, until the work for one evaluation is spent.
+constexpr partial_result<finding_list> find_conflicts(const rule_index& index, std::size_t next) {
+    // The search for ties starts with this much work spent. Both searches may run out of work, and
+    // must still fit into one evaluation together.
+    constexpr std::size_t reserved_work = max_search_work / 4 * 3;
+    const auto& rules = index.target.members.rules;
+    reporter out{index.target};
+    for (std::size_t spent = 0; next < rules.size && spent < work_per_evaluation;) {
+        const rule_model& rule = *rules.items[next];
+        const bool has_alternatives =
+            next + 1 < rules.size && rules.items[next + 1]->alternative != 0;
+        if (!has_alternatives && is_unrivalled(index, next)) {
+            spent += rule.nodes.size;
+            ++next;
+            continue;
+        }
+        conflict_search search(index, next, effort::quick);
+        next = search.end();
+        search.work = reserved_work;
+        const search_outcome tie = search.find_tie();
+        spent += search.work - reserved_work;
+        search.work = 0;
+        // A tie with a rule that waives it may hide a tie with one that does not.
+        if (tie.result == search_result::unknown || search.is_excused()) {
+            out.report_doubt(*rule.syntax, {tag::ambiguous_rules, &rule, &rule});
+        } else if (tie.result == search_result::found) {
+            out.report(*rule.syntax, tie.about);
+        }
+        if (tie.result == search_result::found) continue;
+        const search_outcome shadow = search.find_shadow();
+        spent += search.work;
+        if (shadow.result == search_result::found) out.report(*rule.syntax, shadow.about);
+        if (shadow.result == search_result::unknown)
+            out.report_doubt(*rule.syntax, {tag::shadowed_rule, &rule, &rule});
+    }
+    return {out.found, next < rules.size ? next : not_found};
+}
+
+/// Searches thoroughly where `find_conflicts` has left a doubt.
+constexpr search_outcome settle_conflict(const rule_index& index, const doubt& open) {
+    const rule_model* const* rules = index.target.members.rules.items;
+    std::size_t first = 0;
+    while (rules[first]->name.hash != open.subject->name.hash ||
+           rules[first]->where.line != open.subject->where.line)
+        ++first;
+    conflict_search search(index, first, effort::thorough);
+    return open.check == tag::ambiguous_rules ? search.find_tie() : search.find_shadow();
+}
+
+template <class Target>
+struct conflicts_in {
+    static constexpr auto run(std::size_t first) {
+        return find_conflicts(rule_index_of<Target>, first);
+    }
+};
+
+template <class Target>
+constexpr finding_list check_conflicts() {
+    finding_list found{};
+    if constexpr (!waives_throughout(members_of<Target>, tag::shadowed_rule) ||
+                  !waives_throughout(members_of<Target>, tag::ambiguous_rules))
+        for_each_partial_result<conflicts_in<Target>>(
+            [&found](const finding_list& part) { append(found, part); });
+    return found;
+}
+
 } // namespace ctisel::inline v1::detail
 
 // ---- ctisel/check/coverage/signatures.hpp
@@ -15347,8 +15353,9 @@ constexpr void check_immediate_uses(const word_reporter& site, const rule_model&
 
 } // namespace ctisel::inline v1::detail::ineffective
 
-// ---- ctisel/dsl/sched.hpp
-// Scheduling models. Include <ctisel/sched.hpp>, which also checks and resolves them.
+// ---- ctisel/dsl/sched_kinds.hpp
+// The kinds of word in a scheduling model. They stand apart from the words, so that `verify` can
+// read them without declaring the words for everyone.
 
 #include <cstdint>
 
@@ -15415,218 +15422,7 @@ enum class sched_word : std::uint8_t {
     copy,
 };
 
-template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
-using sched_syntax =
-    syntax<word::scheduling,
-           letters_and_numbers<letters<Text>, numbers<static_cast<std::int64_t>(Kind), Number>>,
-           Children...>;
-
-template <sched_word Kind, class... Children>
-using sched_list = family_word<word::scheduling, Kind, 0, Children...>;
-
-template <sched_word Kind, std::int64_t Number>
-using sched_number = family_word<word::scheduling, Kind, Number>;
-
-template <sched_word Kind, class... Attributes>
-using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
-
-template <class Function>
-struct sched_hook;
-
 } // namespace ctisel::inline v1::detail
-
-/// Each comment starts with the TableGen construct that the word stands for. Attributes come in
-/// any order and may be gathered in `group`s. A declaration may take `name<...>` and `waive<...>`.
-/// Where TableGen sets `SchedModel = M` on a record, `M` lists the declaration among its members.
-namespace ctisel::inline v1::dsl::sched {
-
-/// `SchedMachineModel`. Its members are `issue_width`, `buffer`, `complete` and
-/// `unsupported_features`; resources and their groups; `write_res`, `read_advance`, `alias`,
-/// `instruction_timing` and `itinerary_timing`; and the writes, reads and variants that it owns.
-/// A target that lists a model with members must list a processor that uses it.
-template <class... Members>
-using model = detail::sched_declaration<detail::sched_word::model, Members...>;
-
-/// `ProcessorModel`, listed in a target. It takes one `model`, or else a model's members.
-template <class... ModelOrMembers>
-using processor = detail::sched_declaration<detail::sched_word::processor, ModelOrMembers...>;
-
-/// `IssueWidth`: micro-ops in a cycle. Default: 1.
-template <std::uint16_t MicroOps>
-using issue_width = detail::sched_number<detail::sched_word::issue_width, MicroOps>;
-
-/// A model's `MicroOpBufferSize` (default 0: in order), or a resource's `BufferSize` (default -1).
-template <std::int16_t Entries>
-using buffer = detail::sched_number<detail::sched_word::buffer, Entries>;
-
-/// `CompleteModel = 1`: every instruction, and `copy`, must be described. Off by default.
-using complete = detail::sched_list<detail::sched_word::complete>;
-
-/// `UnsupportedFeatures`: a complete model may skip instructions that `needs` one of these.
-template <class... Features>
-using unsupported_features =
-    detail::sched_list<detail::sched_word::unsupported_features, Features...>;
-
-/// `ProcResource`, or with `of_kind`, `ProcResourceUnits`. Takes `units`, `buffer` and `super`.
-template <class... Attributes>
-using resource = detail::sched_declaration<detail::sched_word::resource, Attributes...>;
-
-/// `ProcResGroup`. Takes its resources, and `buffer`.
-template <class... ResourcesAndAttributes>
-using resource_group =
-    detail::sched_declaration<detail::sched_word::resource_group, ResourcesAndAttributes...>;
-
-/// `ProcResourceKind`: stands for whichever resource of a model is `of_kind` this.
-template <class... Attributes>
-using resource_kind = detail::sched_declaration<detail::sched_word::resource_kind, Attributes...>;
-
-/// `NumUnits`. Default: 1.
-template <std::uint8_t Count>
-using units = detail::sched_number<detail::sched_word::units, Count>;
-/// `Super`: using the resource also uses this one.
-template <class Resource>
-using super = detail::sched_list<detail::sched_word::super, Resource>;
-/// `Kind`.
-template <class Kind>
-using of_kind = detail::sched_list<detail::sched_word::of_kind, Kind>;
-
-/// `SchedWrite`. With any attribute of a `write_res` (`uses<>` will do) it is a `SchedWriteRes`,
-/// which some model must list.
-template <class... Attributes>
-using write = detail::sched_declaration<detail::sched_word::write, Attributes...>;
-
-/// `WriteRes`. Takes the write, and the seven attributes below.
-template <class... WriteAndAttributes>
-using write_res = detail::sched_list<detail::sched_word::write_res, WriteAndAttributes...>;
-
-/// `ProcResources`: resources, groups and kinds.
-template <class... Resources>
-using uses = detail::sched_list<detail::sched_word::uses, Resources...>;
-/// `ReleaseAtCycles`: none, or one for each of `uses`. Default: 1.
-template <std::uint16_t... Cycles>
-using release_at = detail::sched_list<detail::sched_word::release_at,
-                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
-/// `AcquireAtCycles`, likewise. Default: 0.
-template <std::uint16_t... Cycles>
-using acquire_at = detail::sched_list<detail::sched_word::acquire_at,
-                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
-/// `Latency`. Default: 1.
-template <std::uint16_t Cycles>
-using latency = detail::sched_number<detail::sched_word::latency, Cycles>;
-/// `NumMicroOps`. Default: 1.
-template <std::uint16_t Count>
-using micro_ops = detail::sched_number<detail::sched_word::micro_ops, Count>;
-/// `RetireOOO = 0`: the instruction waits to start until it cannot finish before the last such one.
-using retires_in_order = detail::sched_list<detail::sched_word::retires_in_order>;
-/// `Unsupported`, of a write or a read: the instruction is left undescribed.
-using unsupported = detail::sched_list<detail::sched_word::unsupported>;
-
-/// `SchedRead`. With any attribute of a `read_advance` it is a `SchedReadAdvance`.
-template <class... Attributes>
-using read = detail::sched_declaration<detail::sched_word::read, Attributes...>;
-
-/// `ReadDefault`: takes a position, and needs no `read_advance`.
-struct read_default : read<detail::sched_list<detail::sched_word::optional>> {};
-
-/// `ReadAdvance`. Takes the read, `advance`, `valid_writes` and `unsupported`.
-template <class... ReadAndAttributes>
-using read_advance = detail::sched_list<detail::sched_word::read_advance, ReadAndAttributes...>;
-
-/// `Cycles`: the operand is needed this much later than the instruction starts. Default: 0.
-template <std::int16_t Cycles>
-using advance = detail::sched_number<detail::sched_word::advance, Cycles>;
-/// `ValidWrites`: the advance holds only for values from these. Default: from any.
-template <class... Writes>
-using valid_writes = detail::sched_list<detail::sched_word::valid_writes, Writes...>;
-
-/// `WriteSequence`: one result that takes the sum of the writes. May take `repeat`.
-template <class... WritesAndAttributes>
-using sequence = detail::sched_declaration<detail::sched_word::sequence, WritesAndAttributes...>;
-/// `Repeat`. Default: 1.
-template <std::uint16_t Times>
-using repeat = detail::sched_number<detail::sched_word::repeat, Times>;
-
-/// `SchedAlias`. In a model it holds for that model; in a target, for all.
-template <class Match, class Replacement>
-using alias = detail::sched_list<detail::sched_word::alias, Match, Replacement>;
-
-/// `SchedWriteVariant` and `SchedReadVariant`: the first `when` or `otherwise` that holds is taken.
-/// One that no model lists holds for all. May take `variadic`.
-template <class... Alternatives>
-using write_variant = detail::sched_declaration<detail::sched_word::write_variant, Alternatives...>;
-template <class... Alternatives>
-using read_variant = detail::sched_declaration<detail::sched_word::read_variant, Alternatives...>;
-
-/// `SchedVar`: a predicate, and the writes or reads that it selects.
-template <class Predicate, class... Selected>
-using when = detail::sched_list<detail::sched_word::when, Predicate, Selected...>;
-/// `SchedVar<NoSchedPred, ...>`.
-template <class... Selected>
-using otherwise = detail::sched_list<detail::sched_word::otherwise, Selected...>;
-/// `Variadic = 1`: each selected write is a result of its own, and not part of one sequence.
-using variadic = detail::sched_list<detail::sched_word::variadic>;
-
-/// `SchedPredicate`. Takes one of the four tests below; with none it never holds. A test of an
-/// operand that the instruction lacks is an error.
-template <class... Test>
-using predicate = detail::sched_declaration<detail::sched_word::predicate, Test...>;
-
-/// `CheckSameRegOperand`.
-template <fixed_string First, fixed_string Second>
-using same_register =
-    detail::sched_list<detail::sched_word::same_register,
-                       detail::syntax<detail::word::string, detail::letters<First>>,
-                       detail::syntax<detail::word::string, detail::letters<Second>>>;
-/// `CheckImmOperand`, for a range with both ends included.
-template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
-using immediate_in =
-    detail::sched_syntax<detail::sched_word::immediate_in, Operand, 0,
-                         detail::sched_number<detail::sched_word::number, Lowest>,
-                         detail::sched_number<detail::sched_word::number, Highest>>;
-/// The operand is written in one of these forms.
-template <fixed_string Operand, class... Forms>
-using has_form = detail::sched_syntax<detail::sched_word::has_form, Operand, 0, Forms...>;
-/// A predicate's C++ text: `Hook{}(opcode, std::span<const operand>)` gives a `bool`.
-template <class Hook>
-using test = detail::sched_list<detail::sched_word::test, detail::sched_hook<Hook>>;
-
-/// `SchedRW`, an attribute of an instruction. Writes go to the outputs in order, and reads to the
-/// inputs that are registers or forms, unless `on` names the operands.
-template <class... WritesAndReads>
-using timing = detail::sched_list<detail::sched_word::timing, WritesAndReads...>;
-
-/// Binds a write to an output, or a read to an input. Once one output is named, all must be;
-/// writes without a name then follow them, and reads without a name take the inputs left over.
-template <fixed_string Operand, class WriteOrRead>
-using on = detail::sched_syntax<detail::sched_word::on, Operand, 0, WriteOrRead>;
-
-/// `hasNoSchedulingInfo`, an attribute of an instruction.
-using no_timing = detail::sched_list<detail::sched_word::no_timing>;
-
-/// `InstrItinClass`. As an attribute of an instruction it is its `Itinerary`.
-template <class... Attributes>
-using itinerary = detail::sched_declaration<detail::sched_word::itinerary, Attributes...>;
-
-/// `InstRW`: one `timing`, and whom it is for: instructions, `copy` and `matching`.
-template <class... TimingAndInstructions>
-using instruction_timing =
-    detail::sched_list<detail::sched_word::instruction_timing, TimingAndInstructions...>;
-
-/// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
-template <fixed_string... Patterns>
-using matching =
-    detail::sched_list<detail::sched_word::matching,
-                       detail::syntax<detail::word::string, detail::letters<Patterns>>...>;
-
-/// The generic `COPY` instruction, which is also its name for `matching`.
-using copy = detail::sched_list<detail::sched_word::copy>;
-
-/// `ItinRW`: one `timing`, and the itineraries that it is for.
-template <class... TimingAndItineraries>
-using itinerary_timing =
-    detail::sched_list<detail::sched_word::itinerary_timing, TimingAndItineraries...>;
-
-} // namespace ctisel::inline v1::dsl::sched
 
 // ---- ctisel/check/ineffective/rules.hpp
 // Finds words without an effect in instructions, forms and rules.
@@ -16501,613 +16297,6 @@ constexpr finding_list check_form_room(const target_model& target, const form_ro
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/model/constant_pool.hpp
-// A target's constant pool, lowered.
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr unsigned max_pooled_operands = 4;
-
-/// One `pooled`, as plain data.
-struct pooled_constant {
-    opcode wanted{};
-    opcode load{};
-    opcode entry{};
-    std::uint8_t value = 0; ///< The position of the operand that goes in the pool.
-    std::uint8_t load_operand_count = 0;
-    /// For each of the load's operands, its position in the wanted instruction. The label has none.
-    std::uint8_t load_operands[max_pooled_operands]{};
-    std::uint32_t reach = 0;
-};
-
-struct pool_model : declaration_model {
-    bounded_list<pooled_constant, 16> constants;
-    opcode padding; ///< It is `phi` if there is none.
-    opcode jump;
-    feature_set features;
-};
-
-class pool_lowering {
-public:
-    constexpr pool_lowering(pool_model& model, const target_model& target)
-        : model_(model), target_(target) {}
-
-    constexpr void run(const term& pool) {
-        model_.name = pool.name;
-        model_.where = pool.where;
-        bool has_jump = false;
-        for_each_attribute(pool, [&](const term& part) {
-            if (is_post_ra_word(part, post_ra_word::pooled)) return add_constant(part);
-            if (is_post_ra_word(part, post_ra_word::aligned_by)) return add_padding(part);
-            if (is_post_ra_word(part, post_ra_word::skipped_by))
-                return has_jump = true, add_jump(part);
-            if (part.kind == word::needs)
-                model_.features |= mask_of(target_.catalog, part.children);
-            if (part.kind != word::needs && part.kind != word::name)
-                fail(text_of<"has no place for">, make_text(production_of(part.kind).spelling));
-        });
-        if (!has_jump) fail(text_of<"lacks a skipped_by">);
-        if (model_.constants.overflowed) model_.fail(tag::limit_exceeded, text_of<"16 pooled">);
-    }
-
-private:
-    constexpr void fail(const text& what, const text& name = {}) {
-        model_.fail(tag::invalid_pool, what, name);
-    }
-
-    /// Whether the target has kept all of a word's instructions.
-    constexpr bool are_members(const term& part) {
-        for (const term* each : part.children) {
-            if (target_.has_dropped(*each)) return false;
-            if (each->kind != word::instruction ||
-                target_.number_of(*each->instruction) == not_found)
-                return model_.fail(tag::not_in_target, each->name), false;
-        }
-        return true;
-    }
-
-    constexpr opcode code_of(const instruction_model& instruction) const {
-        return static_cast<opcode>(generic_opcode_count + target_.number_of(instruction));
-    }
-
-    constexpr void add_padding(const term& part) {
-        if (!are_members(part)) return;
-        const instruction_model& padding = *part.children[0]->instruction;
-        if (padding.operands.size != 0) fail(text_of<"has no operands to give to">, padding.name);
-        model_.padding = code_of(padding);
-    }
-
-    /// An island may lie between any two instructions.
-    constexpr void add_jump(const term& part) {
-        if (!are_members(part)) return;
-        const instruction_model& jump = *part.children[0]->instruction;
-        const state_set writes = state_use_of(target_, jump).writes();
-        if (jump.operands.size != 1 || jump.operands[0]->kind != word::label ||
-            !(writes - state_set::of(target_.registers.reserved)).empty())
-            fail(text_of<"needs a jump that takes a label and changes nothing, unlike">, jump.name);
-        model_.jump = code_of(jump);
-    }
-
-    /// Where `wanted` has an operand of the same name and kind, or `not_found`.
-    static constexpr std::size_t position_in(const instruction_model& wanted,
-                                             const operand_model& operand) {
-        const std::size_t position = wanted.find_operand(operand.name);
-        return position != not_found && kind_of(*wanted.operands[position]) == kind_of(operand) &&
-                       !operand.is_nonterminal()
-                   ? position
-                   : not_found;
-    }
-
-    constexpr void add_constant(const term& part) {
-        if (!are_members(part)) return;
-        const instruction_model& wanted = *part.children[0]->instruction;
-        const instruction_model& load = *part.children[1]->instruction;
-        const instruction_model& entry = *part.children[2]->instruction;
-        if (entry.operands.size != 1 || position_in(wanted, *entry.operands[0]) == not_found ||
-            (entry.operands[0]->kind != word::imm && entry.operands[0]->kind != word::symbol))
-            return fail(text_of<"needs one immediate or symbol, of the same name, in">, entry.name);
-        pooled_constant made{code_of(wanted), code_of(load), code_of(entry),
-                             static_cast<std::uint8_t>(position_in(wanted, *entry.operands[0]))};
-        made.reach = static_cast<std::uint32_t>(part.value);
-        unsigned labels = 0;
-        for (const operand_model* each : load.operands) {
-            const bool is_label = each->kind == word::label;
-            labels += is_label ? 1 : 0;
-            if (made.load_operand_count == max_pooled_operands ||
-                (!is_label && position_in(wanted, *each) == not_found))
-                return fail(text_of<"has nothing to give to the operand">, each->name);
-            made.load_operands[made.load_operand_count++] =
-                is_label ? absent : static_cast<std::uint8_t>(position_in(wanted, *each));
-        }
-        if (labels != 1) fail(text_of<"needs one label in">, load.name);
-        model_.constants.push(made);
-    }
-
-    pool_model& model_;
-    const target_model& target_;
-};
-
-template <class Target>
-inline constexpr pool_model pool_model_of = [] {
-    pool_model model{};
-    const term& pool = members_of<Target>.constant_pool();
-    if (pool.kind == word::post_ra) pool_lowering(model, model_of<Target>).run(pool);
-    return model;
-}();
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/model/peephole_tables.hpp
-// Peepholes as plain data. A short form is a peephole of one instruction.
-
-#include <cstdint>
-#include <span>
-
-namespace ctisel::inline v1::detail {
-
-inline constexpr unsigned max_peephole_steps = 4; ///< On each side.
-inline constexpr unsigned max_peephole_variables = 16;
-inline constexpr unsigned max_peephole_operands = 24; ///< Of one step, with those of its forms.
-
-/// One bit for each variable.
-using variable_set = bit_set<unsigned, 32>;
-
-/// Computes an immediate, or a condition, from the variables' values.
-using peephole_formula = std::int64_t (*)(const std::int64_t* values);
-
-struct peephole_operand {
-    enum class source : std::uint8_t { variable, named_register, computed, form };
-
-    source from = source::variable;
-    operand_kind kind = operand_kind::immediate;
-    /// In a match it is the variable's class, and in a replacement the instruction's.
-    std::uint8_t register_class = absent;
-    bool is_output = false;
-    std::uint8_t number = 0;       ///< Of the variable, the unit or the form.
-    std::uint8_t first = 0;        ///< The position of a form's own operands.
-    std::uint8_t tied_to = absent; ///< These two are the demands of a replacement's instruction.
-    register_unit fixed = absent;
-    peephole_formula compute = nullptr;
-    bool (*admits)(std::int64_t value) = nullptr; ///< Every immediate has one.
-};
-
-struct peephole_step {
-    opcode code{};
-    std::span<const peephole_operand> operands{};
-};
-
-struct peephole_row {
-    std::span<const peephole_step> steps{}; ///< Those that it replaces come first.
-    std::uint8_t matched_count = 0;
-    std::uint8_t skipped_to = absent; ///< The variable of the label that must follow the match.
-    bool is_for_size = false;
-    std::uint32_t dead_flags = 0;
-    variable_set dead_variables{};
-    peephole_formula holds = nullptr;
-
-    // The proof takes different names for different registers. These say where that matters.
-    variable_set written{};
-    std::uint16_t kept_apart[max_peephole_variables]{}; ///< For each variable, a set of others.
-    register_set named{};
-    register_set named_and_written{};
-};
-
-struct peephole_tables {
-    std::span<const peephole_row> rows; ///< By their first opcode, and then the longest first.
-    /// By opcode: its first row, and the flags that it reads by itself, without its forms.
-    std::span<const std::uint16_t> first_rows;
-    std::span<const std::uint32_t> flags_read;
-    bool needs_dead_registers = false;
-    bool serves_speed = false; ///< Some row is not `for_size`.
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/model/peephole.hpp
-// Peepholes and short forms, lowered from their terms to steps over numbered variables.
-
-namespace ctisel::inline v1::detail {
-
-struct operand_pattern : peephole_operand {
-    const term* given;           ///< The expression, the `reg`, or the `emit` of a form.
-    const operand_model* guards; ///< What an immediate must pass.
-};
-
-struct step_pattern {
-    const instruction_model* instruction;
-    opcode code;
-    bounded_list<operand_pattern, max_peephole_operands> operands;
-};
-
-struct peephole_model : declaration_model {
-    const term* syntax;
-    unsigned alternative; ///< It is 1 for a short form that takes its first two inputs swapped.
-    bool is_dropped;      ///< The target's restriction has dropped one of its instructions.
-    peephole_row settings;
-    bounded_list<const operand_model*, max_peephole_variables> variables;
-    bounded_list<step_pattern, 2 * max_peephole_steps> steps;
-    const term* condition; ///< The expression of its `where`, or `no_term`.
-
-    constexpr std::size_t find_variable(const text& wanted) const {
-        for (std::size_t i = 0; i < variables.size; ++i)
-            if (variables.items[i]->name == wanted) return i;
-        return not_found;
-    }
-};
-
-class peephole_lowering {
-public:
-    constexpr peephole_lowering(peephole_model& model, const target_model& target)
-        : model_(model), row_(model.settings), target_(target) {}
-
-    constexpr void run() {
-        const term& syntax = *model_.syntax;
-        is_post_ra_word(syntax, post_ra_word::short_form) ? add_short_form(syntax)
-                                                          : add_peephole(syntax);
-        if (model_.problem || model_.is_dropped) return;
-        if (model_.variables.overflowed || row_.matched_count > max_peephole_steps ||
-            model_.steps.size - row_.matched_count > max_peephole_steps || model_.steps.overflowed)
-            return model_.fail(tag::limit_exceeded, text_of<"4 steps a side and 16 variables">);
-        check_features();
-        find_demands();
-    }
-
-private:
-    using source = peephole_operand::source;
-
-    constexpr void fail(const text& what, const text& name = {}) {
-        model_.fail(tag::invalid_peephole, what, name);
-    }
-
-    constexpr bool is_replacing() const { return row_.matched_count != 0; }
-
-    /// False if the lowering cannot go on.
-    constexpr bool is_member(const term& named, word kind) {
-        if (named.kind != kind) return fail(text_of<"needs an instruction for">, named.name), false;
-        if (target_.has_dropped(named)) return model_.is_dropped = true, false;
-        if (target_.number_of(*named.instruction) != not_found) return true;
-        return model_.fail(tag::not_in_target, named.name), false;
-    }
-
-    constexpr step_pattern& add_step(const instruction_model& instruction) {
-        const auto code =
-            static_cast<opcode>(generic_opcode_count + target_.number_of(instruction));
-        if (instruction.is_variadic) fail(text_of<"cannot have the variadic">, instruction.name);
-        return model_.steps[model_.steps.push({&instruction, code, {}})];
-    }
-
-    /// Adds an instruction's or a form's own operands, which are still to be filled in.
-    constexpr std::size_t add_operands(step_pattern& step, const instruction_model& owner) {
-        const std::size_t first = step.operands.size;
-        for (std::size_t i = 0; i < owner.operands.size; ++i) {
-            const operand_constraint declared = constraint_of(target_, owner, i);
-            const bool is_register = declared.kind == operand_kind::virtual_register;
-            step.operands.push(
-                {{.kind = is_register ? operand_kind::physical_register : declared.kind,
-                  .register_class = declared.register_class,
-                  .is_output = declared.is_output,
-                  .tied_to = declared.tied_to,
-                  .fixed = declared.fixed},
-                 &no_term,
-                 owner.operands[i]});
-        }
-        if (step.operands.overflowed) model_.fail(tag::limit_exceeded, text_of<"24 operands">);
-        return first;
-    }
-
-    constexpr void use_variable(operand_pattern& it, const operand_model& variable) {
-        const operand_model& declared = *it.guards;
-        std::size_t number = model_.find_variable(variable.name);
-        if (number == not_found && is_replacing())
-            return fail(text_of<"replaces no instruction that has">, variable.name);
-        if (number == not_found) number = model_.variables.push(&variable);
-        it.number = static_cast<std::uint8_t>(number);
-        const operand_model& first = *model_.variables[number];
-        if (kind_of(first) != kind_of(declared) ||
-            (declared.is_nonterminal() && first.value_class->name != declared.value_class->name))
-            return fail(text_of<"gives an operand of another kind for">, declared.name);
-        if (is_replacing()) return;
-        it.guards = &variable;
-        if (!variable.is_register()) return;
-        const std::size_t holder = target_.catalog.number_of(*variable.value_class);
-        if (holder == not_found) return model_.fail(tag::not_in_target, variable.value_class->name);
-        it.register_class = static_cast<std::uint8_t>(holder);
-    }
-
-    /// Whether an expression is made of literals and of immediates that are known by now.
-    constexpr bool is_computable(const term& expression) const {
-        if (expression.kind == word::lit) return true;
-        if (expression.kind == word::imm) return model_.find_variable(expression.name) != not_found;
-        bool is_valid = is_arithmetic(expression);
-        for (const term* child : expression.children) is_valid = is_valid && is_computable(*child);
-        return is_valid;
-    }
-
-    constexpr void fill(step_pattern& step, std::size_t position, const term& given) {
-        operand_pattern& it = step.operands[position];
-        it.given = &given;
-        if (is_operand(given)) return use_variable(it, *given.operand);
-        if (given.kind == word::reg && it.kind == operand_kind::physical_register) {
-            if (!target_.registers.has(given.name))
-                return model_.fail(tag::not_in_target, given.name);
-            it.from = source::named_register;
-            it.number = target_.registers.named(given.name).unit;
-        } else if (given.kind == word::emit && it.kind == operand_kind::form) {
-            if (!is_member(*given.children[0], word::form)) return;
-            const instruction_model& form = *given.children[0]->instruction;
-            if (form.produces->name != it.guards->value_class->name)
-                return fail(text_of<"gives a form of another nonterminal:">, form.name);
-            it.from = source::form;
-            it.number = static_cast<std::uint8_t>(target_.number_of(form));
-            it.first = static_cast<std::uint8_t>(step.operands.size);
-            fill_all(step, form, given);
-        } else if (it.kind == operand_kind::immediate && is_computable(given)) {
-            it.from = source::computed;
-        } else {
-            fail(text_of<"gives what cannot stand for">, it.guards->name);
-        }
-    }
-
-    constexpr void fill_all(step_pattern& step, const instruction_model& owner, const term& emit) {
-        if (emit.children.size != owner.operands.size + 1)
-            return fail(text_of<"must give every operand, outputs first, of">, owner.name);
-        const std::size_t first = add_operands(step, owner);
-        for (std::size_t i = 0; i < owner.operands.size && !model_.problem; ++i)
-            fill(step, first + i, *emit.children[i + 1]);
-    }
-
-    constexpr void add_emit(const term& emit) {
-        if (model_.problem || model_.is_dropped || !is_member(*emit.children[0], word::instruction))
-            return;
-        const instruction_model& emitted = *emit.children[0]->instruction;
-        fill_all(add_step(emitted), emitted, emit);
-    }
-
-    constexpr void add_matched(const term& replaces) {
-        for_each_attribute(replaces, [&](const term& step) {
-            if (step.kind == word::emit && row_.skipped_to == absent) return add_emit(step);
-            if (model_.is_dropped) return;
-            const std::size_t label = model_.find_variable(step.name);
-            if (step.kind != word::label || row_.skipped_to != absent || label == not_found ||
-                !uses_variable(model_.steps[0], label))
-                return fail(text_of<"may end its emits only with the first one's label">);
-            row_.skipped_to = static_cast<std::uint8_t>(label);
-        });
-        row_.matched_count = static_cast<std::uint8_t>(model_.steps.size);
-    }
-
-    constexpr void add_peephole(const term& syntax) {
-        for_each_attribute(syntax, [&](const term& part) {
-            if (model_.problem || model_.is_dropped) return;
-            if (is_post_ra_word(part, post_ra_word::replaces) && !is_replacing()) {
-                add_matched(part);
-            } else if (is_post_ra_word(part, post_ra_word::for_size)) {
-                row_.is_for_size = true;
-            } else if (part.kind == word::emit && is_replacing()) {
-                add_emit(part);
-            } else if (part.kind == word::where && model_.condition->kind == word::foreign &&
-                       is_computable(*part.children[0])) {
-                model_.condition = part.children[0];
-            } else if (part.kind == word::clobbers) {
-                add_dead_flags(part);
-            } else if (part.kind != word::name && part.kind != word::waive) {
-                fail(text_of<"has no place here for">,
-                     make_text(production_of(part.kind).spelling));
-            }
-        });
-        if (!is_replacing() && !model_.is_dropped) fail(text_of<"replaces nothing">);
-    }
-
-    constexpr void add_dead_flags(const term& clobbers) {
-        for (const term* each : clobbers.children) {
-            if (each->kind != word::flag)
-                return fail(text_of<"may clobber only flags, unlike">, each->name);
-            row_.dead_flags |= 1U << target_.catalog.flags.find(each->name.hash);
-        }
-    }
-
-    constexpr void add_short_form(const term& syntax) {
-        if (!is_member(*syntax.children[0], word::instruction) ||
-            !is_member(*syntax.children[1], word::instruction))
-            return;
-        const instruction_model& wide = *syntax.children[0]->instruction;
-        for (const term* side : syntax.children) {
-            const instruction_model& instruction = *side->instruction;
-            step_pattern& step = add_step(instruction);
-            add_operands(step, instruction);
-            for (std::size_t i = 0; i < instruction.operands.size && !model_.problem; ++i) {
-                const std::size_t input =
-                    wide.find_operand(instruction.operands[i]->name) - wide.output_count;
-                const bool is_swapped = is_replacing() && model_.alternative != 0 && input < 2;
-                use_variable(step.operands[i], is_swapped
-                                                   ? *wide.operands[wide.output_count + 1 - input]
-                                                   : *instruction.operands[i]);
-            }
-            row_.matched_count = 1;
-        }
-    }
-
-    /// The pass does not know the features, so what was matched must vouch for them. An instruction
-    /// that is never selected has them only for its pattern's sake.
-    constexpr void check_features() {
-        feature_set known = target_.features.enabled;
-        for (std::size_t i = 0; i < model_.steps.size; ++i) {
-            const instruction_model& instruction = *model_.steps[i].instruction;
-            const feature_condition own = condition_of(target_.catalog, *instruction.syntax);
-            if (i < row_.matched_count) known = target_.features.with_implied(known | own.needs);
-            if (share_feature(own.lacks, target_.features.enabled)) continue;
-            if (share_feature(own.needs, target_.features.disabled)) {
-                model_.is_dropped = true;
-            } else if (!known.includes(own.needs)) {
-                fail(text_of<"may lack the features of">, instruction.name);
-            }
-        }
-    }
-
-    static constexpr bool uses_variable(const step_pattern& step, std::size_t variable) {
-        for (const operand_pattern& each : step.operands)
-            if (each.from == source::variable && each.number == variable) return true;
-        return false;
-    }
-
-    /// What the steps of one side have done so far.
-    struct side_effects {
-        variable_set written;
-        variable_set forms;
-        std::uint32_t flags;
-    };
-
-    constexpr void keep_apart(variable_set some, variable_set others) {
-        for (const unsigned each : some)
-            row_.kept_apart[each] |= static_cast<std::uint16_t>(others.low & ~(1U << each));
-    }
-
-    constexpr void follow(const step_pattern& step, side_effects& side) {
-        const state_use use = state_use_of(target_, *step.instruction);
-        const state_set writes = use.writes();
-        variable_set used{};
-        variable_set written{};
-        variable_set early{};
-        register_set named_outputs{writes.low, writes.high};
-        for (std::size_t i = 0; i < step.operands.size; ++i) {
-            const operand_pattern& each = step.operands[i];
-            if (each.from == source::named_register)
-                (each.is_output ? named_outputs : row_.named) |=
-                    target_.registers.units_of(each.given->name);
-            if (each.from != source::variable) continue;
-            const variable_set own = variable_set::of(each.number);
-            used |= own;
-            if (each.is_output) written |= own;
-            if (each.is_output && step.instruction->operands[i]->early_clobber) early |= own;
-            if (each.kind != operand_kind::form) continue;
-            if (side.forms.includes(own)) fail(text_of<"uses this form twice:">, each.guards->name);
-            side.forms |= own;
-        }
-        keep_apart(side.written | early, used);
-        keep_apart(written, written);
-        side.written |= written;
-        side.flags |= writes.flags;
-        row_.named_and_written |= named_outputs;
-        row_.named |= named_outputs | register_set{use.reads.low, use.reads.high};
-    }
-
-    /// Whatever only one side writes must be dead afterwards.
-    constexpr void find_demands() {
-        side_effects sides[2]{};
-        for (std::size_t i = 0; i < model_.steps.size; ++i)
-            follow(model_.steps[i], sides[i < row_.matched_count ? 0 : 1]);
-        if (sides[0].forms != sides[1].forms) fail(text_of<"must keep each form that it names">);
-        row_.written = sides[0].written | sides[1].written;
-        row_.dead_variables = row_.written - (sides[0].written & sides[1].written);
-        row_.dead_flags |= sides[0].flags ^ sides[1].flags;
-    }
-
-    peephole_model& model_;
-    peephole_row& row_;
-    const target_model& target_;
-};
-
-struct peephole_source {
-    const term* syntax;
-    unsigned alternative;
-};
-
-template <class Target>
-inline constexpr auto peephole_sources = [] {
-    bounded_list<peephole_source, 2 * max_attributes> all{};
-    for (const term* each : members_of<Target>.attributes) {
-        const bool is_short_form = is_post_ra_word(*each, post_ra_word::short_form);
-        if (is_short_form || is_post_ra_word(*each, post_ra_word::peephole)) all.push({each, 0});
-        if (is_short_form && each->children[0]->kind == word::instruction &&
-            is_commutable(*each->children[0]->instruction))
-            all.push({each, 1});
-    }
-    return all;
-}();
-
-/// A short form is a row without a name of its own.
-template <const term* Syntax>
-inline constexpr auto short_form_name = [] {
-    text_buffer<96> name;
-    name << "short_form<" << Syntax->children[0]->name << ", " << Syntax->children[1]->name << ">";
-    return name;
-}();
-
-template <class Target, std::size_t Number>
-inline constexpr peephole_model peephole_model_of = [] {
-    constexpr peephole_source declared = peephole_sources<Target>[Number];
-    peephole_model model{};
-    model.syntax = declared.syntax;
-    model.alternative = declared.alternative;
-    model.condition = &no_term;
-    model.name = declared.syntax->name;
-    model.where = declared.syntax->where;
-    if constexpr (is_post_ra_word(*declared.syntax, post_ra_word::short_form)) {
-        model.name = make_text(short_form_name<declared.syntax>.view());
-        model.where = declared.syntax->children[1]->where;
-    }
-    peephole_lowering(model, model_of<Target>).run();
-    return model;
-}();
-
-template <class Target>
-inline constexpr auto peephole_models_of = []<std::size_t... Each>(std::index_sequence<Each...>) {
-    return std::array<const peephole_model*, sizeof...(Each)>{&peephole_model_of<Target, Each>...};
-}(std::make_index_sequence<peephole_sources<Target>.size>());
-
-/// Those that can apply, by their first opcode, and then the longest first.
-template <class Target>
-inline constexpr auto peepholes_of = [] {
-    bounded_list<const peephole_model*, peephole_sources<Target>.size + 1> kept{};
-    for (const peephole_model* each : peephole_models_of<Target>)
-        if (!each->is_dropped && !each->problem) kept.push(each);
-    auto spare = kept;
-    merge_sort(kept.items, spare.items, kept.size,
-               [](const peephole_model* first, const peephole_model* second) {
-                   return first->steps[0].code != second->steps[0].code
-                              ? first->steps[0].code < second->steps[0].code
-                              : first->settings.matched_count > second->settings.matched_count;
-               });
-    return kept;
-}();
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/check/post_ra.hpp
-// Checks the form of a target's short forms, peepholes and constant pool.
-
-namespace ctisel::inline v1::detail {
-
-constexpr void check_post_ra_member(reporter& out, const term& member) {
-    using enum post_ra_word;
-    const auto which = static_cast<post_ra_word>(member.which);
-    const target_members& members = out.target.members;
-    if (which == short_encoding) {
-        const term& named = *member.children[0];
-        if (member.instruction->name.empty() ||
-            (out.target.number_of(*member.instruction) == not_found &&
-             !out.target.has_dropped(named)))
-            out.report_unwaivable(members.blame(tag::not_in_target, named.name));
-    } else if (which != peephole && which != short_form && which != constant_pool) {
-        out.report_unwaivable(members.blame(tag::misplaced_attribute,
-                                            make_text(production_of(member.kind).spelling),
-                                            text_of<"target">));
-    }
-}
-
-template <class Target>
-constexpr finding_list check_post_ra() {
-    reporter out{model_of<Target>};
-    for (const term* each : members_of<Target>.attributes)
-        if (each->kind == word::post_ra) check_post_ra_member(out, *each);
-    for (const peephole_model* each : peephole_models_of<Target>)
-        if (each->alternative == 0) out.report_unwaivable(each->problem);
-    out.report_unwaivable(pool_model_of<Target>.problem);
-    return out.found;
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/check/restriction.hpp
 // Checks that a target keeps something for all that its last `restricted_to` lists.
 
@@ -17184,6 +16373,12 @@ constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
 /// Defined by <ctisel/sched.hpp>, so that a target without a model does not even parse it.
 template <class Target>
 struct scheduling_check;
+
+/// Defined by <ctisel/convention.hpp> and by <ctisel/post_ra.hpp>, likewise.
+template <class Target>
+struct convention_check;
+template <class Target>
+struct post_ra_check;
 
 /// Defined by <ctisel/compile.hpp> and <ctisel/legalize.hpp>, likewise.
 template <class Target>
@@ -17301,7 +16496,7 @@ constexpr finding_list run_stage() {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::post_ra) {
         if constexpr (members_of<Target>.has_attribute(word::post_ra))
-            found = check_post_ra<Target>();
+            found = post_ra_check<Target>::run();
     } else if constexpr (Stage == stage::flag_verification) {
         if constexpr (has_any<Target>(memory_flags | has_hooks) ||
                       form_effects_of<Target>.of_any_class != 0)
@@ -17346,7 +16541,9 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::plan) {
         if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_holes();
     } else if constexpr (Stage == stage::convention) {
-        if constexpr (verifies_convention<Target>()) found = conventions::check<Target>();
+        if constexpr (members_of<Target>.edition >= 2 &&
+                      members_of<Target>.has_attribute(word::convention))
+            found = convention_check<Target>::run();
     }
     return found;
 }
@@ -42293,6 +41490,142 @@ inline constexpr type_id pointer_type_of =
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/model/constant_pool.hpp
+// A target's constant pool, lowered.
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr unsigned max_pooled_operands = 4;
+
+/// One `pooled`, as plain data.
+struct pooled_constant {
+    opcode wanted{};
+    opcode load{};
+    opcode entry{};
+    std::uint8_t value = 0; ///< The position of the operand that goes in the pool.
+    std::uint8_t load_operand_count = 0;
+    /// For each of the load's operands, its position in the wanted instruction. The label has none.
+    std::uint8_t load_operands[max_pooled_operands]{};
+    std::uint32_t reach = 0;
+};
+
+struct pool_model : declaration_model {
+    bounded_list<pooled_constant, 16> constants;
+    opcode padding; ///< It is `phi` if there is none.
+    opcode jump;
+    feature_set features;
+};
+
+class pool_lowering {
+public:
+    constexpr pool_lowering(pool_model& model, const target_model& target)
+        : model_(model), target_(target) {}
+
+    constexpr void run(const term& pool) {
+        model_.name = pool.name;
+        model_.where = pool.where;
+        bool has_jump = false;
+        for_each_attribute(pool, [&](const term& part) {
+            if (is_post_ra_word(part, post_ra_word::pooled)) return add_constant(part);
+            if (is_post_ra_word(part, post_ra_word::aligned_by)) return add_padding(part);
+            if (is_post_ra_word(part, post_ra_word::skipped_by))
+                return has_jump = true, add_jump(part);
+            if (part.kind == word::needs)
+                model_.features |= mask_of(target_.catalog, part.children);
+            if (part.kind != word::needs && part.kind != word::name)
+                fail(text_of<"has no place for">, make_text(production_of(part.kind).spelling));
+        });
+        if (!has_jump) fail(text_of<"lacks a skipped_by">);
+        if (model_.constants.overflowed) model_.fail(tag::limit_exceeded, text_of<"16 pooled">);
+    }
+
+private:
+    constexpr void fail(const text& what, const text& name = {}) {
+        model_.fail(tag::invalid_pool, what, name);
+    }
+
+    /// Whether the target has kept all of a word's instructions.
+    constexpr bool are_members(const term& part) {
+        for (const term* each : part.children) {
+            if (target_.has_dropped(*each)) return false;
+            if (each->kind != word::instruction ||
+                target_.number_of(*each->instruction) == not_found)
+                return model_.fail(tag::not_in_target, each->name), false;
+        }
+        return true;
+    }
+
+    constexpr opcode code_of(const instruction_model& instruction) const {
+        return static_cast<opcode>(generic_opcode_count + target_.number_of(instruction));
+    }
+
+    constexpr void add_padding(const term& part) {
+        if (!are_members(part)) return;
+        const instruction_model& padding = *part.children[0]->instruction;
+        if (padding.operands.size != 0) fail(text_of<"has no operands to give to">, padding.name);
+        model_.padding = code_of(padding);
+    }
+
+    /// An island may lie between any two instructions.
+    constexpr void add_jump(const term& part) {
+        if (!are_members(part)) return;
+        const instruction_model& jump = *part.children[0]->instruction;
+        const state_set writes = state_use_of(target_, jump).writes();
+        if (jump.operands.size != 1 || jump.operands[0]->kind != word::label ||
+            !(writes - state_set::of(target_.registers.reserved)).empty())
+            fail(text_of<"needs a jump that takes a label and changes nothing, unlike">, jump.name);
+        model_.jump = code_of(jump);
+    }
+
+    /// Where `wanted` has an operand of the same name and kind, or `not_found`.
+    static constexpr std::size_t position_in(const instruction_model& wanted,
+                                             const operand_model& operand) {
+        const std::size_t position = wanted.find_operand(operand.name);
+        return position != not_found && kind_of(*wanted.operands[position]) == kind_of(operand) &&
+                       !operand.is_nonterminal()
+                   ? position
+                   : not_found;
+    }
+
+    constexpr void add_constant(const term& part) {
+        if (!are_members(part)) return;
+        const instruction_model& wanted = *part.children[0]->instruction;
+        const instruction_model& load = *part.children[1]->instruction;
+        const instruction_model& entry = *part.children[2]->instruction;
+        if (entry.operands.size != 1 || position_in(wanted, *entry.operands[0]) == not_found ||
+            (entry.operands[0]->kind != word::imm && entry.operands[0]->kind != word::symbol))
+            return fail(text_of<"needs one immediate or symbol, of the same name, in">, entry.name);
+        pooled_constant made{code_of(wanted), code_of(load), code_of(entry),
+                             static_cast<std::uint8_t>(position_in(wanted, *entry.operands[0]))};
+        made.reach = static_cast<std::uint32_t>(part.value);
+        unsigned labels = 0;
+        for (const operand_model* each : load.operands) {
+            const bool is_label = each->kind == word::label;
+            labels += is_label ? 1 : 0;
+            if (made.load_operand_count == max_pooled_operands ||
+                (!is_label && position_in(wanted, *each) == not_found))
+                return fail(text_of<"has nothing to give to the operand">, each->name);
+            made.load_operands[made.load_operand_count++] =
+                is_label ? absent : static_cast<std::uint8_t>(position_in(wanted, *each));
+        }
+        if (labels != 1) fail(text_of<"needs one label in">, load.name);
+        model_.constants.push(made);
+    }
+
+    pool_model& model_;
+    const target_model& target_;
+};
+
+template <class Target>
+inline constexpr pool_model pool_model_of = [] {
+    pool_model model{};
+    const term& pool = members_of<Target>.constant_pool();
+    if (pool.kind == word::post_ra) pool_lowering(model, model_of<Target>).run(pool);
+    return model;
+}();
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/post_ra/constant_placer.hpp
 // Places pooled constants in islands among the code.
 //
@@ -42436,6 +41769,72 @@ private:
 };
 
 } // namespace ctisel::inline v1::detail::post_ra
+
+// ---- ctisel/model/peephole_tables.hpp
+// Peepholes as plain data. A short form is a peephole of one instruction.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail {
+
+inline constexpr unsigned max_peephole_steps = 4; ///< On each side.
+inline constexpr unsigned max_peephole_variables = 16;
+inline constexpr unsigned max_peephole_operands = 24; ///< Of one step, with those of its forms.
+
+/// One bit for each variable.
+using variable_set = bit_set<unsigned, 32>;
+
+/// Computes an immediate, or a condition, from the variables' values.
+using peephole_formula = std::int64_t (*)(const std::int64_t* values);
+
+struct peephole_operand {
+    enum class source : std::uint8_t { variable, named_register, computed, form };
+
+    source from = source::variable;
+    operand_kind kind = operand_kind::immediate;
+    /// In a match it is the variable's class, and in a replacement the instruction's.
+    std::uint8_t register_class = absent;
+    bool is_output = false;
+    std::uint8_t number = 0;       ///< Of the variable, the unit or the form.
+    std::uint8_t first = 0;        ///< The position of a form's own operands.
+    std::uint8_t tied_to = absent; ///< These two are the demands of a replacement's instruction.
+    register_unit fixed = absent;
+    peephole_formula compute = nullptr;
+    bool (*admits)(std::int64_t value) = nullptr; ///< Every immediate has one.
+};
+
+struct peephole_step {
+    opcode code{};
+    std::span<const peephole_operand> operands{};
+};
+
+struct peephole_row {
+    std::span<const peephole_step> steps{}; ///< Those that it replaces come first.
+    std::uint8_t matched_count = 0;
+    std::uint8_t skipped_to = absent; ///< The variable of the label that must follow the match.
+    bool is_for_size = false;
+    std::uint32_t dead_flags = 0;
+    variable_set dead_variables{};
+    peephole_formula holds = nullptr;
+
+    // The proof takes different names for different registers. These say where that matters.
+    variable_set written{};
+    std::uint16_t kept_apart[max_peephole_variables]{}; ///< For each variable, a set of others.
+    register_set named{};
+    register_set named_and_written{};
+};
+
+struct peephole_tables {
+    std::span<const peephole_row> rows; ///< By their first opcode, and then the longest first.
+    /// By opcode: its first row, and the flags that it reads by itself, without its forms.
+    std::span<const std::uint16_t> first_rows;
+    std::span<const std::uint32_t> flags_read;
+    bool needs_dead_registers = false;
+    bool serves_speed = false; ///< Some row is not `for_size`.
+};
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/post_ra/liveness.hpp
 // Finds which registers and flags are live after each instruction of allocated code, by backward
@@ -42802,6 +42201,376 @@ private:
 };
 
 } // namespace ctisel::inline v1::detail::post_ra
+
+// ---- ctisel/model/peephole.hpp
+// Peepholes and short forms, lowered from their terms to steps over numbered variables.
+
+namespace ctisel::inline v1::detail {
+
+struct operand_pattern : peephole_operand {
+    const term* given;           ///< The expression, the `reg`, or the `emit` of a form.
+    const operand_model* guards; ///< What an immediate must pass.
+};
+
+struct step_pattern {
+    const instruction_model* instruction;
+    opcode code;
+    bounded_list<operand_pattern, max_peephole_operands> operands;
+};
+
+struct peephole_model : declaration_model {
+    const term* syntax;
+    unsigned alternative; ///< It is 1 for a short form that takes its first two inputs swapped.
+    bool is_dropped;      ///< The target's restriction has dropped one of its instructions.
+    peephole_row settings;
+    bounded_list<const operand_model*, max_peephole_variables> variables;
+    bounded_list<step_pattern, 2 * max_peephole_steps> steps;
+    const term* condition; ///< The expression of its `where`, or `no_term`.
+
+    constexpr std::size_t find_variable(const text& wanted) const {
+        for (std::size_t i = 0; i < variables.size; ++i)
+            if (variables.items[i]->name == wanted) return i;
+        return not_found;
+    }
+};
+
+class peephole_lowering {
+public:
+    constexpr peephole_lowering(peephole_model& model, const target_model& target)
+        : model_(model), row_(model.settings), target_(target) {}
+
+    constexpr void run() {
+        const term& syntax = *model_.syntax;
+        is_post_ra_word(syntax, post_ra_word::short_form) ? add_short_form(syntax)
+                                                          : add_peephole(syntax);
+        if (model_.problem || model_.is_dropped) return;
+        if (model_.variables.overflowed || row_.matched_count > max_peephole_steps ||
+            model_.steps.size - row_.matched_count > max_peephole_steps || model_.steps.overflowed)
+            return model_.fail(tag::limit_exceeded, text_of<"4 steps a side and 16 variables">);
+        check_features();
+        find_demands();
+    }
+
+private:
+    using source = peephole_operand::source;
+
+    constexpr void fail(const text& what, const text& name = {}) {
+        model_.fail(tag::invalid_peephole, what, name);
+    }
+
+    constexpr bool is_replacing() const { return row_.matched_count != 0; }
+
+    /// False if the lowering cannot go on.
+    constexpr bool is_member(const term& named, word kind) {
+        if (named.kind != kind) return fail(text_of<"needs an instruction for">, named.name), false;
+        if (target_.has_dropped(named)) return model_.is_dropped = true, false;
+        if (target_.number_of(*named.instruction) != not_found) return true;
+        return model_.fail(tag::not_in_target, named.name), false;
+    }
+
+    constexpr step_pattern& add_step(const instruction_model& instruction) {
+        const auto code =
+            static_cast<opcode>(generic_opcode_count + target_.number_of(instruction));
+        if (instruction.is_variadic) fail(text_of<"cannot have the variadic">, instruction.name);
+        return model_.steps[model_.steps.push({&instruction, code, {}})];
+    }
+
+    /// Adds an instruction's or a form's own operands, which are still to be filled in.
+    constexpr std::size_t add_operands(step_pattern& step, const instruction_model& owner) {
+        const std::size_t first = step.operands.size;
+        for (std::size_t i = 0; i < owner.operands.size; ++i) {
+            const operand_constraint declared = constraint_of(target_, owner, i);
+            const bool is_register = declared.kind == operand_kind::virtual_register;
+            step.operands.push(
+                {{.kind = is_register ? operand_kind::physical_register : declared.kind,
+                  .register_class = declared.register_class,
+                  .is_output = declared.is_output,
+                  .tied_to = declared.tied_to,
+                  .fixed = declared.fixed},
+                 &no_term,
+                 owner.operands[i]});
+        }
+        if (step.operands.overflowed) model_.fail(tag::limit_exceeded, text_of<"24 operands">);
+        return first;
+    }
+
+    constexpr void use_variable(operand_pattern& it, const operand_model& variable) {
+        const operand_model& declared = *it.guards;
+        std::size_t number = model_.find_variable(variable.name);
+        if (number == not_found && is_replacing())
+            return fail(text_of<"replaces no instruction that has">, variable.name);
+        if (number == not_found) number = model_.variables.push(&variable);
+        it.number = static_cast<std::uint8_t>(number);
+        const operand_model& first = *model_.variables[number];
+        if (kind_of(first) != kind_of(declared) ||
+            (declared.is_nonterminal() && first.value_class->name != declared.value_class->name))
+            return fail(text_of<"gives an operand of another kind for">, declared.name);
+        if (is_replacing()) return;
+        it.guards = &variable;
+        if (!variable.is_register()) return;
+        const std::size_t holder = target_.catalog.number_of(*variable.value_class);
+        if (holder == not_found) return model_.fail(tag::not_in_target, variable.value_class->name);
+        it.register_class = static_cast<std::uint8_t>(holder);
+    }
+
+    /// Whether an expression is made of literals and of immediates that are known by now.
+    constexpr bool is_computable(const term& expression) const {
+        if (expression.kind == word::lit) return true;
+        if (expression.kind == word::imm) return model_.find_variable(expression.name) != not_found;
+        bool is_valid = is_arithmetic(expression);
+        for (const term* child : expression.children) is_valid = is_valid && is_computable(*child);
+        return is_valid;
+    }
+
+    constexpr void fill(step_pattern& step, std::size_t position, const term& given) {
+        operand_pattern& it = step.operands[position];
+        it.given = &given;
+        if (is_operand(given)) return use_variable(it, *given.operand);
+        if (given.kind == word::reg && it.kind == operand_kind::physical_register) {
+            if (!target_.registers.has(given.name))
+                return model_.fail(tag::not_in_target, given.name);
+            it.from = source::named_register;
+            it.number = target_.registers.named(given.name).unit;
+        } else if (given.kind == word::emit && it.kind == operand_kind::form) {
+            if (!is_member(*given.children[0], word::form)) return;
+            const instruction_model& form = *given.children[0]->instruction;
+            if (form.produces->name != it.guards->value_class->name)
+                return fail(text_of<"gives a form of another nonterminal:">, form.name);
+            it.from = source::form;
+            it.number = static_cast<std::uint8_t>(target_.number_of(form));
+            it.first = static_cast<std::uint8_t>(step.operands.size);
+            fill_all(step, form, given);
+        } else if (it.kind == operand_kind::immediate && is_computable(given)) {
+            it.from = source::computed;
+        } else {
+            fail(text_of<"gives what cannot stand for">, it.guards->name);
+        }
+    }
+
+    constexpr void fill_all(step_pattern& step, const instruction_model& owner, const term& emit) {
+        if (emit.children.size != owner.operands.size + 1)
+            return fail(text_of<"must give every operand, outputs first, of">, owner.name);
+        const std::size_t first = add_operands(step, owner);
+        for (std::size_t i = 0; i < owner.operands.size && !model_.problem; ++i)
+            fill(step, first + i, *emit.children[i + 1]);
+    }
+
+    constexpr void add_emit(const term& emit) {
+        if (model_.problem || model_.is_dropped || !is_member(*emit.children[0], word::instruction))
+            return;
+        const instruction_model& emitted = *emit.children[0]->instruction;
+        fill_all(add_step(emitted), emitted, emit);
+    }
+
+    constexpr void add_matched(const term& replaces) {
+        for_each_attribute(replaces, [&](const term& step) {
+            if (step.kind == word::emit && row_.skipped_to == absent) return add_emit(step);
+            if (model_.is_dropped) return;
+            const std::size_t label = model_.find_variable(step.name);
+            if (step.kind != word::label || row_.skipped_to != absent || label == not_found ||
+                !uses_variable(model_.steps[0], label))
+                return fail(text_of<"may end its emits only with the first one's label">);
+            row_.skipped_to = static_cast<std::uint8_t>(label);
+        });
+        row_.matched_count = static_cast<std::uint8_t>(model_.steps.size);
+    }
+
+    constexpr void add_peephole(const term& syntax) {
+        for_each_attribute(syntax, [&](const term& part) {
+            if (model_.problem || model_.is_dropped) return;
+            if (is_post_ra_word(part, post_ra_word::replaces) && !is_replacing()) {
+                add_matched(part);
+            } else if (is_post_ra_word(part, post_ra_word::for_size)) {
+                row_.is_for_size = true;
+            } else if (part.kind == word::emit && is_replacing()) {
+                add_emit(part);
+            } else if (part.kind == word::where && model_.condition->kind == word::foreign &&
+                       is_computable(*part.children[0])) {
+                model_.condition = part.children[0];
+            } else if (part.kind == word::clobbers) {
+                add_dead_flags(part);
+            } else if (part.kind != word::name && part.kind != word::waive) {
+                fail(text_of<"has no place here for">,
+                     make_text(production_of(part.kind).spelling));
+            }
+        });
+        if (!is_replacing() && !model_.is_dropped) fail(text_of<"replaces nothing">);
+    }
+
+    constexpr void add_dead_flags(const term& clobbers) {
+        for (const term* each : clobbers.children) {
+            if (each->kind != word::flag)
+                return fail(text_of<"may clobber only flags, unlike">, each->name);
+            row_.dead_flags |= 1U << target_.catalog.flags.find(each->name.hash);
+        }
+    }
+
+    constexpr void add_short_form(const term& syntax) {
+        if (!is_member(*syntax.children[0], word::instruction) ||
+            !is_member(*syntax.children[1], word::instruction))
+            return;
+        const instruction_model& wide = *syntax.children[0]->instruction;
+        for (const term* side : syntax.children) {
+            const instruction_model& instruction = *side->instruction;
+            step_pattern& step = add_step(instruction);
+            add_operands(step, instruction);
+            for (std::size_t i = 0; i < instruction.operands.size && !model_.problem; ++i) {
+                const std::size_t input =
+                    wide.find_operand(instruction.operands[i]->name) - wide.output_count;
+                const bool is_swapped = is_replacing() && model_.alternative != 0 && input < 2;
+                use_variable(step.operands[i], is_swapped
+                                                   ? *wide.operands[wide.output_count + 1 - input]
+                                                   : *instruction.operands[i]);
+            }
+            row_.matched_count = 1;
+        }
+    }
+
+    /// The pass does not know the features, so what was matched must vouch for them. An instruction
+    /// that is never selected has them only for its pattern's sake.
+    constexpr void check_features() {
+        feature_set known = target_.features.enabled;
+        for (std::size_t i = 0; i < model_.steps.size; ++i) {
+            const instruction_model& instruction = *model_.steps[i].instruction;
+            const feature_condition own = condition_of(target_.catalog, *instruction.syntax);
+            if (i < row_.matched_count) known = target_.features.with_implied(known | own.needs);
+            if (share_feature(own.lacks, target_.features.enabled)) continue;
+            if (share_feature(own.needs, target_.features.disabled)) {
+                model_.is_dropped = true;
+            } else if (!known.includes(own.needs)) {
+                fail(text_of<"may lack the features of">, instruction.name);
+            }
+        }
+    }
+
+    static constexpr bool uses_variable(const step_pattern& step, std::size_t variable) {
+        for (const operand_pattern& each : step.operands)
+            if (each.from == source::variable && each.number == variable) return true;
+        return false;
+    }
+
+    /// What the steps of one side have done so far.
+    struct side_effects {
+        variable_set written;
+        variable_set forms;
+        std::uint32_t flags;
+    };
+
+    constexpr void keep_apart(variable_set some, variable_set others) {
+        for (const unsigned each : some)
+            row_.kept_apart[each] |= static_cast<std::uint16_t>(others.low & ~(1U << each));
+    }
+
+    constexpr void follow(const step_pattern& step, side_effects& side) {
+        const state_use use = state_use_of(target_, *step.instruction);
+        const state_set writes = use.writes();
+        variable_set used{};
+        variable_set written{};
+        variable_set early{};
+        register_set named_outputs{writes.low, writes.high};
+        for (std::size_t i = 0; i < step.operands.size; ++i) {
+            const operand_pattern& each = step.operands[i];
+            if (each.from == source::named_register)
+                (each.is_output ? named_outputs : row_.named) |=
+                    target_.registers.units_of(each.given->name);
+            if (each.from != source::variable) continue;
+            const variable_set own = variable_set::of(each.number);
+            used |= own;
+            if (each.is_output) written |= own;
+            if (each.is_output && step.instruction->operands[i]->early_clobber) early |= own;
+            if (each.kind != operand_kind::form) continue;
+            if (side.forms.includes(own)) fail(text_of<"uses this form twice:">, each.guards->name);
+            side.forms |= own;
+        }
+        keep_apart(side.written | early, used);
+        keep_apart(written, written);
+        side.written |= written;
+        side.flags |= writes.flags;
+        row_.named_and_written |= named_outputs;
+        row_.named |= named_outputs | register_set{use.reads.low, use.reads.high};
+    }
+
+    /// Whatever only one side writes must be dead afterwards.
+    constexpr void find_demands() {
+        side_effects sides[2]{};
+        for (std::size_t i = 0; i < model_.steps.size; ++i)
+            follow(model_.steps[i], sides[i < row_.matched_count ? 0 : 1]);
+        if (sides[0].forms != sides[1].forms) fail(text_of<"must keep each form that it names">);
+        row_.written = sides[0].written | sides[1].written;
+        row_.dead_variables = row_.written - (sides[0].written & sides[1].written);
+        row_.dead_flags |= sides[0].flags ^ sides[1].flags;
+    }
+
+    peephole_model& model_;
+    peephole_row& row_;
+    const target_model& target_;
+};
+
+struct peephole_source {
+    const term* syntax;
+    unsigned alternative;
+};
+
+template <class Target>
+inline constexpr auto peephole_sources = [] {
+    bounded_list<peephole_source, 2 * max_attributes> all{};
+    for (const term* each : members_of<Target>.attributes) {
+        const bool is_short_form = is_post_ra_word(*each, post_ra_word::short_form);
+        if (is_short_form || is_post_ra_word(*each, post_ra_word::peephole)) all.push({each, 0});
+        if (is_short_form && each->children[0]->kind == word::instruction &&
+            is_commutable(*each->children[0]->instruction))
+            all.push({each, 1});
+    }
+    return all;
+}();
+
+/// A short form is a row without a name of its own.
+template <const term* Syntax>
+inline constexpr auto short_form_name = [] {
+    text_buffer<96> name;
+    name << "short_form<" << Syntax->children[0]->name << ", " << Syntax->children[1]->name << ">";
+    return name;
+}();
+
+template <class Target, std::size_t Number>
+inline constexpr peephole_model peephole_model_of = [] {
+    constexpr peephole_source declared = peephole_sources<Target>[Number];
+    peephole_model model{};
+    model.syntax = declared.syntax;
+    model.alternative = declared.alternative;
+    model.condition = &no_term;
+    model.name = declared.syntax->name;
+    model.where = declared.syntax->where;
+    if constexpr (is_post_ra_word(*declared.syntax, post_ra_word::short_form)) {
+        model.name = make_text(short_form_name<declared.syntax>.view());
+        model.where = declared.syntax->children[1]->where;
+    }
+    peephole_lowering(model, model_of<Target>).run();
+    return model;
+}();
+
+template <class Target>
+inline constexpr auto peephole_models_of = []<std::size_t... Each>(std::index_sequence<Each...>) {
+    return std::array<const peephole_model*, sizeof...(Each)>{&peephole_model_of<Target, Each>...};
+}(std::make_index_sequence<peephole_sources<Target>.size>());
+
+/// Those that can apply, by their first opcode, and then the longest first.
+template <class Target>
+inline constexpr auto peepholes_of = [] {
+    bounded_list<const peephole_model*, peephole_sources<Target>.size + 1> kept{};
+    for (const peephole_model* each : peephole_models_of<Target>)
+        if (!each->is_dropped && !each->problem) kept.push(each);
+    auto spare = kept;
+    merge_sort(kept.items, spare.items, kept.size,
+               [](const peephole_model* first, const peephole_model* second) {
+                   return first->steps[0].code != second->steps[0].code
+                              ? first->steps[0].code < second->steps[0].code
+                              : first->settings.matched_count > second->settings.matched_count;
+               });
+    return kept;
+}();
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/post_ra/peephole_tables_of.hpp
 // Trims a target's peepholes to the tables that reach the program.
@@ -51276,6 +51045,226 @@ struct class_pool {
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/dsl/sched.hpp
+// Scheduling models. Include <ctisel/sched.hpp>, which also checks and resolves them.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+template <sched_word Kind, fixed_string Text, std::int64_t Number, class... Children>
+using sched_syntax =
+    syntax<word::scheduling,
+           letters_and_numbers<letters<Text>, numbers<static_cast<std::int64_t>(Kind), Number>>,
+           Children...>;
+
+template <sched_word Kind, class... Children>
+using sched_list = family_word<word::scheduling, Kind, 0, Children...>;
+
+template <sched_word Kind, std::int64_t Number>
+using sched_number = family_word<word::scheduling, Kind, Number>;
+
+template <sched_word Kind, class... Attributes>
+using sched_declaration = declaration<sched_list<Kind, Attributes...>>;
+
+template <class Function>
+struct sched_hook;
+
+} // namespace ctisel::inline v1::detail
+
+/// Each comment starts with the TableGen construct that the word stands for. Attributes come in
+/// any order and may be gathered in `group`s. A declaration may take `name<...>` and `waive<...>`.
+/// Where TableGen sets `SchedModel = M` on a record, `M` lists the declaration among its members.
+namespace ctisel::inline v1::dsl::sched {
+
+/// `SchedMachineModel`. Its members are `issue_width`, `buffer`, `complete` and
+/// `unsupported_features`; resources and their groups; `write_res`, `read_advance`, `alias`,
+/// `instruction_timing` and `itinerary_timing`; and the writes, reads and variants that it owns.
+/// A target that lists a model with members must list a processor that uses it.
+template <class... Members>
+using model = detail::sched_declaration<detail::sched_word::model, Members...>;
+
+/// `ProcessorModel`, listed in a target. It takes one `model`, or else a model's members.
+template <class... ModelOrMembers>
+using processor = detail::sched_declaration<detail::sched_word::processor, ModelOrMembers...>;
+
+/// `IssueWidth`: micro-ops in a cycle. Default: 1.
+template <std::uint16_t MicroOps>
+using issue_width = detail::sched_number<detail::sched_word::issue_width, MicroOps>;
+
+/// A model's `MicroOpBufferSize` (default 0: in order), or a resource's `BufferSize` (default -1).
+template <std::int16_t Entries>
+using buffer = detail::sched_number<detail::sched_word::buffer, Entries>;
+
+/// `CompleteModel = 1`: every instruction, and `copy`, must be described. Off by default.
+using complete = detail::sched_list<detail::sched_word::complete>;
+
+/// `UnsupportedFeatures`: a complete model may skip instructions that `needs` one of these.
+template <class... Features>
+using unsupported_features =
+    detail::sched_list<detail::sched_word::unsupported_features, Features...>;
+
+/// `ProcResource`, or with `of_kind`, `ProcResourceUnits`. Takes `units`, `buffer` and `super`.
+template <class... Attributes>
+using resource = detail::sched_declaration<detail::sched_word::resource, Attributes...>;
+
+/// `ProcResGroup`. Takes its resources, and `buffer`.
+template <class... ResourcesAndAttributes>
+using resource_group =
+    detail::sched_declaration<detail::sched_word::resource_group, ResourcesAndAttributes...>;
+
+/// `ProcResourceKind`: stands for whichever resource of a model is `of_kind` this.
+template <class... Attributes>
+using resource_kind = detail::sched_declaration<detail::sched_word::resource_kind, Attributes...>;
+
+/// `NumUnits`. Default: 1.
+template <std::uint8_t Count>
+using units = detail::sched_number<detail::sched_word::units, Count>;
+/// `Super`: using the resource also uses this one.
+template <class Resource>
+using super = detail::sched_list<detail::sched_word::super, Resource>;
+/// `Kind`.
+template <class Kind>
+using of_kind = detail::sched_list<detail::sched_word::of_kind, Kind>;
+
+/// `SchedWrite`. With any attribute of a `write_res` (`uses<>` will do) it is a `SchedWriteRes`,
+/// which some model must list.
+template <class... Attributes>
+using write = detail::sched_declaration<detail::sched_word::write, Attributes...>;
+
+/// `WriteRes`. Takes the write, and the seven attributes below.
+template <class... WriteAndAttributes>
+using write_res = detail::sched_list<detail::sched_word::write_res, WriteAndAttributes...>;
+
+/// `ProcResources`: resources, groups and kinds.
+template <class... Resources>
+using uses = detail::sched_list<detail::sched_word::uses, Resources...>;
+/// `ReleaseAtCycles`: none, or one for each of `uses`. Default: 1.
+template <std::uint16_t... Cycles>
+using release_at = detail::sched_list<detail::sched_word::release_at,
+                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
+/// `AcquireAtCycles`, likewise. Default: 0.
+template <std::uint16_t... Cycles>
+using acquire_at = detail::sched_list<detail::sched_word::acquire_at,
+                                      detail::sched_number<detail::sched_word::number, Cycles>...>;
+/// `Latency`. Default: 1.
+template <std::uint16_t Cycles>
+using latency = detail::sched_number<detail::sched_word::latency, Cycles>;
+/// `NumMicroOps`. Default: 1.
+template <std::uint16_t Count>
+using micro_ops = detail::sched_number<detail::sched_word::micro_ops, Count>;
+/// `RetireOOO = 0`: the instruction waits to start until it cannot finish before the last such one.
+using retires_in_order = detail::sched_list<detail::sched_word::retires_in_order>;
+/// `Unsupported`, of a write or a read: the instruction is left undescribed.
+using unsupported = detail::sched_list<detail::sched_word::unsupported>;
+
+/// `SchedRead`. With any attribute of a `read_advance` it is a `SchedReadAdvance`.
+template <class... Attributes>
+using read = detail::sched_declaration<detail::sched_word::read, Attributes...>;
+
+/// `ReadDefault`: takes a position, and needs no `read_advance`.
+struct read_default : read<detail::sched_list<detail::sched_word::optional>> {};
+
+/// `ReadAdvance`. Takes the read, `advance`, `valid_writes` and `unsupported`.
+template <class... ReadAndAttributes>
+using read_advance = detail::sched_list<detail::sched_word::read_advance, ReadAndAttributes...>;
+
+/// `Cycles`: the operand is needed this much later than the instruction starts. Default: 0.
+template <std::int16_t Cycles>
+using advance = detail::sched_number<detail::sched_word::advance, Cycles>;
+/// `ValidWrites`: the advance holds only for values from these. Default: from any.
+template <class... Writes>
+using valid_writes = detail::sched_list<detail::sched_word::valid_writes, Writes...>;
+
+/// `WriteSequence`: one result that takes the sum of the writes. May take `repeat`.
+template <class... WritesAndAttributes>
+using sequence = detail::sched_declaration<detail::sched_word::sequence, WritesAndAttributes...>;
+/// `Repeat`. Default: 1.
+template <std::uint16_t Times>
+using repeat = detail::sched_number<detail::sched_word::repeat, Times>;
+
+/// `SchedAlias`. In a model it holds for that model; in a target, for all.
+template <class Match, class Replacement>
+using alias = detail::sched_list<detail::sched_word::alias, Match, Replacement>;
+
+/// `SchedWriteVariant` and `SchedReadVariant`: the first `when` or `otherwise` that holds is taken.
+/// One that no model lists holds for all. May take `variadic`.
+template <class... Alternatives>
+using write_variant = detail::sched_declaration<detail::sched_word::write_variant, Alternatives...>;
+template <class... Alternatives>
+using read_variant = detail::sched_declaration<detail::sched_word::read_variant, Alternatives...>;
+
+/// `SchedVar`: a predicate, and the writes or reads that it selects.
+template <class Predicate, class... Selected>
+using when = detail::sched_list<detail::sched_word::when, Predicate, Selected...>;
+/// `SchedVar<NoSchedPred, ...>`.
+template <class... Selected>
+using otherwise = detail::sched_list<detail::sched_word::otherwise, Selected...>;
+/// `Variadic = 1`: each selected write is a result of its own, and not part of one sequence.
+using variadic = detail::sched_list<detail::sched_word::variadic>;
+
+/// `SchedPredicate`. Takes one of the four tests below; with none it never holds. A test of an
+/// operand that the instruction lacks is an error.
+template <class... Test>
+using predicate = detail::sched_declaration<detail::sched_word::predicate, Test...>;
+
+/// `CheckSameRegOperand`.
+template <fixed_string First, fixed_string Second>
+using same_register =
+    detail::sched_list<detail::sched_word::same_register,
+                       detail::syntax<detail::word::string, detail::letters<First>>,
+                       detail::syntax<detail::word::string, detail::letters<Second>>>;
+/// `CheckImmOperand`, for a range with both ends included.
+template <fixed_string Operand, std::int64_t Lowest, std::int64_t Highest = Lowest>
+using immediate_in =
+    detail::sched_syntax<detail::sched_word::immediate_in, Operand, 0,
+                         detail::sched_number<detail::sched_word::number, Lowest>,
+                         detail::sched_number<detail::sched_word::number, Highest>>;
+/// The operand is written in one of these forms.
+template <fixed_string Operand, class... Forms>
+using has_form = detail::sched_syntax<detail::sched_word::has_form, Operand, 0, Forms...>;
+/// A predicate's C++ text: `Hook{}(opcode, std::span<const operand>)` gives a `bool`.
+template <class Hook>
+using test = detail::sched_list<detail::sched_word::test, detail::sched_hook<Hook>>;
+
+/// `SchedRW`, an attribute of an instruction. Writes go to the outputs in order, and reads to the
+/// inputs that are registers or forms, unless `on` names the operands.
+template <class... WritesAndReads>
+using timing = detail::sched_list<detail::sched_word::timing, WritesAndReads...>;
+
+/// Binds a write to an output, or a read to an input. Once one output is named, all must be;
+/// writes without a name then follow them, and reads without a name take the inputs left over.
+template <fixed_string Operand, class WriteOrRead>
+using on = detail::sched_syntax<detail::sched_word::on, Operand, 0, WriteOrRead>;
+
+/// `hasNoSchedulingInfo`, an attribute of an instruction.
+using no_timing = detail::sched_list<detail::sched_word::no_timing>;
+
+/// `InstrItinClass`. As an attribute of an instruction it is its `Itinerary`.
+template <class... Attributes>
+using itinerary = detail::sched_declaration<detail::sched_word::itinerary, Attributes...>;
+
+/// `InstRW`: one `timing`, and whom it is for: instructions, `copy` and `matching`.
+template <class... TimingAndInstructions>
+using instruction_timing =
+    detail::sched_list<detail::sched_word::instruction_timing, TimingAndInstructions...>;
+
+/// `instregex`: POSIX extended regular expressions, each anchored at the start of a name.
+template <fixed_string... Patterns>
+using matching =
+    detail::sched_list<detail::sched_word::matching,
+                       detail::syntax<detail::word::string, detail::letters<Patterns>>...>;
+
+/// The generic `COPY` instruction, which is also its name for `matching`.
+using copy = detail::sched_list<detail::sched_word::copy>;
+
+/// `ItinRW`: one `timing`, and the itineraries that it is for.
+template <class... TimingAndItineraries>
+using itinerary_timing =
+    detail::sched_list<detail::sched_word::itinerary_timing, TimingAndItineraries...>;
+
+} // namespace ctisel::inline v1::dsl::sched
+
 // ---- ctisel/sched/model/grammar.hpp
 // Scheduling words as terms, and which may stand inside which.
 
@@ -55045,6 +55034,43 @@ using every_integer_operation = group<
 
 // ---- ctisel/expansions.hpp
 // Expansions and their library, for a target that adopts some as rules. It has no pass.
+
+// ---- ctisel/check/post_ra.hpp
+// Checks the form of a target's short forms, peepholes and constant pool.
+
+namespace ctisel::inline v1::detail {
+
+constexpr void check_post_ra_member(reporter& out, const term& member) {
+    using enum post_ra_word;
+    const auto which = static_cast<post_ra_word>(member.which);
+    const target_members& members = out.target.members;
+    if (which == short_encoding) {
+        const term& named = *member.children[0];
+        if (member.instruction->name.empty() ||
+            (out.target.number_of(*member.instruction) == not_found &&
+             !out.target.has_dropped(named)))
+            out.report_unwaivable(members.blame(tag::not_in_target, named.name));
+    } else if (which != peephole && which != short_form && which != constant_pool) {
+        out.report_unwaivable(members.blame(tag::misplaced_attribute,
+                                            make_text(production_of(member.kind).spelling),
+                                            text_of<"target">));
+    }
+}
+
+template <class Target>
+struct post_ra_check {
+    static constexpr finding_list run() {
+        reporter out{model_of<Target>};
+        for (const term* each : members_of<Target>.attributes)
+            if (each->kind == word::post_ra) check_post_ra_member(out, *each);
+        for (const peephole_model* each : peephole_models_of<Target>)
+            if (each->alternative == 0) out.report_unwaivable(each->problem);
+        out.report_unwaivable(pool_model_of<Target>.problem);
+        return out.found;
+    }
+};
+
+} // namespace ctisel::inline v1::detail
 
 // ---- ctisel/dsl/post_ra.hpp
 // What happens to code after register allocation: short forms, peepholes and constant pools.

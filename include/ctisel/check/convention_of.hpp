@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <ctisel/check/convention/convention.hpp>
 #include <ctisel/check/verify.hpp>
 #include <ctisel/dsl/convention.hpp>
 #include <ctisel/model/convention.hpp>

@@ -25,14 +25,16 @@ constexpr void check_post_ra_member(reporter& out, const term& member) {
 }
 
 template <class Target>
-constexpr finding_list check_post_ra() {
-    reporter out{model_of<Target>};
-    for (const term* each : members_of<Target>.attributes)
-        if (each->kind == word::post_ra) check_post_ra_member(out, *each);
-    for (const peephole_model* each : peephole_models_of<Target>)
-        if (each->alternative == 0) out.report_unwaivable(each->problem);
-    out.report_unwaivable(pool_model_of<Target>.problem);
-    return out.found;
-}
+struct post_ra_check {
+    static constexpr finding_list run() {
+        reporter out{model_of<Target>};
+        for (const term* each : members_of<Target>.attributes)
+            if (each->kind == word::post_ra) check_post_ra_member(out, *each);
+        for (const peephole_model* each : peephole_models_of<Target>)
+            if (each->alternative == 0) out.report_unwaivable(each->problem);
+        out.report_unwaivable(pool_model_of<Target>.problem);
+        return out.found;
+    }
+};
 
 } // namespace ctisel::inline v1::detail

@@ -8,7 +8,6 @@
 #include <ctisel/check/chains.hpp>
 #include <ctisel/check/clobbers.hpp>
 #include <ctisel/check/conflicts/conflicts.hpp>
-#include <ctisel/check/convention/convention.hpp>
 #include <ctisel/check/coverage/coverage.hpp>
 #include <ctisel/check/declarations.hpp>
 #include <ctisel/check/doubts.hpp>
@@ -19,7 +18,6 @@
 #include <ctisel/check/ineffective/target.hpp>
 #include <ctisel/check/memory_use.hpp>
 #include <ctisel/check/nonterminals.hpp>
-#include <ctisel/check/post_ra.hpp>
 #include <ctisel/check/references.hpp>
 #include <ctisel/check/restriction.hpp>
 #include <ctisel/check/syntax.hpp>
@@ -38,6 +36,12 @@ constexpr void verify_flags_in(reporter& out, const rule_model& rule) {
 /// Defined by <ctisel/sched.hpp>, so that a target without a model does not even parse it.
 template <class Target>
 struct scheduling_check;
+
+/// Defined by <ctisel/convention.hpp> and by <ctisel/post_ra.hpp>, likewise.
+template <class Target>
+struct convention_check;
+template <class Target>
+struct post_ra_check;
 
 /// Defined by <ctisel/compile.hpp> and <ctisel/legalize.hpp>, likewise.
 template <class Target>
@@ -155,7 +159,7 @@ constexpr finding_list run_stage() {
         found = flags_of<Target>.findings;
     } else if constexpr (Stage == stage::post_ra) {
         if constexpr (members_of<Target>.has_attribute(word::post_ra))
-            found = check_post_ra<Target>();
+            found = post_ra_check<Target>::run();
     } else if constexpr (Stage == stage::flag_verification) {
         if constexpr (has_any<Target>(memory_flags | has_hooks) ||
                       form_effects_of<Target>.of_any_class != 0)
@@ -200,7 +204,9 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::plan) {
         if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_holes();
     } else if constexpr (Stage == stage::convention) {
-        if constexpr (verifies_convention<Target>()) found = conventions::check<Target>();
+        if constexpr (members_of<Target>.edition >= 2 &&
+                      members_of<Target>.has_attribute(word::convention))
+            found = convention_check<Target>::run();
     }
     return found;
 }

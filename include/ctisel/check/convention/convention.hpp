@@ -151,10 +151,16 @@ template <class Target>
 inline constexpr finding_list completeness_findings =
     check_completeness(demands_of<Target>, encodings::class_numbers_of<Target>);
 
-template <class Target>
-constexpr finding_list check() {
-    return join(std::array{&form_findings<Target>, &completeness_findings<Target>});
-}
-
 } // namespace conventions
+
+template <class Target>
+struct convention_check {
+    static constexpr finding_list run() {
+        if constexpr (has_convention<Target>)
+            return join(std::array{&conventions::form_findings<Target>,
+                                   &conventions::completeness_findings<Target>});
+        return {};
+    }
+};
+
 } // namespace ctisel::inline v1::detail

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/check/syntax.hpp>
-#include <ctisel/model/convention.hpp>
+#include <ctisel/model/convention_words.hpp>
 #include <ctisel/model/flags.hpp>
 #include <ctisel/model/tablegen.hpp>
 

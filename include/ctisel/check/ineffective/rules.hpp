@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <ctisel/check/ineffective/operands.hpp>
 #include <ctisel/dsl/encoding.hpp>
-#include <ctisel/dsl/sched.hpp>
+#include <ctisel/dsl/sched_kinds.hpp>
 #include <ctisel/model/machine_tables.hpp>
 
 namespace ctisel::inline v1::detail::ineffective {
