@@ -48,12 +48,14 @@ private:
         post_ra::has_peepholes<Target> || post_ra::has_pool<Target>;
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
-    /// A hook can emit anything, so the allocator must check what it gives.
-    using code_list =
-        std::conditional_t<matcher_tables<Target>::has_hooks, arena_list, selected_list>;
+    /// A hook can emit anything, so the allocator and the encoder must check what it gives.
+    static constexpr bool has_hooks = matcher_tables<Target>::has_hooks;
+    using code_list = std::conditional_t<has_hooks, arena_list, selected_list>;
     template <class Allocator>
     static constexpr bool has = Parts::template has_allocator<Allocator>;
-    using form = typename Parts::encoder_form;
+    using form =
+        std::conditional_t<!has_hooks && conventions::do_recipes_fit<Target>,
+                           trusting<typename Parts::encoder_form>, typename Parts::encoder_form>;
     using encoder = std::conditional_t<has_labels, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
     using sink = output_sink<encoder, Parts, marked_ir<Ir>, may_finalize>;
@@ -62,7 +64,7 @@ private:
            compiled& result)
         : ir_(ir), options_(options), memory_(memory), selected_(selected), result_(result) {}
 
-    void begin(compile_stage stage) const {
+    [[gnu::always_inline]] void begin(compile_stage stage) const {
         if (options_.observer != nullptr) options_.observer->begin(stage);
     }
 

@@ -17,7 +17,7 @@ struct encoding_program {
 };
 
 /// It has code only for the operators and the kinds of node that the target's encodings use.
-template <operator_set Operators, encoding_node_set Kinds>
+template <operator_set Operators, encoding_node_set Kinds, bool Checks>
 class encoding_interpreter {
 public:
     // NOLINTNEXTLINE(*-member-init): an operand's variable is set when it is checked.
@@ -31,12 +31,12 @@ public:
         const std::uint8_t* at = bytes_ + node;
         if (is<kind::no_encoding>(at)) return fail(encode_error::no_encoding);
         const std::size_t count = at[1];
-        if (!has_operands(state_.operands, first, count))
+        if (Checks && !has_operands(state_.operands, first, count))
             return fail(encode_error::malformed_operands);
         own_ = state_.operands.data() + first;
         at += 2;
         for (std::size_t i = 0; i < count; ++i, at += 2) {
-            if (!read_operand(bytes_ + two_bytes(at), i))
+            if (!read_operand(bytes_ + two_bytes(at), i) && Checks)
                 return fail(encode_error::malformed_operands);
         }
         return run(at);
@@ -65,7 +65,8 @@ private:
         if (is<kind::is_register>(check)) {
             const std::uint8_t* table = bytes_ + two_bytes(check + 2);
             const std::uint32_t index = given.id - table[0];
-            if (given.kind != operand_kind::physical_register || index >= table[1]) return false;
+            if (Checks && (given.kind != operand_kind::physical_register || index >= table[1]))
+                return false;
             const std::size_t number = two_bytes(table + 2 + 2 * std::size_t{index});
             value = static_cast<std::uint16_t>(number - 1);
             return number != 0 && (check[1] == absent || own_[check[1]].id == given.id);
@@ -220,19 +221,20 @@ inline constexpr auto encoding_bodies = trim<encoding_chunk_of<Target, Chunk>.bo
     encoding_chunk_of<Target, Chunk>.bodies.items);
 
 /// The expanded writers that stand in for a chunk that is too large.
-template <class Target, std::size_t Chunk>
+template <class Target, bool Checks, std::size_t Chunk>
 inline constexpr auto expanded_chunk = []<std::size_t... Number>(std::index_sequence<Number...>) {
     constexpr std::size_t first = Chunk * instructions_per_encoding_chunk;
     constexpr std::size_t last = opcodes_of<Target>.size - 1;
-    return list_writers<Target>(
+    return list_writers<Target, Checks>(
         std::index_sequence<(first + Number < last ? first + Number : last)...>());
 }(std::make_index_sequence<instructions_per_encoding_chunk>());
 
-template <class Target, class Chunks = std::make_index_sequence<
-                            opcodes_of<Target>.size / instructions_per_encoding_chunk + 1>>
+template <class Target, bool Checks,
+          class Chunks = std::make_index_sequence<
+              opcodes_of<Target>.size / instructions_per_encoding_chunk + 1>>
 struct interpreted_writers;
-template <class Target, std::size_t... Chunk>
-struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
+template <class Target, bool Checks, std::size_t... Chunk>
+struct interpreted_writers<Target, Checks, std::index_sequence<Chunk...>> {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr operator_set operators = (encoding_chunk_of<Target, Chunk>.operators | ...);
     static constexpr encoding_node_set kinds = (encoding_chunk_of<Target, Chunk>.kinds | ...);
@@ -252,7 +254,7 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
         const std::size_t chunk = number / instructions_per_encoding_chunk;
         number %= instructions_per_encoding_chunk;
         if ((write_if_expanded<Chunk>(chunk, number, state) || ...)) return;
-        encoding_interpreter<operators, kinds>(state, programs[chunk])
+        encoding_interpreter<operators, kinds, Checks>(state, programs[chunk])
             .run_body(programs[chunk].bodies[number], 0);
     }
 
@@ -281,7 +283,7 @@ private:
                                                          [[maybe_unused]] std::size_t number,
                                                          [[maybe_unused]] encoding_state& state) {
         if constexpr (encoding_chunk_of<Target, Which>.is_too_large) {
-            if (chunk == Which) expanded_chunk<Target, Which>[number](state);
+            if (chunk == Which) expanded_chunk<Target, Checks, Which>[number](state);
             return chunk == Which;
         } else {
             return false;

@@ -23,7 +23,8 @@ using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, std:
                                         std::int64_t, std::int64_t);
 
 /// One piece of each form, by form number. Forms of other nonterminals report malformed operands.
-template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
+template <class Target, bool Checks, const class_model* Nonterminal, std::uint64_t Name,
+          bool IsValue>
 struct piece_table;
 
 /// Each unit's number as a register of the class, or -1.
@@ -38,6 +39,20 @@ inline constexpr auto register_numbers = [] {
     return numbers;
 }();
 
+/// For a unit of the class. Knowing its range, the compiler drops the tests that it fits a field.
+template <class Target, const class_model* Holder>
+constexpr std::int64_t register_number(std::uint32_t unit) {
+    constexpr std::int16_t highest = [] {
+        std::int16_t found = 0;
+        for (const std::int16_t each : register_numbers<Target, Holder>)
+            if (each > found) found = each;
+        return found;
+    }();
+    const std::int64_t number = register_numbers<Target, Holder>[unit];
+    if (raw(number) > highest) __builtin_unreachable();
+    return number;
+}
+
 constexpr const term& first_symbol(const term& within) {
     // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): terms have static storage.
     if (within.kind == word::symbol) return within;
@@ -47,7 +62,7 @@ constexpr const term& first_symbol(const term& within) {
 }
 
 /// It has its own copy of the state's position, which a stored byte cannot be taken to change.
-template <class Target, const operand_model*... Operands>
+template <class Target, bool Checks, const operand_model*... Operands>
 class part_writer {
 public:
     constexpr part_writer(encoding_state& state, const piece_arguments& arguments)
@@ -60,9 +75,9 @@ public:
         state_.size = size_;
     }
 
-    /// Checks the operands from position `first` on, and keeps their values.
+    /// Keeps the values of the operands from position `first` on.
     constexpr bool read_operands(std::size_t first) {
-        if (!has_operands(state_.operands, first, sizeof...(Operands)))
+        if (Checks && !has_operands(state_.operands, first, sizeof...(Operands)))
             return state_.fail(encode_error::malformed_operands);
         own_ = state_.operands.data() + first;
         [[maybe_unused]] std::size_t position = 0;
@@ -151,11 +166,14 @@ private:
         constexpr operand_kind kind = kind_of(*Declared);
         const operand& given = own_[position];
         if constexpr (kind == operand_kind::virtual_register) {
-            if (given.kind != operand_kind::physical_register || !is_allowed<Declared>(given.id))
-                return state_.fail(encode_error::malformed_operands);
-            values_[position] = register_numbers<Target, Declared->value_class>[given.id];
+            if constexpr (Checks) {
+                if (given.kind != operand_kind::physical_register ||
+                    !is_allowed<Declared>(given.id))
+                    return state_.fail(encode_error::malformed_operands);
+            }
+            values_[position] = register_number<Target, Declared->value_class>(given.id);
         } else {
-            if (given.kind != kind) return state_.fail(encode_error::malformed_operands);
+            if (Checks && given.kind != kind) return state_.fail(encode_error::malformed_operands);
             values_[position] = given.value;
             if constexpr (kind == operand_kind::immediate)
                 require(passes_guards<Declared>(given.value));
@@ -229,10 +247,10 @@ private:
     template <const term* Use, bool IsValue, std::size_t... Argument>
     constexpr std::int64_t use_piece(std::index_sequence<Argument...> /*arguments*/) {
         constexpr std::size_t position = position_of<Use->children[0]>();
-        using table =
-            piece_table<Target, Use->children[0]->operand->value_class, Use->name.hash, IsValue>;
+        using table = piece_table<Target, Checks, Use->children[0]->operand->value_class,
+                                  Use->name.hash, IsValue>;
         const operand& form = own_[position];
-        if (form.id >= table::functions.size()) {
+        if (Checks && form.id >= table::functions.size()) {
             state_.fail(encode_error::malformed_operands);
             return 0;
         }
@@ -248,13 +266,13 @@ private:
     std::int64_t values_[sizeof...(Operands) + 1]{};
 };
 
-template <class Target, const instruction_model* Owner, std::size_t... Position>
+template <class Target, bool Checks, const instruction_model* Owner, std::size_t... Position>
 auto writer_for(std::index_sequence<Position...>)
-    -> part_writer<Target, Owner->operands[Position]...>;
+    -> part_writer<Target, Checks, Owner->operands[Position]...>;
 
-template <class Target, const instruction_model* Owner>
+template <class Target, bool Checks, const instruction_model* Owner>
 using writer_of =
-    decltype(writer_for<Target, Owner>(std::make_index_sequence<Owner->operands.size>()));
+    decltype(writer_for<Target, Checks, Owner>(std::make_index_sequence<Owner->operands.size>()));
 
 constexpr const term* find_piece(const instruction_model& form, std::uint64_t name) {
     const term* found = &no_term;
@@ -284,7 +302,8 @@ constexpr std::int64_t refuse_piece(encoding_state& state, std::size_t /*first*/
     return 0;
 }
 
-template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
+template <class Target, bool Checks, const class_model* Nonterminal, std::uint64_t Name,
+          bool IsValue>
 struct piece_table {
     template <const instruction_model* Form>
     static constexpr piece_function function_for() {
@@ -293,7 +312,7 @@ struct piece_table {
         } else if constexpr (find_piece(*Form, Name)->kind != word::encoding_part) {
             return &refuse_piece<encode_error::no_encoding>;
         } else {
-            return &run_piece<writer_of<Target, Form>, find_piece(*Form, Name), IsValue>;
+            return &run_piece<writer_of<Target, Checks, Form>, find_piece(*Form, Name), IsValue>;
         }
     }
 
@@ -307,23 +326,24 @@ struct piece_table {
         list_functions(std::make_index_sequence<members_of<Target>.forms.size>());
 };
 
-template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
+template <class Target, bool Checks, const instruction_model* Instruction,
+          auto Name = spelled_name<Instruction>>
 [[gnu::flatten]] constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
-        writer_of<Target, Instruction> writer(state, {});
+        writer_of<Target, Checks, Instruction> writer(state, {});
         if (writer.read_operands(0)) writer.template write_all<Instruction->encoding>();
     } else {
         state.fail(encode_error::no_encoding);
     }
 }
 
-template <class Target, std::size_t... Number>
+template <class Target, bool Checks, std::size_t... Number>
 constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
     return std::array<instruction_writer, sizeof...(Number)>{
-        &write_instruction<Target, opcodes_of<Target>[Number]>...};
+        &write_instruction<Target, Checks, opcodes_of<Target>[Number]>...};
 }
 
-template <class Target>
+template <class Target, bool Checks>
 struct expanded_writers {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr bool may_use_addresses = true;
@@ -336,7 +356,8 @@ struct expanded_writers {
         return found;
     }();
     /// These are indexed by opcode, without the generic ones.
-    static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
+    static constexpr auto functions =
+        list_writers<Target, Checks>(std::make_index_sequence<count>());
 
     static void write(std::size_t number, encoding_state& state) { functions[number](state); }
 };

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <ctisel/select/label.hpp>
 #include <ctisel/select/run_program.hpp>
+#include <ctisel/support/flatten.hpp>
 
 namespace ctisel::inline v1::detail {
 
@@ -101,11 +102,8 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        if constexpr (Flattens) {
-            return run_flattened(rule, root, own, asked);
-        } else {
-            return program_run<emitter>(*this, root, own, asked, rule).run();
-        }
+        return flatten_if<Flattens>(
+            [=, this, &own] { return program_run<emitter>(*this, root, own, asked, rule).run(); });
     }
 
     /// Returns the form's place.
@@ -193,11 +191,6 @@ public:
     }
 
 private:
-    [[gnu::flatten, gnu::noinline]] constexpr std::uint32_t
-    run_flattened(rule_id rule, node root, state& own, request asked) {
-        return program_run<emitter>(*this, root, own, asked, rule).run();
-    }
-
     static constexpr std::size_t width_of(const goal& held_in) {
         return tables::has_pairs && held_in.kind == goal_kind::register_pair ? 2 : 1;
     }

@@ -84,19 +84,15 @@ template <class Workspace>
 constexpr bool check_arguments(Workspace& work, std::size_t cell_count,
                                const select_options& options) {
     using tables = typename Workspace::tables;
-    const auto refuse = [&](select_error error, std::size_t node = 0) {
-        work.outcome.error = error;
-        work.outcome.node = node;
-        return false;
-    };
     if constexpr (requires { work.ir.overflowed(); }) {
-        if (work.ir.overflowed()) return refuse(select_error::ir_overflowed, work.size);
+        if (work.ir.overflowed()) return work.fail_at_index(select_error::ir_overflowed, work.size);
     }
-    if (cell_count < work.size) return refuse(select_error::scratch_too_small, cell_count);
+    if (cell_count < work.size)
+        return work.fail_at_index(select_error::scratch_too_small, cell_count);
     if (!complete_features<typename tables::target>(work.features))
-        return refuse(select_error::invalid_features);
+        return work.fail_at_index(select_error::invalid_features, 0);
     return options.cycles.empty() || options.cycles.size() == tables::rule_count ||
-           refuse(select_error::invalid_cycles);
+           work.fail_at_index(select_error::invalid_cycles, 0);
 }
 
 template <class Matcher, class Workspace, class Sink>

@@ -49,9 +49,13 @@ struct workspace {
     selection outcome{};
 
     /// Always false, so that a pass can return it.
-    [[gnu::cold, gnu::noinline]] constexpr bool fail(select_error error, node at) {
-        if (outcome) outcome = {error, ir.index(at)};
+    [[gnu::cold, gnu::noinline]] constexpr bool fail_at_index(select_error error,
+                                                              std::size_t index) {
+        if (outcome) outcome = {error, index};
         return false;
+    }
+    [[gnu::cold]] constexpr bool fail(select_error error, node at) {
+        return fail_at_index(error, ir.index(at));
     }
 
     [[gnu::always_inline]] constexpr node node_at(std::size_t place) const {

@@ -103,7 +103,7 @@ struct draft : basic_function_ir<Storage> {
     [[gnu::always_inline]] constexpr bool push(auto& array, const auto& element) {
         return array.try_push(element) || fail(build_error::too_large);
     }
-    /// Returns the node's number. `added` must lie outside the draft.
+    /// Returns the node's number.
 #ifdef __OPTIMIZE_SIZE__
     [[gnu::flatten]]
 #else
@@ -111,11 +111,7 @@ struct draft : basic_function_ir<Storage> {
 #endif
     constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
-        node* const room = nodes().try_reserve(1);
-        if (Storage::can_overflow && room == nullptr) return fail_to_make(build_error::too_large);
-        *room = added;
-        nodes().keep(1);
-        return number;
+        return push(nodes(), added) ? number : 0;
     }
 
     constexpr std::span<std::uint32_t> operands_of(node& user) {

@@ -35,10 +35,8 @@ struct node_order {
 
     /// A node's later results come with it, whether or not they are needed.
     [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
-        const unsigned flags = nodes[number].flags;
-        if ((flags & node::is_later_result) != 0) return;
+        if (nodes[number].has(node::is_later_result)) return;
         add(number);
-        if ((flags & node::has_more_results) == 0) return;
         for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
             nodes[++at].link = count;
             order[count++] = number;
