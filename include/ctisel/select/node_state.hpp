@@ -133,8 +133,7 @@ struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::u
         if (uses.crossing < at_least) uses.crossing = at_least;
     }
     [[gnu::always_inline]] constexpr void add_use() {
-        if (++uses.count == 0) [[unlikely]]
-            uses.count = most_uses;
+        uses.count = static_cast<state_byte>(uses.count + (uses.count != most_uses ? 1 : 0));
     }
 };
 

@@ -8,22 +8,21 @@
 
 namespace ctisel::inline v1::detail {
 
-/// The common kinds of operation have code of their own, so that a node takes just one branch
-/// that is hard to predict.
+/// The common kinds of operation have code of their own.
 enum class node_kind : std::uint8_t {
-    other,
     constant,
     machine_register,
-    other_leaf,
+    other_leaf, ///< The last of the leaves.
     unary,
     binary,
     ternary,
-    load,
+    load, ///< The last that is one value with a fixed number of operands.
     store,
     jump,
-    branch,
+    branch, ///< The last of the statements.
     call,
     phi,
+    other,
 };
 
 constexpr node_kind kind_of(std::size_t operation, const operation_traits& traits) {
@@ -63,6 +62,7 @@ struct operation_rows {
                     ? Tables::standard_operations[i]
                     : static_cast<std::uint16_t>(i - standard_operation_count);
             facts[i].operation = operation;
+            kinds[i] = node_kind::other;
             if (operation == unknown_number) continue;
             const operation_traits& traits = Tables::operations[operation];
             kinds[i] = kind_of(operation, traits);

@@ -28,8 +28,7 @@ public:
         const Workspace work = work_; // A copy, which no call can change.
         const auto size = static_cast<std::uint32_t>(work.size);
         for (std::size_t index = 0; index != look_ahead; index += 2) work.prefetch(index);
-        if constexpr (requires { work.ir.roots().data(); })
-            prefetch_near(work.ir.roots().data(), 0);
+        prefetch_roots(work);
         for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
             if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
         for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)
@@ -61,6 +60,14 @@ private:
     static constexpr std::uint32_t uncrossed = no_place;
     static constexpr bool are_leaves_uncrossed = tables::operations[argument_leaf].is_given &&
                                                  tables::operations[machine_register_leaf].is_given;
+
+    static void prefetch_roots([[maybe_unused]] const Workspace& work) {
+        if constexpr (requires { work.ir.roots().data(); }) {
+            const std::size_t bytes = work.ir.roots().size() * sizeof(node);
+            for (std::size_t at = 0; at < bytes && at != look_ahead * cache_line; at += cache_line)
+                prefetch_near(work.ir.roots().data(), at);
+        }
+    }
 
     /// Visits nodes until one is of no common kind, or is not as its kind should be. Returns that
     /// node's place. It calls nothing, so all that it needs stays in registers.
@@ -94,35 +101,37 @@ private:
             blocks_.add(own, place);
             effects_.begin_block(place);
         }
-        switch (rows.kinds[row]) {
-        case node_kind::constant:
-            if (!visit_value<0>(next)) break;
-            work.note_constant(own, work.ir.constant(at), classes_);
-            return true;
-        case node_kind::machine_register:
-            if (!visit_value<0>(next)) break;
-            work.note_register(own, work.ir.constant(at));
-            return true;
-        case node_kind::other_leaf:
-            if (!visit_value<0>(next)) break;
-            own.payload = work.ir.constant(at);
-            return true;
-        case node_kind::unary: return visit_value<1>(next) || give_up(own);
-        case node_kind::binary: return visit_value<2>(next) || give_up(own);
-        case node_kind::ternary: return visit_value<3>(next) || give_up(own);
-        case node_kind::load:
-            if (!visit_value<1>(next)) break;
-            effects_.add(own, place, load_effect, work.access_of(at));
-            return true;
-        case node_kind::store: return visit_statement<2, true>(next) || give_up(own);
-        case node_kind::jump: return visit_statement<1, false>(next) || give_up(own);
-        case node_kind::branch: return visit_statement<2, false>(next) || give_up(own);
-        case node_kind::call: return SinkExtends && (visit_call(next) || give_up(own));
-        case node_kind::phi: return visit_phi(next) || give_up(own);
-        case node_kind::other: return false;
-        default: __builtin_unreachable();
-        }
-        return give_up(own);
+        // A processor guesses these few tests better than it does a jump through a table.
+        const node_kind kind = rows.kinds[row];
+        if (kind <= node_kind::other_leaf) return visit_leaf(next, kind) || give_up(own);
+        if (kind <= node_kind::load) return visit_operator(next, kind) || give_up(own);
+        if (kind <= node_kind::branch) return visit_statement(next, kind) || give_up(own);
+        if (kind == node_kind::call) return SinkExtends && (visit_call(next) || give_up(own));
+        return kind == node_kind::phi && (visit_phi(next) || give_up(own));
+    }
+
+    bool visit_leaf(const visited& next, node_kind kind) {
+        const auto& [work, at, own, place] = next;
+        if (!visit_value<0>(next)) return false;
+        own.payload = work.ir.constant(at);
+        if (kind == node_kind::constant) work.note_constant(own, own.payload, classes_);
+        if (kind == node_kind::machine_register) work.note_register(own, own.payload);
+        return true;
+    }
+
+    bool visit_operator(const visited& next, node_kind kind) {
+        if (kind == node_kind::binary) return visit_value<2>(next);
+        if (kind == node_kind::ternary) return visit_value<3>(next);
+        if (!visit_value<1>(next)) return false;
+        if (kind == node_kind::load)
+            effects_.add(next.own, next.place, load_effect, next.work.access_of(next.at));
+        return true;
+    }
+
+    bool visit_statement(const visited& next, node_kind kind) {
+        if (kind == node_kind::store) return visit_statement<2, true>(next);
+        return kind == node_kind::jump ? visit_statement<1, false>(next)
+                                       : visit_statement<2, false>(next);
     }
 
     /// `visit_other` then refuses the node too.
