@@ -4057,6 +4057,13 @@ struct rule_result {
 };
 
 struct rule_model : declaration_model {
+    bounded_list<pattern_node, max_pattern_nodes> nodes;
+    bounded_list<capture, max_pattern_nodes> captures;
+    bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.
+    bounded_list<step, max_steps> steps;
+    bounded_list<argument, 4 * max_steps> arguments;
+    bounded_list<rule_result, max_results> results;
+
     const term* syntax;       ///< Its attributes, or those of its instruction.
     bool is_own_pattern;      ///< It is the pattern of the instruction or form in its only step.
     std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
@@ -4082,12 +4089,6 @@ struct rule_model : declaration_model {
     /// A hash of the pattern without its operations: the tree, its effects and its leaves' goals.
     std::uint64_t outline;
     std::uint8_t narrowest; ///< This is the node of its most selective constant, or `absent`.
-    bounded_list<pattern_node, max_pattern_nodes> nodes;
-    bounded_list<capture, max_pattern_nodes> captures;
-    bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.
-    bounded_list<step, max_steps> steps;
-    bounded_list<argument, 4 * max_steps> arguments;
-    bounded_list<rule_result, max_results> results;
 
     constexpr bool is_chain() const { return nodes.items[0].source->kind == word::in; }
     constexpr std::size_t find_capture(const text& wanted) const {
@@ -4200,6 +4201,14 @@ inline constexpr word_set result_words = words({word::yield, word::emit_hook});
 enum half_move : std::uint8_t { take_half, join_halves, number_of_low_half };
 
 class result_flattener {
+    struct temporary {
+        text name;
+        argument value;
+    };
+
+    rule_model& rule_;
+    bounded_list<temporary, 2 * max_steps> temporaries_{};
+
 public:
     constexpr explicit result_flattener(rule_model& rule) : rule_(rule) {}
 
@@ -4264,11 +4273,6 @@ public:
     }
 
 private:
-    struct temporary {
-        text name;
-        argument value;
-    };
-
     constexpr void check_captures_are_listed(const instruction_model& instruction) {
         for (const capture& bound : rule_.captures)
             check_listed(rule_, instruction, *bound.operand);
@@ -4509,9 +4513,6 @@ private:
                 rule_.hook_effects |= static_cast<std::uint16_t>(attribute->value);
         }
     }
-
-    rule_model& rule_;
-    bounded_list<temporary, 2 * max_steps> temporaries_{};
 };
 
 } // namespace ctisel::inline v1::detail
@@ -4586,6 +4587,10 @@ struct stated_type {
 using stated_types = bounded_list<stated_type, 2 * max_pattern_nodes>;
 
 class source_flattener {
+    rule_model& rule_;
+    stated_types& stated_;
+    name_filter names_{};
+
 public:
     constexpr source_flattener(rule_model& rule, stated_types& stated)
         : rule_(rule), stated_(stated) {}
@@ -4703,10 +4708,6 @@ private:
         rule_.repeats_a_name = true;
         return static_cast<std::uint8_t>(index);
     }
-
-    rule_model& rule_;
-    stated_types& stated_;
-    name_filter names_{};
 };
 
 } // namespace ctisel::inline v1::detail
@@ -4778,6 +4779,16 @@ namespace ctisel::inline v1::detail {
 
 /// The places that have a type are the nodes, and after them the further results of the root.
 class type_inference {
+    static constexpr std::size_t max_places = max_pattern_nodes + max_results;
+
+    rule_model& rule_;
+    std::size_t narrowing_;
+    bool has_own_types_;
+    bool has_width_relations_ = false;
+    bounded_list<const type_model*, 48> own_types_{};
+    std::size_t variables_[max_places]{}; ///< For each place. A variable has the number of a place.
+    type_set ruled_out_[max_places]{};    ///< For each variable.
+
 public:
     /// `narrowing` counts the rule's `narrower_types`, from the widest.
     constexpr explicit type_inference(rule_model& rule, std::size_t narrowing = 0)
@@ -4825,8 +4836,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t max_places = max_pattern_nodes + max_results;
-
     constexpr type_numbering numbering() const { return {{own_types_.items, own_types_.size}}; }
 
     constexpr void learn_types(const term& within) {
@@ -5050,14 +5059,6 @@ private:
         ruled_out_[variables_[place]] = ~std::bit_floor(types);
         return resolve(place);
     }
-
-    rule_model& rule_;
-    std::size_t narrowing_;
-    bool has_own_types_;
-    bool has_width_relations_ = false;
-    bounded_list<const type_model*, 48> own_types_{};
-    std::size_t variables_[max_places]{}; ///< For each place. A variable has the number of a place.
-    type_set ruled_out_[max_places]{};    ///< For each variable.
 };
 
 } // namespace ctisel::inline v1::detail
@@ -5368,7 +5369,7 @@ template <class Type>
 inline constexpr term declared_term_of = lower<Type>();
 
 template <class Type>
-inline constexpr term term_of = declared_term_of<Type>;
+inline constexpr const term& term_of = declared_term_of<Type>;
 
 template <class... Children>
 inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};
@@ -10767,9 +10768,12 @@ constexpr bool is_register_argument(recipe_kind kind, std::int64_t number) {
 
 class misfit_finder {
 public:
-    constexpr misfit_finder(const convention_demands& demands, std::size_t position)
+    /// `further` are registers that the recipe may be given besides the allocatable ones.
+    constexpr misfit_finder(const convention_demands& demands, std::size_t position,
+                            register_set further = {})
         : demands_(demands), target_(demands.target), position_(position),
-          recipe_(demands.model.recipes[position]), arguments_(demands.arguments_of(recipe_)) {}
+          recipe_(demands.model.recipes[position]),
+          arguments_(demands.arguments_of(recipe_) | further) {}
 
     constexpr misfit run() {
         for_each_emit_of(target_, *demands_.model.recipe_terms[position_],
@@ -10833,6 +10837,27 @@ private:
     misfit found_;
 };
 
+/// The reserved registers that a move may be given, since an IR can name them.
+constexpr register_set reserved_for(const convention_demands& demands, const recipe& move) {
+    if (!is_move(move.kind)) return {};
+    register_set units;
+    for (std::size_t id = 0; id != demands.target.catalog.classes.size; ++id)
+        if (!(demands.traits(id).units & demands.traits(move.register_class).units).empty())
+            units |= demands.traits(id).units;
+    if (move.only_class != absent) units &= demands.traits(move.only_class).units;
+    return units & demands.target.registers.reserved;
+}
+
+/// Whether no recipe can ever give an instruction a register that it does not take. That is more
+/// than `verify` asks, which leaves out reserved registers and can be waived.
+constexpr bool do_recipes_fit(const convention_demands& demands) {
+    for (std::size_t i = 0; i != demands.model.recipes.size; ++i) {
+        const register_set reserved = reserved_for(demands, demands.model.recipes[i]);
+        if (!misfit_finder(demands, i, reserved).run().operand.empty()) return false;
+    }
+    return true;
+}
+
 } // namespace ctisel::inline v1::detail::conventions
 
 // ---- ctisel/check/convention/convention.hpp
@@ -10841,12 +10866,6 @@ private:
 #include <cstddef>
 
 namespace ctisel::inline v1::detail {
-
-template <class Target>
-constexpr bool verifies_convention() {
-    if constexpr (members_of<Target>.edition >= 2) return has_convention<Target>;
-    return false;
-}
 
 namespace conventions {
 
@@ -16473,6 +16492,10 @@ constexpr bool has_any(std::uint32_t bits) {
     return (term_of<Target>.summary & bits) != 0;
 }
 
+template <class Target>
+inline constexpr bool verifies_convention =
+    members_of<Target>.edition >= 2 && members_of<Target>.has_attribute(word::convention);
+
 template <class Target, stage Stage>
 constexpr finding_list run_stage() {
     finding_list found{};
@@ -16541,9 +16564,7 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::plan) {
         if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_holes();
     } else if constexpr (Stage == stage::convention) {
-        if constexpr (members_of<Target>.edition >= 2 &&
-                      members_of<Target>.has_attribute(word::convention))
-            found = convention_check<Target>::run();
+        if constexpr (verifies_convention<Target>) found = convention_check<Target>::run();
     }
     return found;
 }
@@ -17300,7 +17321,7 @@ struct convention_data {
 template <class Target, class Convention>
 constexpr auto convention_verdict() {
     if constexpr (convention_finding<Target, Convention> && std::is_void_v<Convention> &&
-                  verifies_convention<Target>()) {
+                  verifies_convention<Target> && has_convention<Target>) {
         return verdict<Target>{};
     } else {
         return verdict_on<convention_finding<Target, Convention>>{};
@@ -18994,8 +19015,7 @@ struct node_state : node_facts<std::conditional_t<Slots <= 8, state_byte, std::u
         if (uses.crossing < at_least) uses.crossing = at_least;
     }
     [[gnu::always_inline]] constexpr void add_use() {
-        if (++uses.count == 0) [[unlikely]]
-            uses.count = most_uses;
+        uses.count = static_cast<state_byte>(uses.count + (uses.count != most_uses ? 1 : 0));
     }
 };
 
@@ -19488,6 +19508,21 @@ constexpr std::size_t write_copy_program(byte_writer& out, const goal& from, con
 }
 
 class program_writer {
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    std::size_t hook_call_;
+    bool has_passed_extras_ = false;
+    std::size_t capture_codes_[max_pattern_nodes]{};
+    std::size_t form_local_[max_pattern_nodes]{};
+    std::uint32_t made_forms_ = 0;
+    std::size_t hooked_local_ = 0;
+    std::size_t first_local_[max_steps]{};
+    std::size_t local_count_ = 0;
+    bounded_list<std::size_t, 4 * max_steps> expressions_{};
+    std::size_t next_expression_ = 0;
+
 public:
     constexpr program_writer(const target_model& target, const pattern_layout& layout,
                              byte_writer& out, std::size_t hook_call)
@@ -19681,21 +19716,6 @@ private:
         }
         return make_argument(source_code::local, hooked_local_);
     }
-
-    const target_model& target_;
-    const rule_model& rule_;
-    const pattern_layout& layout_;
-    byte_writer& out_;
-    std::size_t hook_call_;
-    bool has_passed_extras_ = false;
-    std::size_t capture_codes_[max_pattern_nodes]{};
-    std::size_t form_local_[max_pattern_nodes]{};
-    std::uint32_t made_forms_ = 0;
-    std::size_t hooked_local_ = 0;
-    std::size_t first_local_[max_steps]{};
-    std::size_t local_count_ = 0;
-    bounded_list<std::size_t, 4 * max_steps> expressions_{};
-    std::size_t next_expression_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail
@@ -19726,6 +19746,12 @@ constexpr void add_test(test_list& tests, test_kind kind, std::size_t position,
 }
 
 class test_writer {
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    test_list& tests_;
+
 public:
     constexpr test_writer(const target_model& target, const pattern_layout& layout,
                           byte_writer& out, test_list& tests)
@@ -19847,12 +19873,6 @@ private:
     constexpr void add_expression(std::size_t offset) {
         add_test(tests_, test_kind::expression, 0, offset);
     }
-
-    const target_model& target_;
-    const rule_model& rule_;
-    const pattern_layout& layout_;
-    byte_writer& out_;
-    test_list& tests_;
 };
 
 } // namespace ctisel::inline v1::detail
@@ -19881,6 +19901,24 @@ struct chunk {
 using hooked_rules = std::span<const rule_model* const>;
 
 class chunk_builder {
+    /// What variants have in common if they differ only in their operations and guards.
+    struct outlined {
+        pattern_layout layout;
+        std::size_t pattern; ///< Its offset, or zero until it is written.
+    };
+
+    const target_model& target_;
+    hooked_rules hooked_;
+    chunk& built_;
+    byte_writer& out_;
+    test_list& tests_;
+    /// For each rule, where its next test is. The position of its `accept` is in the upper half.
+    std::uint32_t cursors_[rules_per_chunk]{};
+    keyed_list<outlined, rules_per_chunk> outlines_{};
+    /// These two describe the variant before.
+    std::uint64_t last_payloads_ = 0;
+    std::size_t last_program_ = 0;
+
 public:
     constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built,
                             byte_writer& out, test_list& tests)
@@ -19928,12 +19966,6 @@ private:
         out_.fill(4 * number + 2, write_copy_program(out_, target_.goals.goals[added.from_goal],
                                                      target_.goals.goals[added.to_goal]));
     }
-
-    /// What variants have in common if they differ only in their operations and guards.
-    struct outlined {
-        pattern_layout layout;
-        std::size_t pattern; ///< Its offset, or zero until it is written.
-    };
 
     /// A chain rule's guards and the goals of several results are in its pattern, so those rules
     /// share nothing here.
@@ -20078,18 +20110,6 @@ private:
 
     static constexpr std::size_t longest_test = 8;
     static constexpr std::uint32_t lower_half = 0xffff;
-
-    const target_model& target_;
-    hooked_rules hooked_;
-    chunk& built_;
-    byte_writer& out_;
-    test_list& tests_;
-    /// For each rule, where its next test is. The position of its `accept` is in the upper half.
-    std::uint32_t cursors_[rules_per_chunk]{};
-    keyed_list<outlined, rules_per_chunk> outlines_{};
-    /// These two describe the variant before.
-    std::uint64_t last_payloads_ = 0;
-    std::size_t last_program_ = 0;
 };
 
 constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan,
@@ -20783,9 +20803,13 @@ struct workspace {
     selection outcome{};
 
     /// Always false, so that a pass can return it.
-    [[gnu::cold, gnu::noinline]] constexpr bool fail(select_error error, node at) {
-        if (outcome) outcome = {error, ir.index(at)};
+    [[gnu::cold, gnu::noinline]] constexpr bool fail_at_index(select_error error,
+                                                              std::size_t index) {
+        if (outcome) outcome = {error, index};
         return false;
+    }
+    [[gnu::cold]] constexpr bool fail(select_error error, node at) {
+        return fail_at_index(error, ir.index(at));
     }
 
     [[gnu::always_inline]] constexpr node node_at(std::size_t place) const {
@@ -22105,6 +22129,28 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/support/flatten.hpp
+// Inlining that depends on a template's arguments, which an attribute cannot.
+
+namespace ctisel::inline v1::detail {
+
+template <class Work>
+[[gnu::flatten, gnu::noinline]] constexpr auto call_flattened(Work work) {
+    return work();
+}
+
+/// Calls `work`. With `Flattens`, all that it calls in turn is inlined, even in a build for size.
+template <bool Flattens, class Work>
+[[gnu::always_inline]] constexpr auto flatten_if(Work work) {
+    if constexpr (Flattens) {
+        return call_flattened(work);
+    } else {
+        return work();
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/emit.hpp
 // Emission is the last pass. It walks in program order, and runs the programs of the rules that
 // give each node's demanded goals. A node is emitted in its own place, so effects keep their order
@@ -22206,11 +22252,8 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        if constexpr (Flattens) {
-            return run_flattened(rule, root, own, asked);
-        } else {
-            return program_run<emitter>(*this, root, own, asked, rule).run();
-        }
+        return flatten_if<Flattens>(
+            [=, this, &own] { return program_run<emitter>(*this, root, own, asked, rule).run(); });
     }
 
     /// Returns the form's place.
@@ -22298,11 +22341,6 @@ public:
     }
 
 private:
-    [[gnu::flatten, gnu::noinline]] constexpr std::uint32_t
-    run_flattened(rule_id rule, node root, state& own, request asked) {
-        return program_run<emitter>(*this, root, own, asked, rule).run();
-    }
-
     static constexpr std::size_t width_of(const goal& held_in) {
         return tables::has_pairs && held_in.kind == goal_kind::register_pair ? 2 : 1;
     }
@@ -23308,28 +23346,6 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/support/flatten.hpp
-// Inlining that depends on a template's arguments, which an attribute cannot.
-
-namespace ctisel::inline v1::detail {
-
-template <class Work>
-[[gnu::flatten, gnu::noinline]] constexpr auto call_flattened(Work work) {
-    return work();
-}
-
-/// Calls `work`. With `Flattens`, all that it calls in turn is inlined, even in a build for size.
-template <bool Flattens, class Work>
-[[gnu::always_inline]] constexpr auto flatten_if(Work work) {
-    if constexpr (Flattens) {
-        return call_flattened(work);
-    } else {
-        return work();
-    }
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/select.hpp
 // Selects instructions for an IR.
 
@@ -23404,19 +23420,15 @@ template <class Workspace>
 constexpr bool check_arguments(Workspace& work, std::size_t cell_count,
                                const select_options& options) {
     using tables = typename Workspace::tables;
-    const auto refuse = [&](select_error error, std::size_t node = 0) {
-        work.outcome.error = error;
-        work.outcome.node = node;
-        return false;
-    };
     if constexpr (requires { work.ir.overflowed(); }) {
-        if (work.ir.overflowed()) return refuse(select_error::ir_overflowed, work.size);
+        if (work.ir.overflowed()) return work.fail_at_index(select_error::ir_overflowed, work.size);
     }
-    if (cell_count < work.size) return refuse(select_error::scratch_too_small, cell_count);
+    if (cell_count < work.size)
+        return work.fail_at_index(select_error::scratch_too_small, cell_count);
     if (!complete_features<typename tables::target>(work.features))
-        return refuse(select_error::invalid_features);
+        return work.fail_at_index(select_error::invalid_features, 0);
     return options.cycles.empty() || options.cycles.size() == tables::rule_count ||
-           refuse(select_error::invalid_cycles);
+           work.fail_at_index(select_error::invalid_cycles, 0);
 }
 
 template <class Matcher, class Workspace, class Sink>
@@ -24441,7 +24453,8 @@ using piece_function = std::int64_t (*)(encoding_state&, std::size_t first, std:
                                         std::int64_t, std::int64_t);
 
 /// One piece of each form, by form number. Forms of other nonterminals report malformed operands.
-template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
+template <class Target, bool Checks, const class_model* Nonterminal, std::uint64_t Name,
+          bool IsValue>
 struct piece_table;
 
 /// Each unit's number as a register of the class, or -1.
@@ -24456,6 +24469,20 @@ inline constexpr auto register_numbers = [] {
     return numbers;
 }();
 
+/// For a unit of the class. Knowing its range, the compiler drops the tests that it fits a field.
+template <class Target, const class_model* Holder>
+constexpr std::int64_t register_number(std::uint32_t unit) {
+    constexpr std::int16_t highest = [] {
+        std::int16_t found = 0;
+        for (const std::int16_t each : register_numbers<Target, Holder>)
+            if (each > found) found = each;
+        return found;
+    }();
+    const std::int64_t number = register_numbers<Target, Holder>[unit];
+    if (raw(number) > highest) __builtin_unreachable();
+    return number;
+}
+
 constexpr const term& first_symbol(const term& within) {
     // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): terms have static storage.
     if (within.kind == word::symbol) return within;
@@ -24465,7 +24492,7 @@ constexpr const term& first_symbol(const term& within) {
 }
 
 /// It has its own copy of the state's position, which a stored byte cannot be taken to change.
-template <class Target, const operand_model*... Operands>
+template <class Target, bool Checks, const operand_model*... Operands>
 class part_writer {
 public:
     constexpr part_writer(encoding_state& state, const piece_arguments& arguments)
@@ -24478,9 +24505,9 @@ public:
         state_.size = size_;
     }
 
-    /// Checks the operands from position `first` on, and keeps their values.
+    /// Keeps the values of the operands from position `first` on.
     constexpr bool read_operands(std::size_t first) {
-        if (!has_operands(state_.operands, first, sizeof...(Operands)))
+        if (Checks && !has_operands(state_.operands, first, sizeof...(Operands)))
             return state_.fail(encode_error::malformed_operands);
         own_ = state_.operands.data() + first;
         [[maybe_unused]] std::size_t position = 0;
@@ -24569,11 +24596,14 @@ private:
         constexpr operand_kind kind = kind_of(*Declared);
         const operand& given = own_[position];
         if constexpr (kind == operand_kind::virtual_register) {
-            if (given.kind != operand_kind::physical_register || !is_allowed<Declared>(given.id))
-                return state_.fail(encode_error::malformed_operands);
-            values_[position] = register_numbers<Target, Declared->value_class>[given.id];
+            if constexpr (Checks) {
+                if (given.kind != operand_kind::physical_register ||
+                    !is_allowed<Declared>(given.id))
+                    return state_.fail(encode_error::malformed_operands);
+            }
+            values_[position] = register_number<Target, Declared->value_class>(given.id);
         } else {
-            if (given.kind != kind) return state_.fail(encode_error::malformed_operands);
+            if (Checks && given.kind != kind) return state_.fail(encode_error::malformed_operands);
             values_[position] = given.value;
             if constexpr (kind == operand_kind::immediate)
                 require(passes_guards<Declared>(given.value));
@@ -24647,10 +24677,10 @@ private:
     template <const term* Use, bool IsValue, std::size_t... Argument>
     constexpr std::int64_t use_piece(std::index_sequence<Argument...> /*arguments*/) {
         constexpr std::size_t position = position_of<Use->children[0]>();
-        using table =
-            piece_table<Target, Use->children[0]->operand->value_class, Use->name.hash, IsValue>;
+        using table = piece_table<Target, Checks, Use->children[0]->operand->value_class,
+                                  Use->name.hash, IsValue>;
         const operand& form = own_[position];
-        if (form.id >= table::functions.size()) {
+        if (Checks && form.id >= table::functions.size()) {
             state_.fail(encode_error::malformed_operands);
             return 0;
         }
@@ -24666,13 +24696,13 @@ private:
     std::int64_t values_[sizeof...(Operands) + 1]{};
 };
 
-template <class Target, const instruction_model* Owner, std::size_t... Position>
+template <class Target, bool Checks, const instruction_model* Owner, std::size_t... Position>
 auto writer_for(std::index_sequence<Position...>)
-    -> part_writer<Target, Owner->operands[Position]...>;
+    -> part_writer<Target, Checks, Owner->operands[Position]...>;
 
-template <class Target, const instruction_model* Owner>
+template <class Target, bool Checks, const instruction_model* Owner>
 using writer_of =
-    decltype(writer_for<Target, Owner>(std::make_index_sequence<Owner->operands.size>()));
+    decltype(writer_for<Target, Checks, Owner>(std::make_index_sequence<Owner->operands.size>()));
 
 constexpr const term* find_piece(const instruction_model& form, std::uint64_t name) {
     const term* found = &no_term;
@@ -24702,7 +24732,8 @@ constexpr std::int64_t refuse_piece(encoding_state& state, std::size_t /*first*/
     return 0;
 }
 
-template <class Target, const class_model* Nonterminal, std::uint64_t Name, bool IsValue>
+template <class Target, bool Checks, const class_model* Nonterminal, std::uint64_t Name,
+          bool IsValue>
 struct piece_table {
     template <const instruction_model* Form>
     static constexpr piece_function function_for() {
@@ -24711,7 +24742,7 @@ struct piece_table {
         } else if constexpr (find_piece(*Form, Name)->kind != word::encoding_part) {
             return &refuse_piece<encode_error::no_encoding>;
         } else {
-            return &run_piece<writer_of<Target, Form>, find_piece(*Form, Name), IsValue>;
+            return &run_piece<writer_of<Target, Checks, Form>, find_piece(*Form, Name), IsValue>;
         }
     }
 
@@ -24725,23 +24756,24 @@ struct piece_table {
         list_functions(std::make_index_sequence<members_of<Target>.forms.size>());
 };
 
-template <class Target, const instruction_model* Instruction, auto Name = spelled_name<Instruction>>
+template <class Target, bool Checks, const instruction_model* Instruction,
+          auto Name = spelled_name<Instruction>>
 [[gnu::flatten]] constexpr void write_instruction(encoding_state& state) {
     if constexpr (Instruction->encoding->kind == word::encoding) {
-        writer_of<Target, Instruction> writer(state, {});
+        writer_of<Target, Checks, Instruction> writer(state, {});
         if (writer.read_operands(0)) writer.template write_all<Instruction->encoding>();
     } else {
         state.fail(encode_error::no_encoding);
     }
 }
 
-template <class Target, std::size_t... Number>
+template <class Target, bool Checks, std::size_t... Number>
 constexpr auto list_writers(std::index_sequence<Number...> /*instructions*/) {
     return std::array<instruction_writer, sizeof...(Number)>{
-        &write_instruction<Target, opcodes_of<Target>[Number]>...};
+        &write_instruction<Target, Checks, opcodes_of<Target>[Number]>...};
 }
 
-template <class Target>
+template <class Target, bool Checks>
 struct expanded_writers {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr bool may_use_addresses = true;
@@ -24754,7 +24786,8 @@ struct expanded_writers {
         return found;
     }();
     /// These are indexed by opcode, without the generic ones.
-    static constexpr auto functions = list_writers<Target>(std::make_index_sequence<count>());
+    static constexpr auto functions =
+        list_writers<Target, Checks>(std::make_index_sequence<count>());
 
     static void write(std::size_t number, encoding_state& state) { functions[number](state); }
 };
@@ -25320,7 +25353,7 @@ struct encoding_program {
 };
 
 /// It has code only for the operators and the kinds of node that the target's encodings use.
-template <operator_set Operators, encoding_node_set Kinds>
+template <operator_set Operators, encoding_node_set Kinds, bool Checks>
 class encoding_interpreter {
 public:
     // NOLINTNEXTLINE(*-member-init): an operand's variable is set when it is checked.
@@ -25334,12 +25367,12 @@ public:
         const std::uint8_t* at = bytes_ + node;
         if (is<kind::no_encoding>(at)) return fail(encode_error::no_encoding);
         const std::size_t count = at[1];
-        if (!has_operands(state_.operands, first, count))
+        if (Checks && !has_operands(state_.operands, first, count))
             return fail(encode_error::malformed_operands);
         own_ = state_.operands.data() + first;
         at += 2;
         for (std::size_t i = 0; i < count; ++i, at += 2) {
-            if (!read_operand(bytes_ + two_bytes(at), i))
+            if (!read_operand(bytes_ + two_bytes(at), i) && Checks)
                 return fail(encode_error::malformed_operands);
         }
         return run(at);
@@ -25368,7 +25401,8 @@ private:
         if (is<kind::is_register>(check)) {
             const std::uint8_t* table = bytes_ + two_bytes(check + 2);
             const std::uint32_t index = given.id - table[0];
-            if (given.kind != operand_kind::physical_register || index >= table[1]) return false;
+            if (Checks && (given.kind != operand_kind::physical_register || index >= table[1]))
+                return false;
             const std::size_t number = two_bytes(table + 2 + 2 * std::size_t{index});
             value = static_cast<std::uint16_t>(number - 1);
             return number != 0 && (check[1] == absent || own_[check[1]].id == given.id);
@@ -25523,19 +25557,20 @@ inline constexpr auto encoding_bodies = trim<encoding_chunk_of<Target, Chunk>.bo
     encoding_chunk_of<Target, Chunk>.bodies.items);
 
 /// The expanded writers that stand in for a chunk that is too large.
-template <class Target, std::size_t Chunk>
+template <class Target, bool Checks, std::size_t Chunk>
 inline constexpr auto expanded_chunk = []<std::size_t... Number>(std::index_sequence<Number...>) {
     constexpr std::size_t first = Chunk * instructions_per_encoding_chunk;
     constexpr std::size_t last = opcodes_of<Target>.size - 1;
-    return list_writers<Target>(
+    return list_writers<Target, Checks>(
         std::index_sequence<(first + Number < last ? first + Number : last)...>());
 }(std::make_index_sequence<instructions_per_encoding_chunk>());
 
-template <class Target, class Chunks = std::make_index_sequence<
-                            opcodes_of<Target>.size / instructions_per_encoding_chunk + 1>>
+template <class Target, bool Checks,
+          class Chunks = std::make_index_sequence<
+              opcodes_of<Target>.size / instructions_per_encoding_chunk + 1>>
 struct interpreted_writers;
-template <class Target, std::size_t... Chunk>
-struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
+template <class Target, bool Checks, std::size_t... Chunk>
+struct interpreted_writers<Target, Checks, std::index_sequence<Chunk...>> {
     static constexpr std::size_t count = opcodes_of<Target>.size;
     static constexpr operator_set operators = (encoding_chunk_of<Target, Chunk>.operators | ...);
     static constexpr encoding_node_set kinds = (encoding_chunk_of<Target, Chunk>.kinds | ...);
@@ -25555,7 +25590,7 @@ struct interpreted_writers<Target, std::index_sequence<Chunk...>> {
         const std::size_t chunk = number / instructions_per_encoding_chunk;
         number %= instructions_per_encoding_chunk;
         if ((write_if_expanded<Chunk>(chunk, number, state) || ...)) return;
-        encoding_interpreter<operators, kinds>(state, programs[chunk])
+        encoding_interpreter<operators, kinds, Checks>(state, programs[chunk])
             .run_body(programs[chunk].bodies[number], 0);
     }
 
@@ -25584,7 +25619,7 @@ private:
                                                          [[maybe_unused]] std::size_t number,
                                                          [[maybe_unused]] encoding_state& state) {
         if constexpr (encoding_chunk_of<Target, Which>.is_too_large) {
-            if (chunk == Which) expanded_chunk<Target, Which>[number](state);
+            if (chunk == Which) expanded_chunk<Target, Checks, Which>[number](state);
             return chunk == Which;
         } else {
             return false;
@@ -25603,12 +25638,20 @@ namespace ctisel::inline v1 {
 
 namespace detail {
 
+/// A form of the encoder for code that the allocator has just made of the target's own rules. It
+/// takes the operands' number, kinds and registers on trust. It still tests whether a value fits,
+/// since no pass before it knows every offset.
 template <class Form>
-concept is_encoder = std::is_same_v<Form, encoder::fast> || std::is_same_v<Form, encoder::compact>;
+struct trusting {};
 
-template <class Target, class Form>
-using writers_of = std::conditional_t<std::is_same_v<Form, encoder::compact>,
-                                      interpreted_writers<Target>, expanded_writers<Target>>;
+template <class Form>
+concept is_encoder = is_one_of<Form, encoder::fast, encoder::compact, trusting<encoder::fast>,
+                               trusting<encoder::compact>>;
+
+template <class Target, class Form, bool Checks = is_one_of<Form, encoder::fast, encoder::compact>>
+using writers_of =
+    std::conditional_t<is_one_of<Form, encoder::compact, trusting<encoder::compact>>,
+                       interpreted_writers<Target, Checks>, expanded_writers<Target, Checks>>;
 
 } // namespace detail
 } // namespace ctisel::inline v1
@@ -37664,7 +37707,7 @@ struct draft : basic_function_ir<Storage> {
     [[gnu::always_inline]] constexpr bool push(auto& array, const auto& element) {
         return array.try_push(element) || fail(build_error::too_large);
     }
-    /// Returns the node's number. `added` must lie outside the draft.
+    /// Returns the node's number.
 #ifdef __OPTIMIZE_SIZE__
     [[gnu::flatten]]
 #else
@@ -37672,11 +37715,7 @@ struct draft : basic_function_ir<Storage> {
 #endif
     constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
-        node* const room = nodes().try_reserve(1);
-        if (Storage::can_overflow && room == nullptr) return fail_to_make(build_error::too_large);
-        *room = added;
-        nodes().keep(1);
-        return number;
+        return push(nodes(), added) ? number : 0;
     }
 
     constexpr std::span<std::uint32_t> operands_of(node& user) {
@@ -38097,10 +38136,8 @@ struct node_order {
 
     /// A node's later results come with it, whether or not they are needed.
     [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
-        const unsigned flags = nodes[number].flags;
-        if ((flags & node::is_later_result) != 0) return;
+        if (nodes[number].has(node::is_later_result)) return;
         add(number);
-        if ((flags & node::has_more_results) == 0) return;
         for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
             nodes[++at].link = count;
             order[count++] = number;
@@ -43918,18 +43955,37 @@ private:
         const recent_labels<tables> recent(work.cache);
         const record_key exact = key_of(work.linked_cells(), own);
         if (recent.recall(exact, own) || own.is_further_result()) return;
-        if (const label* const kept = label_by_records(work, work.node_at(place), own))
+        const node at = work.node_at(place);
+        if (const candidate_list* const asked = find_candidates(work.cache.records, exact)) {
+            label_by_answers(work, at, own, *asked);
+        } else if (const label* const kept = label_by_records(work, at, own, exact)) {
             recent.add(exact, *kept);
+        }
+    }
+
+    static record_key asking(record_key key) {
+        return make_key(record_kind::questions, key.first, key.second);
+    }
+    static const candidate_list* find_candidates(const record_table& records, record_key key) {
+        return records.find<candidate_list>(asking(key));
+    }
+    static const candidate_list* add_candidates(record_table& records, record_key key,
+                                                std::span<const candidate> kept) {
+        auto* const added = records.insert<candidate_list>(asking(key));
+        if (added != nullptr) added->candidates = kept;
+        return added;
     }
 
     /// Returns the label in the cache, if every node with the same key has it.
-    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own) {
+    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own,
+                                                           record_key exact) {
         if (own.has(has_no_key)) return label_unkept(work, at, own), nullptr;
         const record_key key = simplify_key(work, at, own);
         if (const label* const kept = recall(work.cache.records, key, own)) return kept;
-        const record_key asking = make_key(record_kind::questions, key.first, key.second);
-        const auto* const asked = work.cache.records.template find<candidate_list>(asking);
-        if (asked == nullptr) return learn(work, at, own, key, asking);
+        const candidate_list* const asked = find_candidates(work.cache.records, key);
+        if (asked == nullptr) return learn(work, at, own, key);
+        // The next such node need not simplify its key.
+        add_candidates(work.cache.records, exact, asked->candidates);
         label_by_answers(work, at, own, *asked);
         return nullptr;
     }
@@ -43958,7 +44014,7 @@ private:
     }
 
     [[gnu::noinline]] static const label* learn(Workspace& work, node at, state& own,
-                                                record_key key, record_key asking) {
+                                                record_key key) {
         record_table& records = work.cache.records;
         bool is_keyed = !records.is_full();
         for (std::size_t i = 0; i != most_linked_operands; ++i)
@@ -43970,21 +44026,14 @@ private:
         } else if (probe.candidates().empty()) {
             ordinary::label(work, at, own, probe.found);
             return keep(work, own, key);
-        } else if (const candidate_list* const asked =
-                       add_candidates(records, asking, probe.candidates())) {
+        } else if (const candidate_list* const asked = add_candidates(
+                       records, key,
+                       {records.append(probe.candidates()), probe.candidates().size()})) {
             label_by_answers(work, at, own, *asked);
         } else {
             label_unkept(work, at, own);
         }
         return nullptr;
-    }
-
-    static const candidate_list* add_candidates(record_table& records, record_key asking,
-                                                std::span<const candidate> candidates) {
-        const candidate* const first = records.append(candidates);
-        auto* const added = records.insert<candidate_list>(asking);
-        if (added != nullptr) added->candidates = {first, candidates.size()};
-        return added;
     }
 
     static void label_by_answers(Workspace& work, node at, state& own,
@@ -44000,7 +44049,8 @@ private:
                 holds = tried.passes(questions.first[i], tables::chunk_with(each.rule));
             answers = answers << 1U | (holds ? 1U : 0U);
         }
-        const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
+        const record_key key =
+            make_key(record_kind::answers, records.offset_of(asked.candidates.data()), answers);
         if (recall(records, key, own) != nullptr) return;
         ordinary::label(work, at, own);
         keep(work, own, key);
@@ -44080,22 +44130,21 @@ private:
 
 namespace ctisel::inline v1::detail {
 
-/// The common kinds of operation have code of their own, so that a node takes just one branch
-/// that is hard to predict.
+/// The common kinds of operation have code of their own.
 enum class node_kind : std::uint8_t {
-    other,
     constant,
     machine_register,
-    other_leaf,
+    other_leaf, ///< The last of the leaves.
     unary,
     binary,
     ternary,
-    load,
+    load, ///< The last that is one value with a fixed number of operands.
     store,
     jump,
-    branch,
+    branch, ///< The last of the statements.
     call,
     phi,
+    other,
 };
 
 constexpr node_kind kind_of(std::size_t operation, const operation_traits& traits) {
@@ -44135,6 +44184,7 @@ struct operation_rows {
                     ? Tables::standard_operations[i]
                     : static_cast<std::uint16_t>(i - standard_operation_count);
             facts[i].operation = operation;
+            kinds[i] = node_kind::other;
             if (operation == unknown_number) continue;
             const operation_traits& traits = Tables::operations[operation];
             kinds[i] = kind_of(operation, traits);
@@ -44173,8 +44223,7 @@ public:
         const Workspace work = work_; // A copy, which no call can change.
         const auto size = static_cast<std::uint32_t>(work.size);
         for (std::size_t index = 0; index != look_ahead; index += 2) work.prefetch(index);
-        if constexpr (requires { work.ir.roots().data(); })
-            prefetch_near(work.ir.roots().data(), 0);
+        prefetch_roots(work);
         for (std::uint32_t place = 0; (place = visit_common(place)) != size; ++place)
             if (!visit_other({work, work.node_at(place), work.cells[place], place})) return false;
         for (std::uint32_t phi = last_phi_; phi != no_place; phi = work.cells[phi].next_place)
@@ -44206,6 +44255,14 @@ private:
     static constexpr std::uint32_t uncrossed = no_place;
     static constexpr bool are_leaves_uncrossed = tables::operations[argument_leaf].is_given &&
                                                  tables::operations[machine_register_leaf].is_given;
+
+    static void prefetch_roots([[maybe_unused]] const Workspace& work) {
+        if constexpr (requires { work.ir.roots().data(); }) {
+            const std::size_t bytes = work.ir.roots().size() * sizeof(node);
+            for (std::size_t at = 0; at < bytes && at != look_ahead * cache_line; at += cache_line)
+                prefetch_near(work.ir.roots().data(), at);
+        }
+    }
 
     /// Visits nodes until one is of no common kind, or is not as its kind should be. Returns that
     /// node's place. It calls nothing, so all that it needs stays in registers.
@@ -44239,35 +44296,37 @@ private:
             blocks_.add(own, place);
             effects_.begin_block(place);
         }
-        switch (rows.kinds[row]) {
-        case node_kind::constant:
-            if (!visit_value<0>(next)) break;
-            work.note_constant(own, work.ir.constant(at), classes_);
-            return true;
-        case node_kind::machine_register:
-            if (!visit_value<0>(next)) break;
-            work.note_register(own, work.ir.constant(at));
-            return true;
-        case node_kind::other_leaf:
-            if (!visit_value<0>(next)) break;
-            own.payload = work.ir.constant(at);
-            return true;
-        case node_kind::unary: return visit_value<1>(next) || give_up(own);
-        case node_kind::binary: return visit_value<2>(next) || give_up(own);
-        case node_kind::ternary: return visit_value<3>(next) || give_up(own);
-        case node_kind::load:
-            if (!visit_value<1>(next)) break;
-            effects_.add(own, place, load_effect, work.access_of(at));
-            return true;
-        case node_kind::store: return visit_statement<2, true>(next) || give_up(own);
-        case node_kind::jump: return visit_statement<1, false>(next) || give_up(own);
-        case node_kind::branch: return visit_statement<2, false>(next) || give_up(own);
-        case node_kind::call: return SinkExtends && (visit_call(next) || give_up(own));
-        case node_kind::phi: return visit_phi(next) || give_up(own);
-        case node_kind::other: return false;
-        default: __builtin_unreachable();
-        }
-        return give_up(own);
+        // A processor guesses these few tests better than it does a jump through a table.
+        const node_kind kind = rows.kinds[row];
+        if (kind <= node_kind::other_leaf) return visit_leaf(next, kind) || give_up(own);
+        if (kind <= node_kind::load) return visit_operator(next, kind) || give_up(own);
+        if (kind <= node_kind::branch) return visit_statement(next, kind) || give_up(own);
+        if (kind == node_kind::call) return SinkExtends && (visit_call(next) || give_up(own));
+        return kind == node_kind::phi && (visit_phi(next) || give_up(own));
+    }
+
+    bool visit_leaf(const visited& next, node_kind kind) {
+        const auto& [work, at, own, place] = next;
+        if (!visit_value<0>(next)) return false;
+        own.payload = work.ir.constant(at);
+        if (kind == node_kind::constant) work.note_constant(own, own.payload, classes_);
+        if (kind == node_kind::machine_register) work.note_register(own, own.payload);
+        return true;
+    }
+
+    bool visit_operator(const visited& next, node_kind kind) {
+        if (kind == node_kind::binary) return visit_value<2>(next);
+        if (kind == node_kind::ternary) return visit_value<3>(next);
+        if (!visit_value<1>(next)) return false;
+        if (kind == node_kind::load)
+            effects_.add(next.own, next.place, load_effect, next.work.access_of(next.at));
+        return true;
+    }
+
+    bool visit_statement(const visited& next, node_kind kind) {
+        if (kind == node_kind::store) return visit_statement<2, true>(next);
+        return kind == node_kind::jump ? visit_statement<1, false>(next)
+                                       : visit_statement<2, false>(next);
     }
 
     /// `visit_other` then refuses the node too.
@@ -45533,12 +45592,15 @@ private:
         post_ra::has_peepholes<Target> || post_ra::has_pool<Target>;
     static constexpr bool has_symbols = has_operand(tables<Target>, operand_kind::symbol);
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
-    /// A hook can emit anything, so the allocator must check what it gives.
-    using code_list =
-        std::conditional_t<matcher_tables<Target>::has_hooks, arena_list, selected_list>;
+    /// A hook can emit anything, so the allocator and the encoder must check what it gives.
+    static constexpr bool has_hooks = matcher_tables<Target>::has_hooks;
+    using code_list = std::conditional_t<has_hooks, arena_list, selected_list>;
     template <class Allocator>
     static constexpr bool has = Parts::template has_allocator<Allocator>;
-    using form = typename Parts::encoder_form;
+    static constexpr bool trusts_allocator =
+        !has_hooks && conventions::do_recipes_fit(conventions::demands_of<Target>);
+    using form = std::conditional_t<trusts_allocator, trusting<typename Parts::encoder_form>,
+                                    typename Parts::encoder_form>;
     using encoder = std::conditional_t<has_labels, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
     using sink = output_sink<encoder, Parts, marked_ir<Ir>, may_finalize>;
@@ -45547,7 +45609,7 @@ private:
            compiled& result)
         : ir_(ir), options_(options), memory_(memory), selected_(selected), result_(result) {}
 
-    void begin(compile_stage stage) const {
+    [[gnu::always_inline]] void begin(compile_stage stage) const {
         if (options_.observer != nullptr) options_.observer->begin(stage);
     }
 
@@ -59628,6 +59690,7 @@ constexpr std::size_t test_rules(const test_options& options, Visit visit) {
 // Operand sizes, rows of an opcode table, and the operands that most machines have. They are not in
 // `dsl`, where a using-directive would make a user's own `type_of` ambiguous.
 
+#include <boost/mp11/list.hpp>
 #include <cstdint>
 
 namespace ctisel::inline v1::shared {
@@ -59652,6 +59715,16 @@ struct row {
     template <class... Operands>
     using result = Operation<Operands...>;
 };
+
+/// A rule that is one row of a table, and so needs no name of its own.
+template <class Source, class... Result>
+struct lowered : rule<Source, Result...> {};
+
+/// `spread<emit, list_of<A>, list_of<B, C>>` is `emit<A, B, C>`.
+template <class... Members>
+using list_of = boost::mp11::mp_list<Members...>;
+template <template <class...> class Word, class... Lists>
+using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
 
 // clang-format off
 template <class W>                      using type_of      = typename W::type;

@@ -278,6 +278,28 @@ TEST_CASE("the allocator still finds the faults of an IR that the selector lets 
           }) == not_ssa);
 }
 
+namespace picky {
+using namespace toy;
+
+/// `verify` accepts a copy that cannot read the stack pointer, since that is reserved.
+struct NO_SP : register_class<holds<i32>, registers<"r0", "r1", "r2", "r3", "r4", "lr">> {};
+struct MOV : instruction<assembly<"mov $d, $a">, meaning<set<d, in<"a", NO_SP>>>,
+                         encoding<head<1, d, in<"a", NO_SP>>>> {};
+struct calls : convention<stack_pointer<"sp">, stack_alignment<8>, stack_word<4>,
+                          results_in<R, "r0">, to_copy<R, emit<MOV, arg<0>, arg<1>>>> {};
+struct machine : target<R, MOV, RET, calls> {};
+} // namespace picky
+
+TEST_CASE("the encoder still checks the registers of a recipe that does not take them all") {
+    namespace conventions = ctisel::detail::conventions;
+    STATIC_REQUIRE(conventions::do_recipes_fit(conventions::demands_of<toy::machine>));
+    ctisel::dag<> ir;
+    ir.make<op::ret>(ir.leaf(ctisel::operation_id::machine_register, ctisel::type_id::i32,
+                             ctisel::unit_of<picky::machine, "sp">));
+    CHECK(ctisel::compile<picky::machine, ctisel::allocator::quick>(ir, signature<i32()>)
+              .error.encoding == ctisel::encode_error::malformed_operands);
+}
+
 TEST_CASE("the allocator learns of the frame pointer, and of results on the stack") {
     ctisel::dag<> ir;
     ir.make<op::tail_call>(ir.argument<i32>(0));

@@ -90,7 +90,7 @@ struct convention_data {
 template <class Target, class Convention>
 constexpr auto convention_verdict() {
     if constexpr (convention_finding<Target, Convention> && std::is_void_v<Convention> &&
-                  verifies_convention<Target>()) {
+                  verifies_convention<Target> && has_convention<Target>) {
         return verdict<Target>{};
     } else {
         return verdict_on<convention_finding<Target, Convention>>{};

@@ -136,6 +136,10 @@ constexpr bool has_any(std::uint32_t bits) {
     return (term_of<Target>.summary & bits) != 0;
 }
 
+template <class Target>
+inline constexpr bool verifies_convention =
+    members_of<Target>.edition >= 2 && members_of<Target>.has_attribute(word::convention);
+
 template <class Target, stage Stage>
 constexpr finding_list run_stage() {
     finding_list found{};
@@ -204,9 +208,7 @@ constexpr finding_list run_stage() {
     } else if constexpr (Stage == stage::plan) {
         if constexpr (has_expansions<Target>) found = expansion_check<Target>::find_holes();
     } else if constexpr (Stage == stage::convention) {
-        if constexpr (members_of<Target>.edition >= 2 &&
-                      members_of<Target>.has_attribute(word::convention))
-            found = convention_check<Target>::run();
+        if constexpr (verifies_convention<Target>) found = convention_check<Target>::run();
     }
     return found;
 }

@@ -53,9 +53,10 @@ private:
     using code_list = std::conditional_t<has_hooks, arena_list, selected_list>;
     template <class Allocator>
     static constexpr bool has = Parts::template has_allocator<Allocator>;
-    using form =
-        std::conditional_t<!has_hooks && conventions::do_recipes_fit<Target>,
-                           trusting<typename Parts::encoder_form>, typename Parts::encoder_form>;
+    static constexpr bool trusts_allocator =
+        !has_hooks && conventions::do_recipes_fit(conventions::demands_of<Target>);
+    using form = std::conditional_t<trusts_allocator, trusting<typename Parts::encoder_form>,
+                                    typename Parts::encoder_form>;
     using encoder = std::conditional_t<has_labels, encoding_sink<Target, form>,
                                        encoding_sink<Target, form, straight_line>>;
     using sink = output_sink<encoder, Parts, marked_ir<Ir>, may_finalize>;

@@ -42,6 +42,14 @@ inline constexpr word_set result_words = words({word::yield, word::emit_hook});
 enum half_move : std::uint8_t { take_half, join_halves, number_of_low_half };
 
 class result_flattener {
+    struct temporary {
+        text name;
+        argument value;
+    };
+
+    rule_model& rule_;
+    bounded_list<temporary, 2 * max_steps> temporaries_{};
+
 public:
     constexpr explicit result_flattener(rule_model& rule) : rule_(rule) {}
 
@@ -106,11 +114,6 @@ public:
     }
 
 private:
-    struct temporary {
-        text name;
-        argument value;
-    };
-
     constexpr void check_captures_are_listed(const instruction_model& instruction) {
         for (const capture& bound : rule_.captures)
             check_listed(rule_, instruction, *bound.operand);
@@ -351,9 +354,6 @@ private:
                 rule_.hook_effects |= static_cast<std::uint16_t>(attribute->value);
         }
     }
-
-    rule_model& rule_;
-    bounded_list<temporary, 2 * max_steps> temporaries_{};
 };
 
 } // namespace ctisel::inline v1::detail

@@ -70,6 +70,10 @@ struct stated_type {
 using stated_types = bounded_list<stated_type, 2 * max_pattern_nodes>;
 
 class source_flattener {
+    rule_model& rule_;
+    stated_types& stated_;
+    name_filter names_{};
+
 public:
     constexpr source_flattener(rule_model& rule, stated_types& stated)
         : rule_(rule), stated_(stated) {}
@@ -187,10 +191,6 @@ private:
         rule_.repeats_a_name = true;
         return static_cast<std::uint8_t>(index);
     }
-
-    rule_model& rule_;
-    stated_types& stated_;
-    name_filter names_{};
 };
 
 } // namespace ctisel::inline v1::detail

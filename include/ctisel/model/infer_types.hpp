@@ -19,6 +19,16 @@ namespace ctisel::inline v1::detail {
 
 /// The places that have a type are the nodes, and after them the further results of the root.
 class type_inference {
+    static constexpr std::size_t max_places = max_pattern_nodes + max_results;
+
+    rule_model& rule_;
+    std::size_t narrowing_;
+    bool has_own_types_;
+    bool has_width_relations_ = false;
+    bounded_list<const type_model*, 48> own_types_{};
+    std::size_t variables_[max_places]{}; ///< For each place. A variable has the number of a place.
+    type_set ruled_out_[max_places]{};    ///< For each variable.
+
 public:
     /// `narrowing` counts the rule's `narrower_types`, from the widest.
     constexpr explicit type_inference(rule_model& rule, std::size_t narrowing = 0)
@@ -66,8 +76,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t max_places = max_pattern_nodes + max_results;
-
     constexpr type_numbering numbering() const { return {{own_types_.items, own_types_.size}}; }
 
     constexpr void learn_types(const term& within) {
@@ -291,14 +299,6 @@ private:
         ruled_out_[variables_[place]] = ~std::bit_floor(types);
         return resolve(place);
     }
-
-    rule_model& rule_;
-    std::size_t narrowing_;
-    bool has_own_types_;
-    bool has_width_relations_ = false;
-    bounded_list<const type_model*, 48> own_types_{};
-    std::size_t variables_[max_places]{}; ///< For each place. A variable has the number of a place.
-    type_set ruled_out_[max_places]{};    ///< For each variable.
 };
 
 } // namespace ctisel::inline v1::detail

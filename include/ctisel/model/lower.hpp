@@ -22,7 +22,7 @@ template <class Type>
 inline constexpr term declared_term_of = lower<Type>();
 
 template <class Type>
-inline constexpr term term_of = declared_term_of<Type>;
+inline constexpr const term& term_of = declared_term_of<Type>;
 
 template <class... Children>
 inline constexpr const term* children_of[] = {&term_of<Children>..., &no_term};

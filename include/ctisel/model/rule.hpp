@@ -73,6 +73,13 @@ struct rule_result {
 };
 
 struct rule_model : declaration_model {
+    bounded_list<pattern_node, max_pattern_nodes> nodes;
+    bounded_list<capture, max_pattern_nodes> captures;
+    bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.
+    bounded_list<step, max_steps> steps;
+    bounded_list<argument, 4 * max_steps> arguments;
+    bounded_list<rule_result, max_results> results;
+
     const term* syntax;       ///< Its attributes, or those of its instruction.
     bool is_own_pattern;      ///< It is the pattern of the instruction or form in its only step.
     std::uint8_t alternative; ///< Counts the choices that `either` and fragments give.
@@ -98,12 +105,6 @@ struct rule_model : declaration_model {
     /// A hash of the pattern without its operations: the tree, its effects and its leaves' goals.
     std::uint64_t outline;
     std::uint8_t narrowest; ///< This is the node of its most selective constant, or `absent`.
-    bounded_list<pattern_node, max_pattern_nodes> nodes;
-    bounded_list<capture, max_pattern_nodes> captures;
-    bounded_list<const term*, 8> conditions; ///< The expressions of its `where`s.
-    bounded_list<step, max_steps> steps;
-    bounded_list<argument, 4 * max_steps> arguments;
-    bounded_list<rule_result, max_results> results;
 
     constexpr bool is_chain() const { return nodes.items[0].source->kind == word::in; }
     constexpr std::size_t find_capture(const text& wanted) const {

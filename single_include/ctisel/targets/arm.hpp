@@ -119,7 +119,7 @@ using ip = reg<"r12">;
 
 namespace ctisel::inline v1::arm {
 
-using shared::capitals, shared::is_negative, shared::result_of, shared::tested;
+using shared::capitals, shared::is_negative, shared::lowered, shared::result_of, shared::tested;
 using shared::layouts::binary, shared::layouts::bits, shared::layouts::signed_bits_of;
 
 // clang-format off
@@ -190,9 +190,6 @@ template <class Result> using sign_and_zero = meaning<set<NF, is_negative<Result
 template <class Result> using shift_flags   = meaning<sign_and_zero<Result>, clobbers<CF>>;
 template <class A, class B, class Sum = with_carry<A, B>>
 using carry_flags = flags_of<Sum, op::select<CF, op::ule<Sum, A>, op::ult<Sum, A>>, shared::sum_overflows<A, B, Sum>>;
-
-/// A rule that is one row of a table, and so needs no name of its own.
-template <class Source, class... Result> struct lowered : rule<Source, Result...> {};
 // clang-format on
 
 } // namespace ctisel::inline v1::arm
@@ -1421,9 +1418,7 @@ inline constexpr std::uint32_t routine_symbol = [] {
     return default_first_routine + position;
 }();
 
-template <class... Members> using list_of = boost::mp11::mp_list<Members...>;
-template <template <class...> class Word, class... Lists>
-using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
+using shared::list_of, shared::spread;
 
 template <class X, class Type>
 using core_class = boost::mp11::mp_at<list_of<BOOL<X>, WORD<X>, PAIR<X>, SOFT<X>, SOFT_PAIR<X>>,

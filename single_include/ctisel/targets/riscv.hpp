@@ -241,9 +241,7 @@ using cc = in<"cc", condition>;
 template <class W, class... Registers>
 using as = yield<class_of<W>, Registers...>;
 
-/// A rule that is one row of a table, and so needs no name of its own.
-template <class Source, class... Result>
-struct lowered : rule<Source, Result...> {};
+using shared::lowered;
 
 /// An instruction on whole registers also computes `Operation` on another kind of value.
 template <class W, template <class...> class Operation, class Instruction, class... Operands>
@@ -1294,14 +1292,9 @@ using a_extension = group<fenced_load<W>, fenced_store<W>, reserving_loop<W>, me
 // ---- ctisel/targets/riscv/library.hpp
 // A call of a library routine is an instruction with fixed registers, and a meaning like any other.
 
-#include <boost/mp11/list.hpp>
-
 namespace ctisel::inline v1::riscv {
 
-template <class... Members>
-using list_of = boost::mp11::mp_list<Members...>;
-template <template <class...> class Word, class... Lists>
-using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
+using shared::list_of, shared::spread;
 
 /// It says how a value of one kind is passed from a register on, or as the result.
 template <class W, unsigned Position = 0, bool = is_pair<W>>

@@ -10,12 +10,6 @@
 
 namespace ctisel::inline v1::detail {
 
-template <class Target>
-constexpr bool verifies_convention() {
-    if constexpr (members_of<Target>.edition >= 2) return has_convention<Target>;
-    return false;
-}
-
 namespace conventions {
 
 /// The class or the instruction that a recipe is for. It is empty for the other kinds.
@@ -143,14 +137,6 @@ constexpr finding_list check_completeness(const convention_demands& demands,
 
 template <class Target>
 inline constexpr convention_demands demands_of{model_of<Target>, convention_model_of<Target>};
-
-/// An older edition or a waiver lets a recipe give an instruction a register that it cannot take.
-template <class Target>
-inline constexpr bool do_recipes_fit = [] {
-    for (std::size_t i = 0; i < demands_of<Target>.model.recipes.size; ++i)
-        if (!misfit_finder(demands_of<Target>, i).run().operand.empty()) return false;
-    return true;
-}();
 
 template <class Target>
 inline constexpr finding_list form_findings = check_form(demands_of<Target>);

@@ -21,9 +21,12 @@ constexpr bool is_register_argument(recipe_kind kind, std::int64_t number) {
 
 class misfit_finder {
 public:
-    constexpr misfit_finder(const convention_demands& demands, std::size_t position)
+    /// `further` are registers that the recipe may be given besides the allocatable ones.
+    constexpr misfit_finder(const convention_demands& demands, std::size_t position,
+                            register_set further = {})
         : demands_(demands), target_(demands.target), position_(position),
-          recipe_(demands.model.recipes[position]), arguments_(demands.arguments_of(recipe_)) {}
+          recipe_(demands.model.recipes[position]),
+          arguments_(demands.arguments_of(recipe_) | further) {}
 
     constexpr misfit run() {
         for_each_emit_of(target_, *demands_.model.recipe_terms[position_],
@@ -86,5 +89,26 @@ private:
     register_unit refused_ = absent;
     misfit found_;
 };
+
+/// The reserved registers that a move may be given, since an IR can name them.
+constexpr register_set reserved_for(const convention_demands& demands, const recipe& move) {
+    if (!is_move(move.kind)) return {};
+    register_set units;
+    for (std::size_t id = 0; id != demands.target.catalog.classes.size; ++id)
+        if (!(demands.traits(id).units & demands.traits(move.register_class).units).empty())
+            units |= demands.traits(id).units;
+    if (move.only_class != absent) units &= demands.traits(move.only_class).units;
+    return units & demands.target.registers.reserved;
+}
+
+/// Whether no recipe can ever give an instruction a register that it does not take. That is more
+/// than `verify` asks, which leaves out reserved registers and can be waived.
+constexpr bool do_recipes_fit(const convention_demands& demands) {
+    for (std::size_t i = 0; i != demands.model.recipes.size; ++i) {
+        const register_set reserved = reserved_for(demands, demands.model.recipes[i]);
+        if (!misfit_finder(demands, i, reserved).run().operand.empty()) return false;
+    }
+    return true;
+}
 
 } // namespace ctisel::inline v1::detail::conventions

@@ -25,6 +25,24 @@ struct chunk {
 using hooked_rules = std::span<const rule_model* const>;
 
 class chunk_builder {
+    /// What variants have in common if they differ only in their operations and guards.
+    struct outlined {
+        pattern_layout layout;
+        std::size_t pattern; ///< Its offset, or zero until it is written.
+    };
+
+    const target_model& target_;
+    hooked_rules hooked_;
+    chunk& built_;
+    byte_writer& out_;
+    test_list& tests_;
+    /// For each rule, where its next test is. The position of its `accept` is in the upper half.
+    std::uint32_t cursors_[rules_per_chunk]{};
+    keyed_list<outlined, rules_per_chunk> outlines_{};
+    /// These two describe the variant before.
+    std::uint64_t last_payloads_ = 0;
+    std::size_t last_program_ = 0;
+
 public:
     constexpr chunk_builder(const target_model& target, hooked_rules hooked, chunk& built,
                             byte_writer& out, test_list& tests)
@@ -72,12 +90,6 @@ private:
         out_.fill(4 * number + 2, write_copy_program(out_, target_.goals.goals[added.from_goal],
                                                      target_.goals.goals[added.to_goal]));
     }
-
-    /// What variants have in common if they differ only in their operations and guards.
-    struct outlined {
-        pattern_layout layout;
-        std::size_t pattern; ///< Its offset, or zero until it is written.
-    };
 
     /// A chain rule's guards and the goals of several results are in its pattern, so those rules
     /// share nothing here.
@@ -222,18 +234,6 @@ private:
 
     static constexpr std::size_t longest_test = 8;
     static constexpr std::uint32_t lower_half = 0xffff;
-
-    const target_model& target_;
-    hooked_rules hooked_;
-    chunk& built_;
-    byte_writer& out_;
-    test_list& tests_;
-    /// For each rule, where its next test is. The position of its `accept` is in the upper half.
-    std::uint32_t cursors_[rules_per_chunk]{};
-    keyed_list<outlined, rules_per_chunk> outlines_{};
-    /// These two describe the variant before.
-    std::uint64_t last_payloads_ = 0;
-    std::size_t last_program_ = 0;
 };
 
 constexpr chunk build_chunk(const target_model& target, const matcher_plan& plan,

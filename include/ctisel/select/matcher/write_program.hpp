@@ -21,6 +21,21 @@ constexpr std::size_t write_copy_program(byte_writer& out, const goal& from, con
 }
 
 class program_writer {
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    std::size_t hook_call_;
+    bool has_passed_extras_ = false;
+    std::size_t capture_codes_[max_pattern_nodes]{};
+    std::size_t form_local_[max_pattern_nodes]{};
+    std::uint32_t made_forms_ = 0;
+    std::size_t hooked_local_ = 0;
+    std::size_t first_local_[max_steps]{};
+    std::size_t local_count_ = 0;
+    bounded_list<std::size_t, 4 * max_steps> expressions_{};
+    std::size_t next_expression_ = 0;
+
 public:
     constexpr program_writer(const target_model& target, const pattern_layout& layout,
                              byte_writer& out, std::size_t hook_call)
@@ -214,21 +229,6 @@ private:
         }
         return make_argument(source_code::local, hooked_local_);
     }
-
-    const target_model& target_;
-    const rule_model& rule_;
-    const pattern_layout& layout_;
-    byte_writer& out_;
-    std::size_t hook_call_;
-    bool has_passed_extras_ = false;
-    std::size_t capture_codes_[max_pattern_nodes]{};
-    std::size_t form_local_[max_pattern_nodes]{};
-    std::uint32_t made_forms_ = 0;
-    std::size_t hooked_local_ = 0;
-    std::size_t first_local_[max_steps]{};
-    std::size_t local_count_ = 0;
-    bounded_list<std::size_t, 4 * max_steps> expressions_{};
-    std::size_t next_expression_ = 0;
 };
 
 } // namespace ctisel::inline v1::detail

@@ -26,6 +26,12 @@ constexpr void add_test(test_list& tests, test_kind kind, std::size_t position,
 }
 
 class test_writer {
+    const target_model& target_;
+    const rule_model& rule_;
+    const pattern_layout& layout_;
+    byte_writer& out_;
+    test_list& tests_;
+
 public:
     constexpr test_writer(const target_model& target, const pattern_layout& layout,
                           byte_writer& out, test_list& tests)
@@ -147,12 +153,6 @@ private:
     constexpr void add_expression(std::size_t offset) {
         add_test(tests_, test_kind::expression, 0, offset);
     }
-
-    const target_model& target_;
-    const rule_model& rule_;
-    const pattern_layout& layout_;
-    byte_writer& out_;
-    test_list& tests_;
 };
 
 } // namespace ctisel::inline v1::detail

@@ -7,7 +7,7 @@
 
 namespace ctisel::inline v1::arm {
 
-using shared::capitals, shared::is_negative, shared::result_of, shared::tested;
+using shared::capitals, shared::is_negative, shared::lowered, shared::result_of, shared::tested;
 using shared::layouts::binary, shared::layouts::bits, shared::layouts::signed_bits_of;
 
 // clang-format off
@@ -78,9 +78,6 @@ template <class Result> using sign_and_zero = meaning<set<NF, is_negative<Result
 template <class Result> using shift_flags   = meaning<sign_and_zero<Result>, clobbers<CF>>;
 template <class A, class B, class Sum = with_carry<A, B>>
 using carry_flags = flags_of<Sum, op::select<CF, op::ule<Sum, A>, op::ult<Sum, A>>, shared::sum_overflows<A, B, Sum>>;
-
-/// A rule that is one row of a table, and so needs no name of its own.
-template <class Source, class... Result> struct lowered : rule<Source, Result...> {};
 // clang-format on
 
 } // namespace ctisel::inline v1::arm

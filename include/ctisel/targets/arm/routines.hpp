@@ -29,9 +29,7 @@ inline constexpr std::uint32_t routine_symbol = [] {
     return default_first_routine + position;
 }();
 
-template <class... Members> using list_of = boost::mp11::mp_list<Members...>;
-template <template <class...> class Word, class... Lists>
-using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
+using shared::list_of, shared::spread;
 
 template <class X, class Type>
 using core_class = boost::mp11::mp_at<list_of<BOOL<X>, WORD<X>, PAIR<X>, SOFT<X>, SOFT_PAIR<X>>,

@@ -1,16 +1,12 @@
 // A call of a library routine is an instruction with fixed registers, and a meaning like any other.
 #pragma once
 
-#include <boost/mp11/list.hpp>
 #include <ctisel/targets/riscv/control.hpp>
 #include <ctisel/targets/riscv/routines.hpp>
 
 namespace ctisel::inline v1::riscv {
 
-template <class... Members>
-using list_of = boost::mp11::mp_list<Members...>;
-template <template <class...> class Word, class... Lists>
-using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
+using shared::list_of, shared::spread;
 
 /// It says how a value of one kind is passed from a register on, or as the result.
 template <class W, unsigned Position = 0, bool = is_pair<W>>

@@ -104,9 +104,7 @@ using cc = in<"cc", condition>;
 template <class W, class... Registers>
 using as = yield<class_of<W>, Registers...>;
 
-/// A rule that is one row of a table, and so needs no name of its own.
-template <class Source, class... Result>
-struct lowered : rule<Source, Result...> {};
+using shared::lowered;
 
 /// An instruction on whole registers also computes `Operation` on another kind of value.
 template <class W, template <class...> class Operation, class Instruction, class... Operands>

@@ -2,6 +2,7 @@
 // `dsl`, where a using-directive would make a user's own `type_of` ambiguous.
 #pragma once
 
+#include <boost/mp11/list.hpp>
 #include <cstdint>
 #include <ctisel/dsl.hpp>
 
@@ -27,6 +28,16 @@ struct row {
     template <class... Operands>
     using result = Operation<Operands...>;
 };
+
+/// A rule that is one row of a table, and so needs no name of its own.
+template <class Source, class... Result>
+struct lowered : rule<Source, Result...> {};
+
+/// `spread<emit, list_of<A>, list_of<B, C>>` is `emit<A, B, C>`.
+template <class... Members>
+using list_of = boost::mp11::mp_list<Members...>;
+template <template <class...> class Word, class... Lists>
+using spread = boost::mp11::mp_rename<boost::mp11::mp_append<Lists...>, Word>;
 
 // clang-format off
 template <class W>                      using type_of      = typename W::type;
