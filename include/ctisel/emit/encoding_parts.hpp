@@ -27,29 +27,34 @@ template <class Target, bool Checks, const class_model* Nonterminal, std::uint64
           bool IsValue>
 struct piece_table;
 
-/// Each unit's number as a register of the class, or -1.
+inline constexpr std::uint16_t not_in_class = UINT16_MAX;
+
+/// Each unit's number as a register of the class.
 template <class Target, const class_model* Holder>
 inline constexpr auto register_numbers = [] {
-    std::array<std::int16_t, registers_of<Target>.unit_count> numbers{};
-    for (std::int16_t& number : numbers) number = -1;
+    std::array<std::uint16_t, registers_of<Target>.unit_count> numbers{};
+    for (std::uint16_t& number : numbers) number = not_in_class;
     for (const term* name : Holder->registers) {
         const register_model& each = registers_of<Target>.named(name->name);
-        numbers[each.unit] = static_cast<std::int16_t>(each.number);
+        numbers[each.unit] = each.number;
     }
     return numbers;
 }();
 
+constexpr std::uint16_t highest_number(const register_file& registers, const class_model& holder) {
+    std::uint16_t highest = 0;
+    for (const term* name : holder.registers)
+        if (const std::uint16_t number = registers.named(name->name).number; number > highest)
+            highest = number;
+    return highest;
+}
+
 /// For a unit of the class. Knowing its range, the compiler drops the tests that it fits a field.
 template <class Target, const class_model* Holder>
 constexpr std::int64_t register_number(std::uint32_t unit) {
-    constexpr std::int16_t highest = [] {
-        std::int16_t found = 0;
-        for (const std::int16_t each : register_numbers<Target, Holder>)
-            if (each > found) found = each;
-        return found;
-    }();
+    constexpr std::int64_t highest = highest_number(registers_of<Target>, *Holder);
     const std::int64_t number = register_numbers<Target, Holder>[unit];
-    if (raw(number) > highest) __builtin_unreachable();
+    if (number > highest) __builtin_unreachable();
     return number;
 }
 
@@ -191,7 +196,7 @@ private:
         }
         if constexpr (Declared->fixed.empty()) {
             return unit < register_numbers<Target, Declared->value_class>.size() &&
-                   register_numbers<Target, Declared->value_class>[unit] >= 0;
+                   register_numbers<Target, Declared->value_class>[unit] != not_in_class;
         } else {
             constexpr register_unit fixed = registers_of<Target>.named(Declared->fixed).unit;
             return unit == fixed;
