@@ -43635,7 +43635,8 @@ struct alignas(tile_instruction) tile {
     // For emission.
     for_a_phi serves;
     bool has_instructions;
-    bool is_plain; ///< Most are. It has instructions, and each `is_simple` and takes no extras.
+    /// Most are. It has instructions, and each `is_simple`, has operands and takes no extras.
+    bool is_plain;
     std::uint32_t register_count;
     tile_result result; ///< For every slot but those of the `other_results`.
     std::span<const tile_result> other_results;
@@ -43960,37 +43961,18 @@ private:
         const recent_labels<tables> recent(work.cache);
         const record_key exact = key_of(work.linked_cells(), own);
         if (recent.recall(exact, own) || own.is_further_result()) return;
-        const node at = work.node_at(place);
-        if (const candidate_list* const asked = find_candidates(work.cache.records, exact)) {
-            label_by_answers(work, at, own, *asked);
-        } else if (const label* const kept = label_by_records(work, at, own, exact)) {
+        if (const label* const kept = label_by_records(work, work.node_at(place), own))
             recent.add(exact, *kept);
-        }
-    }
-
-    static record_key asking(record_key key) {
-        return make_key(record_kind::questions, key.first, key.second);
-    }
-    static const candidate_list* find_candidates(const record_table& records, record_key key) {
-        return records.find<candidate_list>(asking(key));
-    }
-    static const candidate_list* add_candidates(record_table& records, record_key key,
-                                                std::span<const candidate> kept) {
-        auto* const added = records.insert<candidate_list>(asking(key));
-        if (added != nullptr) added->candidates = kept;
-        return added;
     }
 
     /// Returns the label in the cache, if every node with the same key has it.
-    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own,
-                                                           record_key exact) {
+    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own) {
         if (own.has(has_no_key)) return label_unkept(work, at, own), nullptr;
         const record_key key = simplify_key(work, at, own);
         if (const label* const kept = recall(work.cache.records, key, own)) return kept;
-        const candidate_list* const asked = find_candidates(work.cache.records, key);
-        if (asked == nullptr) return learn(work, at, own, key);
-        // The next such node need not simplify its key.
-        add_candidates(work.cache.records, exact, asked->candidates);
+        const record_key asking = make_key(record_kind::questions, key.first, key.second);
+        const auto* const asked = work.cache.records.template find<candidate_list>(asking);
+        if (asked == nullptr) return learn(work, at, own, key, asking);
         label_by_answers(work, at, own, *asked);
         return nullptr;
     }
@@ -44019,7 +44001,7 @@ private:
     }
 
     [[gnu::noinline]] static const label* learn(Workspace& work, node at, state& own,
-                                                record_key key) {
+                                                record_key key, record_key asking) {
         record_table& records = work.cache.records;
         bool is_keyed = !records.is_full();
         for (std::size_t i = 0; i != most_linked_operands; ++i)
@@ -44031,14 +44013,21 @@ private:
         } else if (probe.candidates().empty()) {
             ordinary::label(work, at, own, probe.found);
             return keep(work, own, key);
-        } else if (const candidate_list* const asked = add_candidates(
-                       records, key,
-                       {records.append(probe.candidates()), probe.candidates().size()})) {
+        } else if (const candidate_list* const asked =
+                       add_candidates(records, asking, probe.candidates())) {
             label_by_answers(work, at, own, *asked);
         } else {
             label_unkept(work, at, own);
         }
         return nullptr;
+    }
+
+    static const candidate_list* add_candidates(record_table& records, record_key asking,
+                                                std::span<const candidate> candidates) {
+        const candidate* const first = records.append(candidates);
+        auto* const added = records.insert<candidate_list>(asking);
+        if (added != nullptr) added->candidates = {first, candidates.size()};
+        return added;
     }
 
     static void label_by_answers(Workspace& work, node at, state& own,
@@ -44054,8 +44043,7 @@ private:
                 holds = tried.passes(questions.first[i], tables::chunk_with(each.rule));
             answers = answers << 1U | (holds ? 1U : 0U);
         }
-        const record_key key =
-            make_key(record_kind::answers, records.offset_of(asked.candidates.data()), answers);
+        const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
         if (recall(records, key, own) != nullptr) return;
         ordinary::label(work, at, own);
         keep(work, own, key);
@@ -44653,13 +44641,8 @@ public:
     [[gnu::noinline]] void run(std::uint32_t first_place) {
         const record_finder records = work_.cache.records;
         const Workspace work = work_; // A copy, which no store can change.
-        state* next = first_place == no_place ? nullptr : &work.state_at(first_place);
-        for (std::uint32_t place = first_place; next != nullptr;) {
-            state& own = *std::exchange(next, nullptr);
-            if (own.next_place != no_place) {
-                next = &work.state_at(own.next_place);
-                prefetch(records, next->tile);
-            }
+        for (std::uint32_t place = first_place; place != no_place;) {
+            state& own = work.state_at(place);
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
                 if (!emit_unusual(place, own)) return;
@@ -44703,12 +44686,6 @@ private:
             return parts.cells[parts.root.parts[of.parts[position]]].payload;
         }
     };
-
-    /// The cells of one function push most tiles out of the nearest cache.
-    [[gnu::always_inline]] static void prefetch(const record_finder& records, record_offset tile) {
-        for (std::size_t line = 1; line != 4; ++line)
-            prefetch_near(records.start + tile, line * cache_line);
-    }
 
     bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
 
@@ -44815,26 +44792,27 @@ private:
             parts.root.emitted.registers[each.slot] = others[each.slot];
     }
 
-    template <bool IsSimple>
+    template <bool IsPlain>
     [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
                                                  part_reader parts) {
         const std::size_t count = each.operand_count;
         operand* const made = ordinary_.out.begin_instruction(count);
         if (made == nullptr) return;
-        fill_operands<IsSimple>(by, each, parts, made);
+        fill_operands<IsPlain>(by, each, parts, made);
         ordinary_.out.end_instruction(each.code, count);
     }
 
-    template <bool IsSimple>
+    template <bool IsPlain>
     [[gnu::always_inline]] void fill_operands(const tile_type& by, const tile_instruction& each,
                                               part_reader parts, operand* made) const {
         const std::size_t count = each.operand_count;
+        if (IsPlain && count == 0) __builtin_unreachable();
 #pragma GCC unroll 8
         for (std::size_t i = 0; i != unrolled_operands; ++i) {
             if (i == count) break;
             parts.fill(made[i], each.operands()[i]);
         }
-        if (!IsSimple && !each.is_simple) [[unlikely]]
+        if (!IsPlain && !each.is_simple) [[unlikely]]
             fill_the_rest(by, each, parts.root, made);
     }
 
@@ -45059,7 +45037,7 @@ private:
         for (std::size_t i = 0; i != instructions_.size; ++i) {
             tile_instruction& each = instructions_.items[i];
             each.is_last = i + 1 == instructions_.size;
-            made->is_plain &= each.is_simple;
+            made->is_plain &= each.is_simple && each.operand_count != 0;
             records_.append(instructions_.view().subspan(i, 1));
             records_.append(std::span(next, each.operand_count));
             next += each.operand_count;

@@ -138,37 +138,18 @@ private:
         const recent_labels<tables> recent(work.cache);
         const record_key exact = key_of(work.linked_cells(), own);
         if (recent.recall(exact, own) || own.is_further_result()) return;
-        const node at = work.node_at(place);
-        if (const candidate_list* const asked = find_candidates(work.cache.records, exact)) {
-            label_by_answers(work, at, own, *asked);
-        } else if (const label* const kept = label_by_records(work, at, own, exact)) {
+        if (const label* const kept = label_by_records(work, work.node_at(place), own))
             recent.add(exact, *kept);
-        }
-    }
-
-    static record_key asking(record_key key) {
-        return make_key(record_kind::questions, key.first, key.second);
-    }
-    static const candidate_list* find_candidates(const record_table& records, record_key key) {
-        return records.find<candidate_list>(asking(key));
-    }
-    static const candidate_list* add_candidates(record_table& records, record_key key,
-                                                std::span<const candidate> kept) {
-        auto* const added = records.insert<candidate_list>(asking(key));
-        if (added != nullptr) added->candidates = kept;
-        return added;
     }
 
     /// Returns the label in the cache, if every node with the same key has it.
-    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own,
-                                                           record_key exact) {
+    [[gnu::noinline]] static const label* label_by_records(Workspace& work, node at, state& own) {
         if (own.has(has_no_key)) return label_unkept(work, at, own), nullptr;
         const record_key key = simplify_key(work, at, own);
         if (const label* const kept = recall(work.cache.records, key, own)) return kept;
-        const candidate_list* const asked = find_candidates(work.cache.records, key);
-        if (asked == nullptr) return learn(work, at, own, key);
-        // The next such node need not simplify its key.
-        add_candidates(work.cache.records, exact, asked->candidates);
+        const record_key asking = make_key(record_kind::questions, key.first, key.second);
+        const auto* const asked = work.cache.records.template find<candidate_list>(asking);
+        if (asked == nullptr) return learn(work, at, own, key, asking);
         label_by_answers(work, at, own, *asked);
         return nullptr;
     }
@@ -197,7 +178,7 @@ private:
     }
 
     [[gnu::noinline]] static const label* learn(Workspace& work, node at, state& own,
-                                                record_key key) {
+                                                record_key key, record_key asking) {
         record_table& records = work.cache.records;
         bool is_keyed = !records.is_full();
         for (std::size_t i = 0; i != most_linked_operands; ++i)
@@ -209,14 +190,21 @@ private:
         } else if (probe.candidates().empty()) {
             ordinary::label(work, at, own, probe.found);
             return keep(work, own, key);
-        } else if (const candidate_list* const asked = add_candidates(
-                       records, key,
-                       {records.append(probe.candidates()), probe.candidates().size()})) {
+        } else if (const candidate_list* const asked =
+                       add_candidates(records, asking, probe.candidates())) {
             label_by_answers(work, at, own, *asked);
         } else {
             label_unkept(work, at, own);
         }
         return nullptr;
+    }
+
+    static const candidate_list* add_candidates(record_table& records, record_key asking,
+                                                std::span<const candidate> candidates) {
+        const candidate* const first = records.append(candidates);
+        auto* const added = records.insert<candidate_list>(asking);
+        if (added != nullptr) added->candidates = {first, candidates.size()};
+        return added;
     }
 
     static void label_by_answers(Workspace& work, node at, state& own,
@@ -232,8 +220,7 @@ private:
                 holds = tried.passes(questions.first[i], tables::chunk_with(each.rule));
             answers = answers << 1U | (holds ? 1U : 0U);
         }
-        const record_key key =
-            make_key(record_kind::answers, records.offset_of(asked.candidates.data()), answers);
+        const record_key key = make_key(record_kind::answers, records.offset_of(&asked), answers);
         if (recall(records, key, own) != nullptr) return;
         ordinary::label(work, at, own);
         keep(work, own, key);

@@ -96,7 +96,8 @@ struct alignas(tile_instruction) tile {
     // For emission.
     for_a_phi serves;
     bool has_instructions;
-    bool is_plain; ///< Most are. It has instructions, and each `is_simple` and takes no extras.
+    /// Most are. It has instructions, and each `is_simple`, has operands and takes no extras.
+    bool is_plain;
     std::uint32_t register_count;
     tile_result result; ///< For every slot but those of the `other_results`.
     std::span<const tile_result> other_results;

@@ -202,7 +202,7 @@ private:
         for (std::size_t i = 0; i != instructions_.size; ++i) {
             tile_instruction& each = instructions_.items[i];
             each.is_last = i + 1 == instructions_.size;
-            made->is_plain &= each.is_simple;
+            made->is_plain &= each.is_simple && each.operand_count != 0;
             records_.append(instructions_.view().subspan(i, 1));
             records_.append(std::span(next, each.operand_count));
             next += each.operand_count;

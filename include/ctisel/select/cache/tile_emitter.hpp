@@ -7,7 +7,6 @@
 #include <ctisel/select/cache/linked_state.hpp>
 #include <ctisel/select/cache/tile.hpp>
 #include <ctisel/select/cache/tile_extras.hpp>
-#include <ctisel/support/prefetch.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
@@ -25,13 +24,8 @@ public:
     [[gnu::noinline]] void run(std::uint32_t first_place) {
         const record_finder records = work_.cache.records;
         const Workspace work = work_; // A copy, which no store can change.
-        state* next = first_place == no_place ? nullptr : &work.state_at(first_place);
-        for (std::uint32_t place = first_place; next != nullptr;) {
-            state& own = *std::exchange(next, nullptr);
-            if (own.next_place != no_place) {
-                next = &work.state_at(own.next_place);
-                prefetch(records, next->tile);
-            }
+        for (std::uint32_t place = first_place; place != no_place;) {
+            state& own = work.state_at(place);
             if (place >= next_stop_ && !catch_up(place, own.operation == phi_leaf)) return;
             if (own.tile == 0 || own.has(forward_referenced) || rule_sink<Sink>) [[unlikely]] {
                 if (!emit_unusual(place, own)) return;
@@ -75,12 +69,6 @@ private:
             return parts.cells[parts.root.parts[of.parts[position]]].payload;
         }
     };
-
-    /// The cells of one function push most tiles out of the nearest cache.
-    [[gnu::always_inline]] static void prefetch(const record_finder& records, record_offset tile) {
-        for (std::size_t line = 1; line != 4; ++line)
-            prefetch_near(records.start + tile, line * cache_line);
-    }
 
     bool has_room(std::size_t place) { return ordinary_.has_room(work_.node_at(place)); }
 
@@ -187,26 +175,27 @@ private:
             parts.root.emitted.registers[each.slot] = others[each.slot];
     }
 
-    template <bool IsSimple>
+    template <bool IsPlain>
     [[gnu::always_inline]] void emit_instruction(const tile_type& by, const tile_instruction& each,
                                                  part_reader parts) {
         const std::size_t count = each.operand_count;
         operand* const made = ordinary_.out.begin_instruction(count);
         if (made == nullptr) return;
-        fill_operands<IsSimple>(by, each, parts, made);
+        fill_operands<IsPlain>(by, each, parts, made);
         ordinary_.out.end_instruction(each.code, count);
     }
 
-    template <bool IsSimple>
+    template <bool IsPlain>
     [[gnu::always_inline]] void fill_operands(const tile_type& by, const tile_instruction& each,
                                               part_reader parts, operand* made) const {
         const std::size_t count = each.operand_count;
+        if (IsPlain && count == 0) __builtin_unreachable();
 #pragma GCC unroll 8
         for (std::size_t i = 0; i != unrolled_operands; ++i) {
             if (i == count) break;
             parts.fill(made[i], each.operands()[i]);
         }
-        if (!IsSimple && !each.is_simple) [[unlikely]]
+        if (!IsPlain && !each.is_simple) [[unlikely]]
             fill_the_rest(by, each, parts.root, made);
     }
 
