@@ -163,7 +163,7 @@ TEST_CASE("A restricted target makes the same code, spills included") {
     ir.make<op::ret>(sum);
     const std::string text = compiled<arithmetic>(ir);
     CHECK(text == compiled<whole>(ir));
-    CHECK_THAT(text, Catch::Contains("st [sp"));
+    CHECK(text.find("st [sp") != std::string::npos);
 }
 
 TEST_CASE("What a restriction rules out is an error that names the node") {

@@ -22,11 +22,11 @@ const json& member_of(const json& object, const std::string& key, json::value_t 
     return *found;
 }
 
-const std::string& text_of(const json& object, const std::string& key) {
+const std::string& text_of(const json& object, const char* key) {
     return member_of(object, key, json::value_t::string).get_ref<const std::string&>();
 }
 
-const std::vector<json>& list_of(const json& object, const std::string& key) {
+const std::vector<json>& list_of(const json& object, const char* key) {
     return member_of(object, key, json::value_t::array).get_ref<const json::array_t&>();
 }
 

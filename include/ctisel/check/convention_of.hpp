@@ -100,7 +100,7 @@ constexpr auto convention_verdict() {
 template <class Target, class Convention>
 constexpr convention_tables checked_convention() {
     if constexpr (!verdict<Target, essential_stages>::diagnose()) {
-        if constexpr (!decltype(convention_verdict<Target, Convention>())::diagnose())
+        if constexpr (!convention_verdict<Target, Convention>().diagnose())
             return convention_data<Target, Convention>::tables();
     }
     return {};
