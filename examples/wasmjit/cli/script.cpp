@@ -34,7 +34,7 @@ json read_script(const std::string& path) {
     const std::vector<std::uint8_t> bytes = read_file(path);
     if (is_text_format(bytes)) fail("this is the text format; convert it with wast2json");
     try {
-        return json::parse(bytes.begin(), bytes.end());
+        return json::parse(std::string(bytes.begin(), bytes.end()));
     } catch (const json::exception& error) {
         const std::string cause = error.what(); // It starts with the library's code, in brackets.
         fail("malformed JSON:" + cause.substr(cause.find(']') + 1));
