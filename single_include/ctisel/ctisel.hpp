@@ -44249,6 +44249,7 @@ private:
     static constexpr bool are_leaves_uncrossed = tables::operations[argument_leaf].is_given &&
                                                  tables::operations[machine_register_leaf].is_given;
 
+    /// It asks for only the first lines of a long list, which the processor then follows by itself.
     static void prefetch_roots([[maybe_unused]] const Workspace& work) {
         if constexpr (requires { work.ir.roots().data(); }) {
             const std::size_t bytes = work.ir.roots().size() * sizeof(node);
