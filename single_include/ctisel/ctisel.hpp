@@ -24471,19 +24471,13 @@ inline constexpr auto register_numbers = [] {
     return numbers;
 }();
 
-constexpr std::uint16_t highest_number(const register_file& registers, const class_model& holder) {
-    std::uint16_t highest = 0;
-    for (const term* name : holder.registers)
-        if (const std::uint16_t number = registers.named(name->name).number; number > highest)
-            highest = number;
-    return highest;
-}
-
-/// For a unit of the class. Knowing its range, the compiler drops the tests that it fits a field.
-template <class Target, const class_model* Holder>
+/// For a unit that the operand takes. Knowing its range, the compiler drops the tests that it fits
+/// a field.
+template <class Target, const operand_model* Declared>
 constexpr std::int64_t register_number(std::uint32_t unit) {
-    constexpr std::int64_t highest = highest_number(registers_of<Target>, *Holder);
-    const std::int64_t number = register_numbers<Target, Holder>[unit];
+    constexpr std::int64_t highest =
+        encodings::class_numbers_of<Target>.range_of(*Declared).highest;
+    const std::int64_t number = register_numbers<Target, Declared->value_class>[unit];
     if (number > highest) __builtin_unreachable();
     return number;
 }
@@ -24606,7 +24600,7 @@ private:
                     !is_allowed<Declared>(given.id))
                     return state_.fail(encode_error::malformed_operands);
             }
-            values_[position] = register_number<Target, Declared->value_class>(given.id);
+            values_[position] = register_number<Target, Declared>(given.id);
         } else {
             if (Checks && given.kind != kind) return state_.fail(encode_error::malformed_operands);
             values_[position] = given.value;
