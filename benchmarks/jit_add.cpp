@@ -18,7 +18,7 @@ int main(int argc, char** /*argv*/) {
 #elif defined(WITH_CACHE)
     ctisel::jit<adder, leaf, quick, ctisel::matcher::fast, ctisel::encoder::fast> jit;
 #else
-    ctisel::jit<adder, leaf, quick, ctisel::matcher::compact> jit;
+    ctisel::jit<adder, leaf, quick> jit;
 #endif
 #ifdef WITH_CACHE
     static std::byte memory[64 << 10];

@@ -42,7 +42,6 @@ ctisel::selection select_by(const Ir& ir, Sink& code, const ctisel::select_optio
     return ctisel::detail::run_selection<Target, Matcher>(ir, code, std::span(scratch), options);
 }
 
-/// A target with few rules is also given to the unrolled matcher, as if it were restricted.
 struct without_cache {};
 /// Selects twice: once to fill the cache, and once from it. The tests of a target share a cache.
 struct with_cache {};
@@ -60,16 +59,8 @@ ctisel::selection select_into(const Ir& ir, Sink& code,
             throw std::logic_error("a cache changed the result by being filled");
         return known;
     } else {
-        Sink unrolled = code;
         std::vector<ctisel::scratch_cell<Target, Ir>> scratch(ir.size());
-        const ctisel::selection made = ctisel::select<Target>(ir, code, scratch, options);
-        using namespace ctisel::detail;
-        if constexpr (matcher_tables<Target>::rule_count <= most_unrolled_rules) {
-            if (select_by<Target, unrolled_matcher>(ir, unrolled, options) != made ||
-                !is_same_code(unrolled, code))
-                throw std::logic_error("the unrolled matcher changed the result");
-        }
-        return made;
+        return ctisel::select<Target>(ir, code, scratch, options);
     }
 }
 

@@ -98,7 +98,7 @@ struct matcher {
             attempt trial(target, plan.variants[id], match.at);
             if (!trial.matches_root(match.at.nodes[0], match.at.root_state)) continue;
             const std::size_t slot = rule.results.size == 1 ? result_goal(target, rule).slot : 0;
-            match.offer(static_cast<rule_id>(id), slot, 0, trial.cost);
+            match.offer(slot, plus_cost(match.price(static_cast<rule_id>(id), 0), trial.cost));
         }
     }
 

@@ -26,8 +26,7 @@ TEST_CASE("the selector agrees with trying every rule") {
         const ctisel::selection naive =
             toy::select(random.ir, expected, options_for(seed), toy::matcher::naive);
         REQUIRE(naive);
-        for (const toy::matcher form :
-             {toy::matcher::plain, toy::matcher::unrolled, toy::matcher::cached}) {
+        for (const toy::matcher form : {toy::matcher::plain, toy::matcher::cached}) {
             test_list code;
             REQUIRE(toy::select(random.ir, code, options_for(seed), form).cost == naive.cost);
             REQUIRE(toy::listing(code) == toy::listing(expected));

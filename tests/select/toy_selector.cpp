@@ -10,8 +10,6 @@ ctisel::selection select(const test_dag& ir, test_list& code, const ctisel::sele
                          matcher form) {
     if (form == matcher::plain) return select_into<machine>(ir, code, options);
     if (form == matcher::cached) return select_into<machine, with_cache>(ir, code, options);
-    if (form == matcher::unrolled)
-        return select_by<machine, ctisel::detail::unrolled_matcher>(ir, code, options);
     return select_by<machine, naive::matcher>(ir, code, options);
 }
 

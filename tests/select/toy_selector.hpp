@@ -9,7 +9,7 @@
 
 namespace toy {
 
-enum class matcher { plain, unrolled, cached, naive };
+enum class matcher { plain, cached, naive };
 
 ctisel::selection select(const test_dag& ir, test_list& code,
                          const ctisel::select_options& options = {}, matcher form = matcher::plain);

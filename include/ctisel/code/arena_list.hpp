@@ -114,6 +114,13 @@ struct selected_list : arena_list {
     static constexpr bool is_as_declared = true;
 };
 
+/// For code that has no branch, and so needs no list of blocks.
+template <class List>
+struct straight_list : List {
+    void begin_block(std::uint32_t label) = delete;
+    void blocks() const = delete;
+};
+
 } // namespace detail
 
 } // namespace ctisel::inline v1

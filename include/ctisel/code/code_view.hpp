@@ -81,17 +81,6 @@ concept has_blocks = requires(const Code& code) { code.blocks(); };
 template <class Code>
 concept declared_code = Code::is_as_declared;
 
-/// Hides a list's one block.
-template <class Code>
-struct straight_view {
-    static constexpr bool is_as_declared = declared_code<Code>;
-
-    const Code& code;
-
-    [[gnu::always_inline]] std::size_t size() const { return code.size(); }
-    [[gnu::always_inline]] auto operator[](std::size_t position) const { return code[position]; }
-};
-
 template <class Code>
 constexpr decltype(auto) blocks_of(const Code& code) {
     if constexpr (has_blocks<Code>) {

@@ -55,8 +55,9 @@ compiled compile_in(auto run, const Ir& ir, function_type type, arena memory,
 }
 
 template <class Ir>
-compiled compile_in(auto run, const Ir& ir, function_type type, growing_arena& memory,
-                    const compile_options& options) {
+[[gnu::always_inline]] inline compiled compile_in(auto run, const Ir& ir, function_type type,
+                                                  growing_arena& memory,
+                                                  const compile_options& options) {
     const std::size_t least = options.processor != nullptr ? 128 << 10 : 32 << 10;
     for (std::size_t bytes = least + 640 * ir.size();;) {
         const arena room = memory.with(bytes);

@@ -45,7 +45,7 @@ private:
             using cell = scratch_cell<Target, Ir>;
             built.cell_bytes_ = sizeof(cell);
             built.select_ = [](const Ir& ir, Code& code, arena scratch, const select_options& how) {
-                return select<Target, matcher::compact>(ir, code, scratch.rest<cell>(), how);
+                return select<Target>(ir, code, scratch.rest<cell>(), how);
             };
         }
         if constexpr (Built::template has<matcher::fast>) {

@@ -50,7 +50,8 @@ private:
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
     /// A hook can emit anything, so the allocator and the encoder must check what it gives.
     static constexpr bool has_hooks = matcher_tables<Target>::has_hooks;
-    using code_list = std::conditional_t<has_hooks, arena_list, selected_list>;
+    using any_list = std::conditional_t<has_hooks, arena_list, selected_list>;
+    using code_list = std::conditional_t<has_blocks, any_list, straight_list<any_list>>;
     template <class Allocator>
     static constexpr bool has = Parts::template has_allocator<Allocator>;
     static constexpr bool trusts_allocator =
@@ -111,7 +112,7 @@ private:
         const std::span<std::byte> all = memory_.rest<std::byte>();
         const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
         if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
-        selected_.open(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        selected_.open(arena(all.first(all.size() - cell_bytes)), has_blocks);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
         if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features;
@@ -136,8 +137,6 @@ private:
                 return select<Target>(ir_, selected_, cells, *options_.cache, how);
             selection_cache unused(std::span<std::byte>{});
             return select<Target>(ir_, selected_, cells, unused, how);
-        } else if constexpr (Parts::template has<matcher::compact>) {
-            return select<Target, matcher::compact>(ir_, selected_, cells, how);
         } else {
             return select<Target>(ir_, selected_, cells, how);
         }
@@ -194,11 +193,9 @@ private:
         const std::size_t left = memory.bytes_left();
         const std::span<std::byte> list_bytes = share<std::byte>(memory, left, finalizes ? 13 : 0);
         const arena with_encoders_share = memory;
-        sink out(selected_, code, relocations,
+        sink out(selected_, code, relocations, events, marks,
                  arena(finalizes ? share<std::byte>(memory, left, 12)
                                  : share<std::byte>(memory, whole, has_labels ? 8 : 1)));
-        out.events.items = events;
-        out.marks.items = marks;
         out.node_marks = node_marks_;
         out.blamed = blamed_;
         if (lists) out.listing = &result_.instructions;
@@ -270,20 +267,23 @@ private:
         if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
-        allocation done{unsupported_code};
+        allocation_error error = unsupported_code;
+        std::uint32_t culprit = 0;
         allocators::for_each([&]<class Each>(Each which) {
             if constexpr (has<Each>) {
-                if (is_turn_of(which, done.error))
-                    done = allocate_with<Each>(function, out, memory);
+                if (!is_turn_of(which, error)) return;
+                const allocation done = allocate<Target, Each>(selected_, function, out, memory);
+                error = done.error;
+                culprit = done.instruction;
+                result_.frame.bytes = done.frame_bytes;
+                result_.frame.saved = done.saved;
+                result_.error.missing = done.missing;
             }
         });
-        result_.frame.bytes = done.frame_bytes;
-        result_.frame.saved = done.saved;
-        if (done) return true;
-        result_.error.allocation = done.error;
-        result_.error.missing = done.missing;
-        return fail(compile_stage::allocation, done.error == out_of_memory,
-                    done.error == unsupported_frame ? no_node : node_of(done.instruction));
+        if (error == none) return true;
+        result_.error.allocation = error;
+        return fail(compile_stage::allocation, error == out_of_memory,
+                    error == unsupported_frame ? no_node : node_of(culprit));
     }
 
     // Each allocator has its turn if those before it declined, and the options ask for it or no
@@ -303,16 +303,6 @@ private:
     static bool is_turn_of(allocator::thorough, allocation_error before) {
         return before == allocation_error::unsupported_code ||
                before == allocation_error::impossible_constraints;
-    }
-
-    template <class Allocator>
-    allocation allocate_with(const function_info& function, sink& out, arena memory) const {
-        if constexpr (has_blocks) {
-            return allocate<Target, Allocator>(selected_, function, out, memory);
-        } else {
-            return allocate<Target, Allocator>(straight_view<code_list>{selected_}, function, out,
-                                               memory);
-        }
     }
 
     void list([[maybe_unused]] arena memory) {

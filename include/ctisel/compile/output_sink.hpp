@@ -17,8 +17,8 @@ template <class Encoder, class Parts, bool MayMark, bool MayDivert>
 class output_sink {
 public:
     Encoder encoder;
-    bounded_list<frame_event> events{};
-    bounded_list<code_mark> marks{};
+    bounded_list<frame_event> events;
+    bounded_list<code_mark> marks;
     std::span<const std::uint32_t> node_marks{}; ///< If these are given, `marks` is filled.
     arena_list* listing = nullptr;               ///< If this is given, it gets the code too.
     allocated_list* diverted = nullptr;          ///< While this is given, it alone gets everything.
@@ -27,8 +27,10 @@ public:
     std::uint32_t culprit = 0;
 
     output_sink(const arena_list& input, std::span<std::byte> bytes,
-                std::span<relocation> relocations, arena memory)
-        : encoder(bytes, relocations, memory), input_(input) {}
+                std::span<relocation> relocations, std::span<frame_event> event_room,
+                std::span<code_mark> mark_room, arena memory)
+        : encoder(bytes, relocations, memory), events(list_in(event_room)),
+          marks(list_in(mark_room)), input_(input) {}
 
     void emit(opcode code, std::span<const operand> operands) {
         if (is_diverted()) return diverted->emit(code, operands);

@@ -11,6 +11,7 @@
 #include <ctisel/emit/encoding_values.hpp>
 #include <ctisel/model/machine_tables.hpp>
 #include <ctisel/model/target.hpp>
+#include <ctisel/support/call_numbered.hpp>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
@@ -254,8 +255,8 @@ private:
             return 0;
         }
         const piece_arguments given{expand_immediate<Use->children[Argument + 1]>(*this)...};
-        return table::functions[form.id](state_, static_cast<std::size_t>(form.value), given[0],
-                                         given[1], given[2]);
+        return call_numbered<table::functions>(
+            form.id, state_, static_cast<std::size_t>(form.value), given[0], given[1], given[2]);
     }
 
     encoding_state& state_;
@@ -282,8 +283,9 @@ constexpr const term* find_piece(const instruction_model& form, std::uint64_t na
 }
 
 template <class Writer, const term* Piece, bool IsValue>
-[[gnu::flatten]] constexpr std::int64_t run_piece(encoding_state& state, std::size_t first,
-                                                  std::int64_t a, std::int64_t b, std::int64_t c) {
+[[gnu::flatten, gnu::noinline]] constexpr std::int64_t run_piece(encoding_state& state,
+                                                                 std::size_t first, std::int64_t a,
+                                                                 std::int64_t b, std::int64_t c) {
     Writer writer(state, {a, b, c});
     if (!writer.read_operands(first)) return 0;
     if constexpr (IsValue) {
@@ -358,7 +360,9 @@ struct expanded_writers {
     static constexpr auto functions =
         list_writers<Target, Checks>(std::make_index_sequence<count>());
 
-    static void write(std::size_t number, encoding_state& state) { functions[number](state); }
+    static void write(std::size_t number, encoding_state& state) {
+        call_numbered<functions>(number, state);
+    }
 };
 
 } // namespace ctisel::inline v1::detail

@@ -10,6 +10,7 @@
 #include <ctisel/regalloc/arguments.hpp>
 #include <ctisel/support/arena.hpp>
 #include <ctisel/support/storage.hpp>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc {
 
@@ -32,10 +33,9 @@ public:
             view.instructions_of(0).first != 0 || !info_.slots.empty() || info_.keeps_frame_pointer)
             return false;
         last_ = view.size() - 1;
-        values_ = arena_ref(memory).take<value>(info_.register_count).data();
-        parameters_ = arena_ref(memory)
-                          .take_uninitialised<argument_location>(2 * info_.parameters.size())
-                          .data();
+        values_ = memory.take<value>(info_.register_count).data();
+        parameters_ =
+            memory.take_uninitialised<argument_location>(2 * info_.parameters.size()).data();
         argument_assigner<Machine> assigner(machine_, machine_.convention.arguments, 0,
                                             machine_.convention.overflows);
         if (memory.exhausted() || !assigner.locate_each(info_.parameters, parameters_))
@@ -85,32 +85,55 @@ private:
             operands.size() > max_recipe_operands ||
             (checks && !is_well_formed(given.code, operands)))
             return false;
-        for (std::size_t i = 0; i != operands.size(); ++i) {
-            const operand& each = operands[i];
-            const bool is_returned = at == last_ && i >= own.operand_count;
+        if (given.code == opcode::argument)
+            return is_single(operands[0]) && note_definition(values_[operands[0].id]) &&
+                   receive(operands[0], operands[1]);
+        if (at == last_) return find_returned(operands, own.operand_count);
+        for (const operand& each : operands) {
             if (!is_virtual(each)) {
-                if (is_returned || !is_plain(each, operands, at)) return false;
-                continue;
-            }
-            if ((checks && !is_valid_register(each, machine_.classes, info_.register_count)) ||
-                machine_.classes[each.register_class].span != 1)
+                if (!is_plain(each, operands)) return false;
+            } else if (!each.is_output) {
+                if (!note_use(each, at)) return false;
+            } else if (&each != operands.data() || !is_single(each) ||
+                       !note_definition(values_[each.id]) ||
+                       // The other allocators drop a constant that nothing uses.
+                       (values_[each.id].end == 0 && !is_generic(given.code))) {
                 return false;
-            value& it = values_[each.id];
-            if (checks && it.is_defined) return false;
-            if (each.is_output) {
-                // The other allocators drop a constant that nothing uses.
-                if (i != 0 || (it.end == 0 && !is_generic(given.code))) return false;
-                if (checks) it.is_defined = true, undefined_ -= it.end != 0 ? 1 : 0;
-                continue;
             }
-            if (it.end == 0) it.end = at + 1, undefined_ += checks ? 1 : 0;
-            if (at == last_ && !(is_returned && pin(it, results_.next(each)))) return false;
         }
-        if (given.code == opcode::argument) return receive(operands[0], operands[1]);
         if (own.tied_input == absent) return true;
         const operand& tied = operands[own.tied_input];
         return is_virtual(tied) && values_[tied.id].end == at + 1 &&
                pin(values_[tied.id], values_[operands[0].id].unit);
+    }
+
+    bool find_returned(operand_span operands, std::size_t declared_count) {
+        for (const operand& each : operands.first(declared_count))
+            if (!is_number(each)) return false;
+        for (const operand& each : operands.subspan(declared_count))
+            if (!is_virtual(each) || each.is_output || !note_use(each, last_) ||
+                !pin(values_[each.id], results_.next(each)))
+                return false;
+        return true;
+    }
+
+    /// Whether a virtual register is valid, and takes one unit.
+    bool is_single(const operand& it) const {
+        return (!checks || is_valid_register(it, machine_.classes, info_.register_count)) &&
+               machine_.classes[it.register_class].span == 1;
+    }
+
+    bool note_use(const operand& used, std::uint32_t at) {
+        if (!is_single(used)) return false;
+        value& it = values_[used.id];
+        if (it.end == 0) it.end = at + 1, undefined_ += checks ? 1 : 0;
+        return !checks || !it.is_defined;
+    }
+
+    bool note_definition([[maybe_unused]] value& it) {
+        if (!checks) return true;
+        undefined_ -= it.end != 0 ? 1 : 0;
+        return !std::exchange(it.is_defined, true);
     }
 
     bool is_well_formed(opcode code, operand_span operands) const {
@@ -120,12 +143,15 @@ private:
                (info_of(code).tied_input == absent || operands[0].is_output);
     }
 
+    static bool is_number(const operand& it) {
+        return !it.is_output &&
+               (it.kind == operand_kind::immediate || it.kind == operand_kind::symbol);
+    }
+
     /// For an operand that is no virtual register.
-    bool is_plain(const operand& it, operand_span operands, std::uint32_t at) const {
-        if (it.is_output) return false;
-        if (it.kind != operand_kind::form)
-            return it.kind == operand_kind::immediate || it.kind == operand_kind::symbol;
-        return at != last_ && (!checks || is_valid_form(it, machine_.forms, operands)) &&
+    bool is_plain(const operand& it, operand_span operands) const {
+        if (it.kind != operand_kind::form) return is_number(it);
+        return !it.is_output && (!checks || is_valid_form(it, machine_.forms, operands)) &&
                (machine_.forms[it.id].properties & unusual) == 0;
     }
 

@@ -18,9 +18,17 @@ constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
 using choice = std::ptrdiff_t;
 inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
 
+constexpr std::ptrdiff_t clamp_sum(std::ptrdiff_t cost) {
+    return sizeof(choice) < 8 ? clamp_cost(cost, cost_of(unmatched) - 1) : cost;
+}
+
 constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
-    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
-    return cost * 0x10000 + rule;
+    return clamp_sum(cost) * 0x10000 + rule;
+}
+
+[[gnu::always_inline]] constexpr choice plus_cost(choice found, std::ptrdiff_t more) {
+    if constexpr (sizeof(choice) < 8) return make_choice(cost_of(found) + more, rule_of(found));
+    return found + more * 0x10000;
 }
 
 /// Packs a choice for a slot, with its cost relative to `base`.

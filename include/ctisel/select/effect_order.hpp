@@ -33,6 +33,11 @@ public:
 
     constexpr bool is_crossed_since(std::uint32_t place) const { return place < last_load_; }
 
+    /// Either `no_effect` or `block_edge`.
+    constexpr state_byte edge_since(std::uint32_t place) const {
+        return place < block_start_ ? block_edge : state_byte{no_effect};
+    }
+
     /// An `effect`, or `block_edge`.
     [[gnu::always_inline]] constexpr state_byte crossing_since(std::uint32_t place) const {
         return static_cast<state_byte>(unsigned{place < last_load_} + unsigned{place < last_trap_} +

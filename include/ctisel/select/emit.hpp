@@ -8,12 +8,10 @@
 #include <cstdint>
 #include <ctisel/select/label.hpp>
 #include <ctisel/select/run_program.hpp>
-#include <ctisel/support/flatten.hpp>
 
 namespace ctisel::inline v1::detail {
 
-/// With `Flattens`, a rule's program runs without a call, which takes more code.
-template <class Workspace, class Sink, bool Flattens = false>
+template <class Workspace, class Sink>
 class emitter {
 public:
     using workspace = Workspace;
@@ -82,7 +80,7 @@ public:
         }
     }
 
-    constexpr bool has_room(node at) {
+    [[gnu::always_inline]] constexpr bool has_room(node at) {
         if (has_sink_overflowed()) return work.fail(select_error::sink_overflowed, at);
         return !out.overflowed || work.fail(select_error::too_many_operands, at);
     }
@@ -102,8 +100,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        return flatten_if<Flattens>(
-            [=, this, &own] { return program_run<emitter>(*this, root, own, asked, rule).run(); });
+        return program_run<emitter>(*this, root, own, asked, rule).run();
     }
 
     /// Returns the form's place.
@@ -265,7 +262,7 @@ private:
         if (tables::writes_pinned(own.operation)) return write_pinned(at);
         out.release_forms();
         apply(own.rule, at, own, for_itself);
-        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+        for (std::size_t i = 0; tables::has_further_results && i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const std::uint8_t given =
                 tables::goal_of_result(own.operation, own.rule, i, result.type);

@@ -68,12 +68,8 @@ public:
                     out_.next_register++,
                     Output::machine.operands(Output::machine[code])[i].register_class, true);
             }
-            std::uint32_t forms = 0;
-            for (std::size_t i = outputs; i != count; ++i) {
-                *next = inputs[i - outputs];
-                forms |= next++->kind == operand_kind::form ? 1U << i : 0U;
-            }
-            out_.emit_gathered(code, count, forms);
+            for (const operand& each : inputs) *next++ = each;
+            out_.emit_gathered(code, out_.unfold_forms(count));
             if constexpr (outputs == 1) {
                 return results[0];
             } else {

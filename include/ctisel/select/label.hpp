@@ -33,7 +33,7 @@ public:
 
     static constexpr void label(Workspace& work, node at, state& own) {
         match<Workspace> rules(work, at, own);
-        try_rules(rules);
+        if (!tables::operations[own.operation].is_given) try_rules(rules);
         label(work, at, own, rules.found);
     }
 
@@ -59,7 +59,7 @@ public:
             // One rule covers a node with no result or several as a whole.
             static_assert(rule_of(unmatched) == no_rule);
             own.rule = rule_of(found.best[0]);
-            if (own.type != 0) label_results(work, at, own);
+            if (tables::has_further_results && own.type != 0) label_results(work, at, own);
         }
     }
 
@@ -87,7 +87,7 @@ public:
         const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << source);
         node_choices found;
         found.best[source] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found, others);
+        apply_chains(work, at, own, found, ~others);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
@@ -111,42 +111,44 @@ private:
         label_given(work, at, own, goal_number);
     }
 
-    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
+    /// Applies chain rules until nothing gets cheaper. The `fixed` slots stay as they are.
     static constexpr void apply_chains(const Workspace& work, node at, state& own,
-                                       node_choices& found, std::uint32_t open = ~0U) {
+                                       node_choices& found, std::uint32_t fixed = 0) {
         for (std::uint32_t fresh = ~0U; fresh != 0;) {
-            chain_round<Workspace> round{work, at, own, found, fresh, open};
+            chain_round<Workspace> round{work, at, own, found, fresh, fixed};
             Matcher::template try_chains<tables>(round, own.type);
             fresh = round.improved;
         }
     }
 
-    static constexpr void store(state& own, const node_choices& found, std::ptrdiff_t base,
-                                const type_traits& type) {
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            if (has_slot(type.register_slots | type.form_slots, slot)) {
-                own.slots[slot] = stored<state>(found.best[slot], base);
-            } else {
-                const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
-                own.slots[slot] = follows_form ? own.slots[slot - 1] : state::no_choice;
-            }
-        }
-    }
-
-    /// Closes a value's choices under the chain rules, stores them, and tells its users what they
-    /// may fold.
-    static constexpr void label_value(Workspace& work, node at, state& own, node_choices& found,
-                                      const operation_traits& traits) {
-        own.effect = folded_effect(work, at, own);
-        const type_traits& type = tables::types[own.type];
+    /// Closes a value's choices under the chain rules, and stores them. Returns that of its
+    /// cheapest register.
+    [[gnu::flatten]] static constexpr choice close_and_store(const Workspace& work, node at,
+                                                             state& own, node_choices& found) {
         apply_chains(work, at, own, found);
+        const type_traits& type = tables::types[own.type];
         choice cheapest = unmatched;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
                 cheapest = found.best[slot];
-        const std::ptrdiff_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
-        store(own, found, base, type);
+        const std::ptrdiff_t base = base_of(cheapest);
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
+            own.slots[slot] =
+                follows_form ? own.slots[slot - 1] : stored<state>(found.best[slot], base);
+        }
+        return cheapest;
+    }
 
+    static constexpr std::ptrdiff_t base_of(choice cheapest) {
+        return cheapest == unmatched ? 0 : cost_of(cheapest);
+    }
+
+    /// Stores a value's choices, and tells its users what they may fold.
+    static constexpr void label_value(Workspace& work, node at, state& own, node_choices& found,
+                                      const operation_traits& traits) {
+        own.effect = folded_effect(work, at, own);
+        const choice cheapest = close_and_store(work, at, own, found);
         const bool is_hidden = is_hidden_by_uses(own, own.effect);
         if (own.effect != no_effect) own.set(has_effect);
         // A volatile node keeps its effect, for the rules that may fold it all the same.
@@ -155,15 +157,17 @@ private:
         const std::ptrdiff_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
                                            ? cost_not_saved(own, work.costs[rule_of(cheapest)])
                                            : 0;
-        own.folding = {
-            is_opaque ? no_shape : tables::shape_of(own.operation, own.type),
-            static_cast<typename state::cost_type>(clamp_cost(base - unsaved, state::cost_limit))};
-        if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
+        own.folding = {is_opaque ? no_shape : tables::shape_of(own.operation, own.type),
+                       static_cast<typename state::cost_type>(
+                           clamp_cost(base_of(cheapest) - unsaved, state::cost_limit))};
+        if (tables::has_forms && traits.yields_forms && tables::types[own.type].form_slots != 0 &&
+            (is_opaque || unsaved != 0))
             relabel_forms_for_users(work, at, own, unsaved);
     }
 
     /// The strongest of its own effect and those that it may fold.
     static constexpr state_byte folded_effect(const Workspace& work, node at, const state& own) {
+        if (!tables::has_values_with_effects) return no_effect;
         state_byte effect = own.effect;
         for (std::size_t i = 0; i < tables::operations[own.operation].operand_count; ++i) {
             const state_byte folded = work.operand_state(at, i).effect;
@@ -200,7 +204,7 @@ private:
                 found.best[slot] = before + make_choice(surcharge, 0);
             }
         }
-        apply_chains(work, at, own, found, type.form_slots);
+        apply_chains(work, at, own, found, ~type.form_slots);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.form_slots, slot)) own.slots[slot] = stored<state>(found.best[slot]);
     }
@@ -211,8 +215,7 @@ private:
         node_choices found;
         if (goal_number != absent)
             found.best[tables::goals[goal_number].slot] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found);
-        store(own, found, 0, tables::types[own.type]);
+        close_and_store(work, at, own, found);
         own.folding = {no_shape, 0};
         own.effect = no_effect;
     }

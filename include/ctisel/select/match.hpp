@@ -98,14 +98,15 @@ public:
         return true;
     }
 
-    [[gnu::always_inline]] constexpr choice price(rule_id rule, std::size_t last_position,
-                                                  std::ptrdiff_t leaves_cost) const {
-        return make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule);
+    /// Without the cost of the rule's leaves.
+    [[gnu::always_inline]] constexpr choice price(rule_id rule, std::size_t last_position) const {
+        return make_choice(at.work.costs[rule] - saved_[last_position], rule);
     }
-
-    [[gnu::always_inline]] constexpr void
-    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves_cost) {
-        found.offer(slot, price(rule, last_position, leaves_cost));
+    [[gnu::always_inline]] constexpr bool may_win(std::size_t slot, choice offered) const {
+        return offered < found.best[slot];
+    }
+    [[gnu::always_inline]] constexpr void offer(std::size_t slot, choice offered) {
+        found.offer(slot, offered);
     }
 
 private:
@@ -135,30 +136,29 @@ struct chain_round {
     state& own;
     choices<tables::slot_count>& found;
     std::uint32_t fresh;        ///< The slots that changed since the last round.
-    std::uint32_t open;         ///< The slots that may change.
+    std::uint32_t fixed = 0;    ///< The slots that must not change.
     std::uint32_t improved = 0; ///< The slots that the next round must start from.
 
     constexpr void try_chain(std::size_t number) {
         const auto rule = static_cast<rule_id>(number);
         const chain_traits& chain = tables::chains[number - tables::first_chain];
-        if (!has_slot(fresh, chain.from)) return;
+        if (tables::has_chains_in_a_row && !has_slot(fresh, chain.from)) return;
         if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
-            offer(rule, chain.from, chain.to, chain.leads_on);
+            offer(rule, chain.from, chain.to, tables::has_chains_in_a_row && chain.leads_on);
     }
 
     /// A free chain rule never wins a tie: two of them could then derive each other.
     constexpr void offer(rule_id rule, std::size_t from, std::size_t to, bool leads_on = true) {
-        if (found.best[from] == unmatched || !has_slot(open, to)) return;
+        if (found.best[from] == unmatched || has_slot(fixed, to)) return;
         const std::ptrdiff_t own_cost = work.costs[rule];
-        const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
+        const std::ptrdiff_t cost = clamp_sum(cost_of(found.best[from]) + own_cost);
         choice& best = found.best[to];
-        if (best == unmatched || cost_of(offered) < cost_of(best)) {
-            best = offered;
+        if (cost < cost_of(best)) {
             improved |= (leads_on ? 1U : 0U) << to;
-        } else if (cost_of(offered) == cost_of(best) && own_cost != 0 &&
-                   wins_tie(rule, rule_of(best))) {
-            best = offered;
+        } else if (cost != cost_of(best) || own_cost == 0 || !wins_tie(rule, rule_of(best))) {
+            return;
         }
+        best = make_choice(cost, rule);
     }
 
 private:

@@ -40,9 +40,12 @@ struct matched_nodes {
 
     constexpr void enter(std::size_t position, edge at) { nodes[position] = operand_node(at); }
     [[gnu::flatten]] constexpr void enter_all(pattern_view pattern) {
+        const std::size_t count = pattern.entered_count();
+        if (count == 0) return;
         const edge* entered = pattern.entered();
-        for (std::size_t i = 0, count = pattern.entered_count(); i < count; ++i)
-            enter(i + 1, entered[i]);
+        std::size_t position = 0;
+        do enter(position + 1, entered[position]);
+        while (++position != count);
     }
 
     /// A constant is read at its type's width, whatever the IR keeps above that. An undefined value

@@ -32,8 +32,8 @@ constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_i
 /// After emission a slot holds a virtual register's number, or a register unit with this bit set.
 inline constexpr std::uint32_t physical_bit = 1U << 31U;
 
-constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
-                                   bool is_output = false) {
+[[gnu::always_inline]] constexpr operand
+register_operand(std::uint32_t packed, std::uint8_t register_class, bool is_output = false) {
     return {(packed & physical_bit) != 0 ? operand_kind::physical_register
                                          : operand_kind::virtual_register,
             register_class, is_output, packed & ~physical_bit};

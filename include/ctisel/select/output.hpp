@@ -61,19 +61,17 @@ public:
         return static_cast<std::uint32_t>(place);
     }
 
-    /// Emits the gathered operands, followed by those of the forms among them. `forms` has a bit
-    /// for each position that holds one.
-    [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
-                                                   [[maybe_unused]] std::uint32_t forms = 0) {
+    /// Appends the operands of each form to the `count` that are gathered. Returns the new count.
+    constexpr std::size_t unfold_forms(std::size_t count) {
         if constexpr (!machine.forms.empty()) {
-            for (operand* next = flat_.elements; forms != 0; ++next, forms >>= 1U)
-                if ((forms & 1U) != 0) count = unfold(*next, count);
-        }
-        if constexpr (has_nested_forms()) {
-            for (std::size_t i = machine[code].operand_count; i < count; ++i)
+            for (std::size_t i = 0; i != count; ++i)
                 if (flat_.elements[i].kind == operand_kind::form)
                     count = unfold(flat_.elements[i], count);
         }
+        return count;
+    }
+
+    [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count) {
         emit(code, {flat_.elements, count});
     }
 
@@ -118,14 +116,6 @@ private:
     static constexpr std::size_t pool_size = form_room_of<Target>.pooled + 1;
     static constexpr std::size_t flat_size = form_room_of<Target>.flattened;
 
-    static constexpr bool has_nested_forms() {
-        for (const instruction_traits& form : machine.forms)
-            for (const operand_constraint& each : machine.operands(form))
-                if (each.kind == operand_kind::form) return true;
-        return false;
-    }
-
-    /// Appends a form's operands to the `count` that are gathered. Returns the new count.
     constexpr std::size_t unfold(operand& form, std::size_t count) {
         const operand* own = pool_.elements + form.value;
         const std::size_t end = count + machine.forms[form.id].operand_count;

@@ -74,7 +74,7 @@ private:
     constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
                                bool is_for_itself) {
         state& found = at.leaf_state(to_leaf);
-        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
+        if (!tables::has_forms || wanted.kind != goal_kind::form) return found.demand(wanted.slot);
         const bool is_own = is_for_itself && to_leaf == root_edge;
         const rule_id rule = found.form_rule(wanted.slot, is_own);
         found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
@@ -84,10 +84,11 @@ private:
     constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
         cost += work.costs[rule];
         const pattern_view pattern = tables::pattern_of(rule);
-        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
+        const bool absorbs_effects = tables::has_values_with_effects && pattern.absorbs_effects();
+        if (pattern.leaf_count() == 0 && !absorbs_effects) return;
         matched_nodes<Workspace> at(work, root, own);
         at.enter_all(pattern);
-        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+        for (std::size_t i = 1; absorbs_effects && i <= pattern.entered_count(); ++i)
             work.state_of(at.nodes[i]).clear(must_emit);
         for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
             const leaf next = pattern.leaf_at(i);
@@ -119,7 +120,7 @@ private:
     }
 
     [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
-        if constexpr (tables::has_several_classes_of_a_type) {
+        if constexpr (tables::has_several_classes_of_a_type && tables::has_values_with_effects) {
             if (own.has(has_effect) && !compute_once(at, own)) return false;
         }
         return reduce_registers(at, own);
@@ -135,7 +136,8 @@ private:
             if (own.demanded == 0 && !own.has(must_emit)) return true;
             if (!reduce_value(at, own)) return false;
         } else {
-            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
+            if (tables::has_further_results && own.type != 0 && !reduce_results(at, own, traits))
+                return false;
             if (!own.has(must_emit)) return true;
             if (own.rule == no_rule) return false;
             own.set(own.type == 0 ? has_one_rule : 0);

@@ -95,7 +95,7 @@ private:
     constexpr void run_other(std::size_t step) {
         if (step == extras_step) return emitter_.emit_extras(at_.nodes[0]);
         const std::size_t first = code_.number();
-        if (step == leaf_form_step) {
+        if (tables::has_forms && step == leaf_form_step) {
             add_local(emitter_.make_leaf_form(at_, pattern_.leaf_at(first).edge,
                                               goal_of_leaf(first).slot, asked_));
         } else if (step == hook_step) {
@@ -135,7 +135,7 @@ private:
     /// An instruction or a form.
     constexpr void emit_member(std::size_t member, bool is_form) {
         auto& out = emitter_.out;
-        const instruction_traits traits =
+        const instruction_traits& traits =
             machine::traits[is_form ? machine::opcode_count + member : member];
         const operand_constraint* wanted = machine::constraints.data() + traits.first_constraint;
         operand* made = out.operands();
@@ -143,22 +143,25 @@ private:
             const auto form = static_cast<std::uint32_t>(member);
             made = out.operands_of_form(add_local(out.add_form(form, traits.operand_count)));
         }
-        std::uint32_t forms = 0;
-        for (std::size_t i = traits.output_count; i < traits.operand_count; ++i) {
+        operand* const end = made + traits.operand_count;
+        for (operand* const first_input = made + traits.output_count; made != first_input; ++made)
+            *made = output_operand(new_register(), wanted++->register_class);
+        bool has_forms = false;
+        for (; made != end; ++made, ++wanted) {
             const std::size_t argument = code_.number();
-            if (wanted[i].kind == operand_kind::virtual_register) {
-                made[i] = register_operand(argument_value(argument), wanted[i].register_class);
-            } else if (wanted[i].kind == operand_kind::form) {
-                made[i] = out.form_at(locals_[index_in(argument)]);
-                forms |= 1U << i;
+            if (wanted->kind == operand_kind::virtual_register) {
+                *made = register_operand(argument_value(argument), wanted->register_class);
+            } else if (wanted->kind == operand_kind::form) {
+                *made = out.form_at(locals_[index_in(argument)]);
+                has_forms = true;
             } else {
-                made[i] = number_operand(wanted[i].kind, number(argument));
+                *made = number_operand(wanted->kind, number(argument));
             }
         }
         if (is_form) return;
-        for (std::size_t i = 0; i < traits.output_count; ++i)
-            made[i] = output_operand(new_register(), wanted[i].register_class);
-        out.emit_gathered(static_cast<opcode>(member), traits.operand_count, forms);
+        out.emit_gathered(static_cast<opcode>(member), has_forms
+                                                           ? out.unfold_forms(traits.operand_count)
+                                                           : traits.operand_count);
     }
 
     Emitter& emitter_;

@@ -7,13 +7,10 @@
 #include <ctisel/select/emit.hpp>
 #include <ctisel/select/matcher/rule_costs.hpp>
 #include <ctisel/select/matcher/tree_matcher.hpp>
-#include <ctisel/select/matcher/unrolled_matcher.hpp>
 #include <ctisel/select/reduce.hpp>
 #include <ctisel/select/requirements.hpp>
 #include <ctisel/select/selection.hpp>
 #include <ctisel/select/use_analysis.hpp>
-#include <ctisel/support/flatten.hpp>
-#include <ctisel/support/is_one_of.hpp>
 #include <ctisel/support/storage.hpp>
 #include <span>
 #include <type_traits>
@@ -33,11 +30,6 @@ inline constexpr std::size_t own_scratch_size = 256;
 template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
-
-template <class Target, class... Options>
-using matcher_for =
-    std::conditional_t<matcher_tables<Target>::is_tiny && !is_one_of<matcher::compact, Options...>,
-                       unrolled_matcher, tree_matcher>;
 
 /// `sets` has one for each feature.
 template <class Target>
@@ -97,13 +89,9 @@ constexpr bool check_arguments(Workspace& work, std::size_t cell_count,
 
 template <class Matcher, class Workspace, class Sink>
 constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
-    constexpr bool flattens = std::is_same_v<Matcher, unrolled_matcher>;
     if (use_analysis<Workspace>::run(work, variadic_sink<Sink>) &&
-        flatten_if<flattens>([&] { return labeller<Workspace, Matcher>::run(work); }))
-        flatten_if<flattens>([&] {
-            if (reducer<Workspace, Matcher>(work).run())
-                emitter<Workspace, Sink, flattens>(work, sink, first_register).run();
-        });
+        labeller<Workspace, Matcher>::run(work) && reducer<Workspace, Matcher>(work).run())
+        emitter<Workspace, Sink>(work, sink, first_register).run();
 }
 
 template <class Target, class Matcher, class Ir, class Sink>
@@ -121,15 +109,13 @@ run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scra
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` may have `verified_elsewhere`, and `matcher::compact` to keep a tiny
-/// target's selector small.
+/// it overflowed. `Options` may have `verified_elsewhere`.
 template <class Target, class... Options, class Ir, class Sink>
 [[gnu::always_inline]] constexpr selection
 select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
        const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_selection<Target, detail::matcher_for<Target, Options...>>(
-            ir, sink, scratch, options);
+        return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
     } else {
         return {};
     }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <ctisel/select/effect_order.hpp>
 #include <ctisel/select/workspace.hpp>
+#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
@@ -59,7 +60,7 @@ class use_analysis {
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
-        for (std::size_t i = 0; i < work.size; ++i) work.cells[i].reset();
+        for (state& each : std::span(work.cells, work.size)) each.reset();
         if constexpr (is_sequential) {
             work.order_size = work.size;
         } else if constexpr (is_ordered) {
@@ -139,8 +140,10 @@ private:
         // It has no type if it is a statement, or has not come yet.
         if (used.type == 0) return false;
         used.add_use();
-        used.uses.crossing =
-            is_ordered ? effects_.crossing_since(used.place()) : state_byte{barrier_effect};
+        used.uses.crossing = !is_ordered ? state_byte{barrier_effect}
+                             : tables::has_values_with_effects
+                                 ? effects_.crossing_since(used.place())
+                                 : effects_.edge_since(used.place());
         return true;
     }
 

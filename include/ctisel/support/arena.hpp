@@ -24,21 +24,20 @@ public:
     /// `exhausted` becomes true.
     template <class Element>
     std::span<Element> take(std::size_t count) {
-        const auto taken = new_array<Element>(count);
-        return {taken.data(), taken.size()};
+        return initialise(take_uninitialised<Element>(count));
     }
 
     /// As `take`, for elements that are assigned before they are read. It touches no memory.
     template <class Element>
     std::span<Element> take_uninitialised(std::size_t count) {
-        const auto taken = raw_array<Element>(count);
-        return {taken.data(), taken.size()};
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
     }
 
     /// Returns all that is left, without taking it. An array of unknown length can grow here, and
     /// then be kept with `take_uninitialised`.
     template <class Element>
-    std::span<Element> rest() const {
+    [[gnu::always_inline]] std::span<Element> rest() const {
         const auto left = free_array<Element>();
         return {left.data(), left.size()};
     }
@@ -50,21 +49,15 @@ public:
 private:
     friend detail::arena_ref;
 
-    template <class Element>
-    detail::array_ref<Element> new_array(std::size_t count) {
-        const auto elements = raw_array<Element>(count);
-        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
+    template <class Array>
+    static Array initialise(Array elements) {
+        for (auto& each : elements)
+            ::new (static_cast<void*>(&each)) std::remove_reference_t<decltype(each)>();
         return elements;
     }
 
     template <class Element>
-    detail::array_ref<Element> raw_array(std::size_t count) {
-        void* const start = claim(count, stride<Element>, alignof(Element));
-        return {static_cast<Element*>(start), start != nullptr ? count : 0};
-    }
-
-    template <class Element>
-    detail::array_ref<Element> free_array() const {
+    [[gnu::always_inline]] detail::array_ref<Element> free_array() const {
         const std::size_t skipped = padding(alignof(Element));
         if (skipped >= free_.size()) return {};
         return {reinterpret_cast<Element*>(free_.data() + skipped),
@@ -79,10 +72,7 @@ private:
         return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
     }
 
-#ifdef __OPTIMIZE_SIZE__
-    [[gnu::noinline]]
-#endif
-    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
+    [[gnu::always_inline]] void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
         if (count == 0) return nullptr;
         const std::size_t skipped = padding(alignment);
         std::size_t bytes = 0;
@@ -109,11 +99,12 @@ public:
 
     template <class Element>
     array_ref<Element> take(std::size_t count) const {
-        return memory_.new_array<Element>(count);
+        return arena::initialise(take_uninitialised<Element>(count));
     }
     template <class Element>
     array_ref<Element> take_uninitialised(std::size_t count) const {
-        return memory_.raw_array<Element>(count);
+        void* const start = claim(memory_, count, arena::stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
     }
     template <class Element>
     array_ref<Element> rest() const {
@@ -131,6 +122,14 @@ public:
     arena copy() const { return memory_; }
 
 private:
+    /// The allocators take dozens of arrays, so a small build has one copy for them all.
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::noinline]]
+#endif
+    static void* claim(arena& from, std::size_t count, std::size_t size, std::size_t alignment) {
+        return from.claim(count, size, alignment);
+    }
+
     arena& memory_;
 };
 

@@ -45,10 +45,7 @@ struct heap_storage {
         }
 
         /// The element is taken by value, since it may lie in the room that moves.
-#ifndef __OPTIMIZE_SIZE__
-        [[gnu::always_inline]]
-#endif
-        constexpr bool try_push(Element element) {
+        [[gnu::always_inline]] constexpr bool try_push(Element element) {
             if (size_ == capacity_) [[unlikely]]
                 grow(2 * size_ + 16);
             first_[size_++] = element;

@@ -25,6 +25,10 @@ inline constexpr std::uint32_t entry_block = 0;
 /// It is never placed. Nodes that follow an exit, with no label between, belong to it.
 inline constexpr std::uint32_t dead_block = 1;
 
+/// What a draft starts with. Copying these is quicker than clearing memory, in a build for size.
+inline constexpr block open_entry{{1, 1}, {}, {}, 0, absent, false, false};
+inline constexpr node typeless_node{};
+
 struct variable {
     type_id type;
     std::uint32_t value;      ///< What it holds now, if `run` is the current one.
@@ -62,8 +66,8 @@ struct draft : basic_function_ir<Storage> {
         this->failure_ = {};
         this->summary_ = {};
         first_hoisted = 0;
-        push(node{});
-        push(blocks, block{{1, 1}, {}, {}, 0, absent, false, false});
+        push(typeless_node);
+        push(blocks, open_entry);
         for (const type_id each : type.parameters) push(this->types_, each);
         this->parameter_count_ = this->types_.size();
         for (const type_id each : type.results) push(this->types_, each);
@@ -104,12 +108,7 @@ struct draft : basic_function_ir<Storage> {
         return array.try_push(element) || fail(build_error::too_large);
     }
     /// Returns the node's number.
-#ifdef __OPTIMIZE_SIZE__
-    [[gnu::flatten]]
-#else
-    [[gnu::always_inline]]
-#endif
-    constexpr std::uint32_t push(const node& added) {
+    [[gnu::always_inline]] constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
         return push(nodes(), added) ? number : 0;
     }

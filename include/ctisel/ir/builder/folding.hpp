@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <ctisel/ir/builder/draft.hpp>
+#include <ctisel/ir/builder/handles.hpp>
 #include <ctisel/ir/builder/operation_shape.hpp>
 #include <ctisel/ir/comparisons.hpp>
 #include <ctisel/model/concrete.hpp>
@@ -106,14 +107,15 @@ constexpr simpler fold_extension(const draft<Storage>& f, operation_id operation
 /// The operands have the right types. A unary operation's one operand is both `a` and `b`.
 template <class Storage>
 [[gnu::always_inline]] constexpr simpler fold(const draft<Storage>& f, const operation_shape& shape,
-                                              type_id type, std::span<const std::uint32_t> operands,
+                                              type_id type, std::span<const ir_value> operands,
                                               constant_folder compute) {
-    std::uint32_t a = operands.front();
-    std::uint32_t b = operands.back();
+    auto a = static_cast<std::uint32_t>(operands.front());
+    auto b = static_cast<std::uint32_t>(operands.back());
     if (shape.id == operation_id::select) {
-        if (operands[1] == b) return {simpler::value, b};
+        const auto if_true = static_cast<std::uint32_t>(operands[1]);
+        if (if_true == b) return {simpler::value, b};
         if (!is_constant(f.nodes()[a])) return {};
-        return {simpler::value, f.nodes()[a].payload() != 0 ? operands[1] : b};
+        return {simpler::value, f.nodes()[a].payload() != 0 ? if_true : b};
     }
     if (is_constant(f.nodes()[a]) && shape.has(commutes)) std::swap(a, b);
     const node& left = f.nodes()[a];

@@ -73,7 +73,7 @@ public:
         return of[position].type;
     }
     static constexpr std::size_t value_index(value of) { return of->link; }
-    constexpr node definition(value of) const { return node_at(of->link); }
+    [[gnu::always_inline]] constexpr node definition(value of) const { return node_at(of->link); }
     static constexpr std::size_t result_number(value of) {
         return of->has(record::is_later_result) ? of->words[1] : 0;
     }

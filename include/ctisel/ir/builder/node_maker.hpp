@@ -37,7 +37,7 @@ struct node_maker : draft<Storage> {
         const auto high = static_cast<std::uint32_t>(raw(payload) >> 32U);
         return push({operation, type, flags, false, 0, open_block, 0, {0, low, high}});
     }
-    constexpr std::uint32_t constant(type_id type, std::int64_t bits) {
+    [[gnu::always_inline]] constexpr std::uint32_t constant(type_id type, std::int64_t bits) {
         return leaf(operation_id::constant, type, canonical_constant(bits, width_of(type)),
                     node::is_copied);
     }
@@ -179,10 +179,7 @@ private:
 
     /// A constant is copied so that it holds no register across a call or between blocks. It
     /// follows that a constant need not dominate its users.
-#ifndef __OPTIMIZE_SIZE__
-    [[gnu::always_inline]]
-#endif
-    constexpr std::uint32_t use(ir_value given, bool& is_far) {
+    [[gnu::always_inline]] constexpr std::uint32_t use(ir_value given, bool& is_far) {
         const auto value = static_cast<std::uint32_t>(given);
         if (value >= nearby) return value;
         if (nodes()[value].has(node::is_copied)) return copy(value);
@@ -206,9 +203,7 @@ private:
                                                           type_id type,
                                                           std::span<const ir_value> given,
                                                           constant_folder folder) {
-        std::uint32_t numbers[3]{};
-        for (std::size_t i = 0; i != given.size(); ++i) numbers[i] = number_of(given[i]);
-        const simpler found = fold(*this, shape, type, {numbers, given.size()}, folder);
+        const simpler found = fold(*this, shape, type, given, folder);
         if (found.kind == simpler::constant) return constant(type, signed_of(found.which));
         if (found.kind != simpler::opposite) return static_cast<std::uint32_t>(found.which);
         const node& comparison = nodes()[static_cast<std::size_t>(found.which)];

@@ -35,6 +35,8 @@ struct node_order {
 
     /// A node's later results come with it, whether or not they are needed.
     [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
+        if (!nodes[number].has(node::is_later_result | node::has_more_results)) [[likely]]
+            return add(number);
         if (nodes[number].has(node::is_later_result)) return;
         add(number);
         for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
@@ -52,7 +54,7 @@ constexpr void order_only_block(draft<Storage>& f) {
     node_order out(f, 0);
     for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
         --user;
-        if (!user->is_needed || user->operand_count == 0) continue;
+        if (user->operand_count == 0 || !user->is_needed) continue;
         for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
     }
     for (std::uint32_t at = all.first; at != all.end; ++at)

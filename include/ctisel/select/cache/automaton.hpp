@@ -47,10 +47,9 @@ public:
         return is_question(test.kind) || match<Workspace>::passes(test, chunk);
     }
 
-    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
-        const choice offered = this->price(rule, last_position, leaves);
-        if (offered >= this->found.best[slot]) return;
-        if (!set_aside(rule, offered)) this->found.best[slot] = offered;
+    void offer(std::size_t slot, choice offered) {
+        if (this->may_win(slot, offered) && !set_aside(rule_of(offered), offered))
+            this->found.best[slot] = offered;
     }
 
     /// Adds the guarded chain rules, and drops the rules that would lose anyway. Returns false if

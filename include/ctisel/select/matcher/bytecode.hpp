@@ -19,7 +19,6 @@ namespace ctisel::inline v1::detail {
 
 using rule_id = std::uint16_t;
 inline constexpr unsigned rules_per_chunk = 128;
-inline constexpr unsigned most_unrolled_rules = 32;
 inline constexpr rule_id no_rule = 0xffff;
 /// Marks a value that needs no rule of its own, such as an argument or one of several results.
 inline constexpr rule_id given_rule = 0xfffe;
@@ -68,16 +67,28 @@ public:
         return two_bytes_at(at_ - 2);
     }
     /// Seven bits a byte, low ones first.
-    constexpr std::size_t number() {
-        std::size_t value = *at_++;
-        if (value < 0x80) [[likely]]
-            return value;
-        value += (std::size_t{*at_} - 1) << 7U;
-        if (*at_++ < 0x80) return value;
-        return value + ((std::size_t{*at_++} - 1) << 14U);
+    [[gnu::always_inline]] constexpr std::size_t number() {
+        const std::size_t first = *at_++;
+        if (first < 0x80) [[likely]]
+            return first;
+        const auto [value, end] = long_number(first, at_);
+        at_ = end;
+        return value;
     }
 
 private:
+    struct number_and_end {
+        std::size_t value;
+        const std::uint8_t* end;
+    };
+
+    /// It is not given the reader, which can thus stay in a register.
+    static constexpr number_and_end long_number(std::size_t first, const std::uint8_t* rest) {
+        const std::size_t value = first + ((std::size_t{rest[0]} - 1) << 7U);
+        if (rest[0] < 0x80) return {value, rest + 1};
+        return {value + ((std::size_t{rest[1]} - 1) << 14U), rest + 2};
+    }
+
     const std::uint8_t* at_;
 };
 
@@ -127,7 +138,7 @@ struct guard {
 };
 
 /// Reads on from the first byte of a `range` or a later kind, up to its subtree's size.
-constexpr guard read_guard(std::uint8_t first_byte, byte_reader& code) {
+[[gnu::always_inline]] constexpr guard read_guard(std::uint8_t first_byte, byte_reader& code) {
     if (!is_at_least(first_byte, test_kind::aligned))
         return {test_kind::range, first_byte & position_mask, code.number()};
     return {test_kind{first_byte}, code.byte(), code.number()};
@@ -144,7 +155,8 @@ struct pattern_view {
     /// Byte 1 holds the count of leaves, and above it that of their repeats.
     static constexpr unsigned repeat_shift = 5;
     static constexpr unsigned max_repeats = 7;
-    /// Byte 2 holds the count of positions after the root, and this bit.
+    /// Byte 2 holds the count of positions after the root, and these bits.
+    static constexpr unsigned forms_bit = 0x40;
     static constexpr unsigned effects_bit = 0x80;
     const std::uint8_t* at;
 
@@ -155,7 +167,9 @@ struct pattern_view {
     /// shared node is divided among its uses, so a read-modify-write must count both uses of its
     /// address.
     constexpr std::size_t priced_count() const { return leaf_count() + (at[1] >> repeat_shift); }
-    constexpr std::size_t entered_count() const { return at[2] % effects_bit; }
+    constexpr std::size_t entered_count() const { return at[2] % forms_bit; }
+    /// Only a form can cost less than a leaf's cheapest register.
+    constexpr bool has_form_leaves() const { return (at[2] & forms_bit) != 0; }
     /// Whether a node that it absorbs might otherwise be emitted for its effect.
     constexpr bool absorbs_effects() const { return at[2] >= effects_bit; }
     constexpr int priority() const { return static_cast<std::int8_t>(at[3]); }
@@ -169,7 +183,8 @@ struct pattern_view {
     constexpr const std::uint8_t* rest() const { return entered() + entered_count(); }
 };
 
-constexpr pattern_view pattern_in(const chunk_view& chunk, std::size_t rule) {
+[[gnu::always_inline]] constexpr pattern_view pattern_in(const chunk_view& chunk,
+                                                         std::size_t rule) {
     return {chunk.code + two_bytes_at(chunk.code + 4 * rule)};
 }
 

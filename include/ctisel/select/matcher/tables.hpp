@@ -113,13 +113,25 @@ struct matcher_tables {
     static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
     static constexpr bool chains_can_outrank = traits_table_of<Target>.chains_can_outrank;
     static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
-    /// A restriction has left so few rules that a few kilobytes buy a much quicker selector.
-    static constexpr bool is_tiny =
-        members_of<Target>.restriction.is_given() && rule_count <= most_unrolled_rules;
 
     static constexpr bool has_several_classes_of_a_type = [] {
         for (const type_goals& type : goals_of<Target>.types)
             if ((type.register_slots & (type.register_slots - 1)) != 0) return true;
+        return false;
+    }();
+
+    static constexpr bool has_forms = [] {
+        for (const type_goals& type : goals_of<Target>.types)
+            if (type.form_slots != 0) return true;
+        return false;
+    }();
+
+    /// Without one, there is no effect that a user could fold.
+    static constexpr bool has_values_with_effects = [] {
+        for (std::size_t i = 0; i != operation_count; ++i) {
+            const operation_traits& each = traits_table_of<Target>.operations[i];
+            if (each.effect != no_effect && (each.result_count != 0 || each.gives_any)) return true;
+        }
         return false;
     }();
 
@@ -156,6 +168,11 @@ struct matcher_tables {
             if (each.is_guarded) return true;
         return false;
     }();
+    static constexpr bool has_chains_in_a_row = [] {
+        for (const chain_traits& each : chains)
+            if (each.leads_on) return true;
+        return false;
+    }();
     static constexpr auto operations =
         trim<operation_count + 1>(traits_table_of<Target>.operations);
     static constexpr auto types = trim<type_count>(traits_table_of<Target>.types);
@@ -165,8 +182,11 @@ struct matcher_tables {
     static constexpr auto own_operations =
         trim<operation_index_of<Target>.own.size>(operation_index_of<Target>.own.items);
 
-    static constexpr const chunk_view& chunk_with(std::size_t rule) {
-        return chunks[rule / rules_per_chunk];
+    [[gnu::always_inline]] static constexpr const chunk_view& chunk_at(std::size_t number) {
+        return chunks[chunks.size() == 1 ? 0 : number];
+    }
+    [[gnu::always_inline]] static constexpr const chunk_view& chunk_with(std::size_t rule) {
+        return chunk_at(rule / rules_per_chunk);
     }
     static constexpr pattern_view pattern_of(std::size_t rule) {
         return pattern_in(chunk_with(rule), rule % rules_per_chunk);

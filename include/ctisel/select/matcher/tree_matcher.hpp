@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ctisel/select/choices.hpp>
 #include <ctisel/select/matcher/bytecode.hpp>
 
 namespace ctisel::inline v1::detail {
@@ -16,7 +17,8 @@ struct tree_matcher {
             const auto& tree = Tables::trees[i];
             // An operation's trees are sorted by type.
             if (tree.type > type) return;
-            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
+            if (tree.type == type)
+                walk<Tables>(match, Tables::chunks.size() == 1 ? 0 : tree.chunk, tree.offset);
         }
     }
 
@@ -74,13 +76,15 @@ private:
 
     template <class Tables, class Match>
     static constexpr void offer(Match& match, std::size_t rule, pattern_view pattern) {
+        const std::size_t slot = Tables::goals[pattern.goal()].slot;
+        const choice offered = match.price(static_cast<rule_id>(rule), pattern.entered_count());
+        if (!pattern.has_form_leaves() && !match.may_win(slot, offered)) return;
         std::ptrdiff_t leaves_cost = 0;
         for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
             const leaf next = pattern.leaf_at(i);
             if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
         }
-        match.offer(static_cast<rule_id>(rule), Tables::goals[pattern.goal()].slot,
-                    pattern.entered_count(), leaves_cost);
+        match.offer(slot, plus_cost(offered, leaves_cost));
     }
 };
 

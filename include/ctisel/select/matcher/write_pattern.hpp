@@ -29,13 +29,15 @@ struct pattern_writer {
         const std::size_t start = out.size;
         out.size += 4;
         std::size_t leaves = 0;
+        std::size_t entered = layout.position_count - 1;
         for (std::size_t i = 0; i < rule.captures.size; ++i) {
             if (rule.captures.items[i].operand->kind != word::in) continue;
-            write_leaf(rule.captures.items[i]);
+            if (target.goals.goals.items[write_leaf(rule.captures.items[i])].kind ==
+                goal_kind::form)
+                entered |= pattern_view::forms_bit;
             ++leaves;
         }
         const std::size_t repeats = rule.repeats_a_name ? write_repeats(rule) : 0;
-        std::size_t entered = layout.position_count - 1;
         for (std::size_t position = 1; position < layout.position_count; ++position) {
             out.byte(layout.edges[layout.nodes[position]]);
             if ((rule.source_effects & absorbed_effects) == 0) continue;
@@ -67,10 +69,12 @@ struct pattern_writer {
         return count;
     }
 
-    constexpr void write_leaf(const capture& bound) const {
+    /// Returns its goal.
+    constexpr std::size_t write_leaf(const capture& bound) const {
         const std::size_t goal =
             target.goal_of(*bound.operand->value_class, *layout.rule->nodes.items[bound.node].type);
         out.two_bytes(layout.edges[bound.node] | goal << 8U);
+        return goal;
     }
 };
 
