@@ -11,19 +11,17 @@ struct adder : target<extends<ctisel::host_machine>,
 
 int main(int argc, char** /*argv*/) {
     using ctisel::allocator::leaf, ctisel::allocator::quick;
-#if defined(ONLY_LEAVES) && defined(WITH_CACHE)
-    ctisel::jit<adder, leaf, ctisel::matcher::fast, ctisel::encoder::fast> jit;
+#if defined(EVERY_DEFAULT)
+    ctisel::jit<adder> jit;
 #elif defined(ONLY_LEAVES)
     ctisel::jit<adder, leaf, ctisel::encoder::fast> jit;
 #elif defined(WITH_CACHE)
     ctisel::jit<adder, leaf, quick, ctisel::matcher::fast, ctisel::encoder::fast> jit;
-#else
-    ctisel::jit<adder, leaf, quick> jit;
-#endif
-#ifdef WITH_CACHE
     static std::byte memory[64 << 10];
     ctisel::selection_cache cache(memory);
     jit.options.cache = &cache;
+#else
+    ctisel::jit<adder, leaf, quick, ctisel::encoder::fast> jit;
 #endif
     ctisel::function f(ctisel::signature<i32(i32)>);
     for (int left = argc > 1 ? 1000 : 0;; --left, f.reset(ctisel::signature<i32(i32)>)) {

@@ -15,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 COMPILE = [os.environ.get("CXX", "g++"), "-std=c++20", "-I", str(HERE.parent / "include"), "-s",
            "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
 BUILDS = {"for size": ["-Os"], "for leaves only": ["-Os", "-DONLY_LEAVES"],
-          "for leaves, with a cache": ["-Os", "-DONLY_LEAVES", "-DWITH_CACHE"],
+          "with every default": ["-Os", "-DEVERY_DEFAULT"],
           "for speed": ["-O3", "-DWITH_CACHE"]}
 
 

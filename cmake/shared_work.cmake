@@ -35,6 +35,8 @@ if(CTISEL_BUILD_TESTS AND CTISEL_BUILD_EXAMPLES)
   add_lowered(aarch64 ctisel/targets/aarch64.hpp lightly_optimised ctisel::aarch64::machine)
   add_lowered(arm ctisel/targets/arm.hpp lightly_optimised
     ctisel::arm::machine<ctisel::arm::armv6m> ctisel::arm::machine<ctisel::arm::armv7em_dp>)
+  add_lowered(riscv ctisel/targets/riscv.hpp lightly_optimised
+    ctisel::riscv::machine<ctisel::riscv::rv32gc> ctisel::riscv::machine<ctisel::riscv::rv64gc>)
 endif()
 
 # add_target_unit(NAME TARGET SOURCE) adds the library NAME, which builds a target. It starts from

@@ -11,10 +11,11 @@ namespace rv = ctisel::riscv;
 
 template <class X>
 struct riscv_target {
-    using machine = rv::modelled_machine<X>;
+    using machine = rv::machine<X>;
 
     static constexpr architecture isa = X::xlen == 32 ? architecture::rv32 : architecture::rv64;
-    static constexpr std::array tunings{ctisel::tuning_for<machine, rv::sifive7<X>>};
+    static constexpr std::array tunings{
+        ctisel::tuning_for<machine, rv::sifive7<X>, rv::modelled_machine<X>>};
     static constexpr std::array extensions{
         extension{"zba", ctisel::features_of<machine, rv::Zba>},
         extension{"zbb", ctisel::features_of<machine, rv::Zbb>},

@@ -18489,7 +18489,6 @@ namespace ctisel::inline v1::detail {
 
 using rule_id = std::uint16_t;
 inline constexpr unsigned rules_per_chunk = 128;
-inline constexpr unsigned most_unrolled_rules = 32;
 inline constexpr rule_id no_rule = 0xffff;
 /// Marks a value that needs no rule of its own, such as an argument or one of several results.
 inline constexpr rule_id given_rule = 0xfffe;
@@ -18538,16 +18537,28 @@ public:
         return two_bytes_at(at_ - 2);
     }
     /// Seven bits a byte, low ones first.
-    constexpr std::size_t number() {
-        std::size_t value = *at_++;
-        if (value < 0x80) [[likely]]
-            return value;
-        value += (std::size_t{*at_} - 1) << 7U;
-        if (*at_++ < 0x80) return value;
-        return value + ((std::size_t{*at_++} - 1) << 14U);
+    [[gnu::always_inline]] constexpr std::size_t number() {
+        const std::size_t first = *at_++;
+        if (first < 0x80) [[likely]]
+            return first;
+        const auto [value, end] = long_number(first, at_);
+        at_ = end;
+        return value;
     }
 
 private:
+    struct number_and_end {
+        std::size_t value;
+        const std::uint8_t* end;
+    };
+
+    /// It is not given the reader, which can thus stay in a register.
+    static constexpr number_and_end long_number(std::size_t first, const std::uint8_t* rest) {
+        const std::size_t value = first + ((std::size_t{rest[0]} - 1) << 7U);
+        if (rest[0] < 0x80) return {value, rest + 1};
+        return {value + ((std::size_t{rest[1]} - 1) << 14U), rest + 2};
+    }
+
     const std::uint8_t* at_;
 };
 
@@ -18597,7 +18608,7 @@ struct guard {
 };
 
 /// Reads on from the first byte of a `range` or a later kind, up to its subtree's size.
-constexpr guard read_guard(std::uint8_t first_byte, byte_reader& code) {
+[[gnu::always_inline]] constexpr guard read_guard(std::uint8_t first_byte, byte_reader& code) {
     if (!is_at_least(first_byte, test_kind::aligned))
         return {test_kind::range, first_byte & position_mask, code.number()};
     return {test_kind{first_byte}, code.byte(), code.number()};
@@ -18614,7 +18625,8 @@ struct pattern_view {
     /// Byte 1 holds the count of leaves, and above it that of their repeats.
     static constexpr unsigned repeat_shift = 5;
     static constexpr unsigned max_repeats = 7;
-    /// Byte 2 holds the count of positions after the root, and this bit.
+    /// Byte 2 holds the count of positions after the root, and these bits.
+    static constexpr unsigned forms_bit = 0x40;
     static constexpr unsigned effects_bit = 0x80;
     const std::uint8_t* at;
 
@@ -18625,7 +18637,9 @@ struct pattern_view {
     /// shared node is divided among its uses, so a read-modify-write must count both uses of its
     /// address.
     constexpr std::size_t priced_count() const { return leaf_count() + (at[1] >> repeat_shift); }
-    constexpr std::size_t entered_count() const { return at[2] % effects_bit; }
+    constexpr std::size_t entered_count() const { return at[2] % forms_bit; }
+    /// Only a form can cost less than a leaf's cheapest register.
+    constexpr bool has_form_leaves() const { return (at[2] & forms_bit) != 0; }
     /// Whether a node that it absorbs might otherwise be emitted for its effect.
     constexpr bool absorbs_effects() const { return at[2] >= effects_bit; }
     constexpr int priority() const { return static_cast<std::int8_t>(at[3]); }
@@ -18639,7 +18653,8 @@ struct pattern_view {
     constexpr const std::uint8_t* rest() const { return entered() + entered_count(); }
 };
 
-constexpr pattern_view pattern_in(const chunk_view& chunk, std::size_t rule) {
+[[gnu::always_inline]] constexpr pattern_view pattern_in(const chunk_view& chunk,
+                                                         std::size_t rule) {
     return {chunk.code + two_bytes_at(chunk.code + 4 * rule)};
 }
 
@@ -18914,8 +18929,8 @@ constexpr rule_id rule_of(std::integral auto choice) { return static_cast<rule_i
 /// After emission a slot holds a virtual register's number, or a register unit with this bit set.
 inline constexpr std::uint32_t physical_bit = 1U << 31U;
 
-constexpr operand register_operand(std::uint32_t packed, std::uint8_t register_class,
-                                   bool is_output = false) {
+[[gnu::always_inline]] constexpr operand
+register_operand(std::uint32_t packed, std::uint8_t register_class, bool is_output = false) {
     return {(packed & physical_bit) != 0 ? operand_kind::physical_register
                                          : operand_kind::virtual_register,
             register_class, is_output, packed & ~physical_bit};
@@ -19060,9 +19075,17 @@ constexpr std::ptrdiff_t clamp_cost(std::ptrdiff_t cost, std::ptrdiff_t limit) {
 using choice = std::ptrdiff_t;
 inline constexpr choice unmatched = (std::numeric_limits<choice>::max)();
 
+constexpr std::ptrdiff_t clamp_sum(std::ptrdiff_t cost) {
+    return sizeof(choice) < 8 ? clamp_cost(cost, cost_of(unmatched) - 1) : cost;
+}
+
 constexpr choice make_choice(std::ptrdiff_t cost, rule_id rule) {
-    if constexpr (sizeof(choice) < 8) cost = clamp_cost(cost, cost_of(unmatched) - 1);
-    return cost * 0x10000 + rule;
+    return clamp_sum(cost) * 0x10000 + rule;
+}
+
+[[gnu::always_inline]] constexpr choice plus_cost(choice found, std::ptrdiff_t more) {
+    if constexpr (sizeof(choice) < 8) return make_choice(cost_of(found) + more, rule_of(found));
+    return found + more * 0x10000;
 }
 
 /// Packs a choice for a slot, with its cost relative to `base`.
@@ -19440,13 +19463,15 @@ struct pattern_writer {
         const std::size_t start = out.size;
         out.size += 4;
         std::size_t leaves = 0;
+        std::size_t entered = layout.position_count - 1;
         for (std::size_t i = 0; i < rule.captures.size; ++i) {
             if (rule.captures.items[i].operand->kind != word::in) continue;
-            write_leaf(rule.captures.items[i]);
+            if (target.goals.goals.items[write_leaf(rule.captures.items[i])].kind ==
+                goal_kind::form)
+                entered |= pattern_view::forms_bit;
             ++leaves;
         }
         const std::size_t repeats = rule.repeats_a_name ? write_repeats(rule) : 0;
-        std::size_t entered = layout.position_count - 1;
         for (std::size_t position = 1; position < layout.position_count; ++position) {
             out.byte(layout.edges[layout.nodes[position]]);
             if ((rule.source_effects & absorbed_effects) == 0) continue;
@@ -19478,10 +19503,12 @@ struct pattern_writer {
         return count;
     }
 
-    constexpr void write_leaf(const capture& bound) const {
+    /// Returns its goal.
+    constexpr std::size_t write_leaf(const capture& bound) const {
         const std::size_t goal =
             target.goal_of(*bound.operand->value_class, *layout.rule->nodes.items[bound.node].type);
         out.two_bytes(layout.edges[bound.node] | goal << 8U);
+        return goal;
     }
 };
 
@@ -20540,13 +20567,25 @@ struct matcher_tables {
     static constexpr std::size_t first_chain = plan_of<Target>.first_chain;
     static constexpr bool chains_can_outrank = traits_table_of<Target>.chains_can_outrank;
     static constexpr bool has_hooks = !mp::mp_empty<hooked>::value;
-    /// A restriction has left so few rules that a few kilobytes buy a much quicker selector.
-    static constexpr bool is_tiny =
-        members_of<Target>.restriction.is_given() && rule_count <= most_unrolled_rules;
 
     static constexpr bool has_several_classes_of_a_type = [] {
         for (const type_goals& type : goals_of<Target>.types)
             if ((type.register_slots & (type.register_slots - 1)) != 0) return true;
+        return false;
+    }();
+
+    static constexpr bool has_forms = [] {
+        for (const type_goals& type : goals_of<Target>.types)
+            if (type.form_slots != 0) return true;
+        return false;
+    }();
+
+    /// Without one, there is no effect that a user could fold.
+    static constexpr bool has_values_with_effects = [] {
+        for (std::size_t i = 0; i != operation_count; ++i) {
+            const operation_traits& each = traits_table_of<Target>.operations[i];
+            if (each.effect != no_effect && (each.result_count != 0 || each.gives_any)) return true;
+        }
         return false;
     }();
 
@@ -20583,6 +20622,11 @@ struct matcher_tables {
             if (each.is_guarded) return true;
         return false;
     }();
+    static constexpr bool has_chains_in_a_row = [] {
+        for (const chain_traits& each : chains)
+            if (each.leads_on) return true;
+        return false;
+    }();
     static constexpr auto operations =
         trim<operation_count + 1>(traits_table_of<Target>.operations);
     static constexpr auto types = trim<type_count>(traits_table_of<Target>.types);
@@ -20592,8 +20636,11 @@ struct matcher_tables {
     static constexpr auto own_operations =
         trim<operation_index_of<Target>.own.size>(operation_index_of<Target>.own.items);
 
-    static constexpr const chunk_view& chunk_with(std::size_t rule) {
-        return chunks[rule / rules_per_chunk];
+    [[gnu::always_inline]] static constexpr const chunk_view& chunk_at(std::size_t number) {
+        return chunks[chunks.size() == 1 ? 0 : number];
+    }
+    [[gnu::always_inline]] static constexpr const chunk_view& chunk_with(std::size_t rule) {
+        return chunk_at(rule / rules_per_chunk);
     }
     static constexpr pattern_view pattern_of(std::size_t rule) {
         return pattern_in(chunk_with(rule), rule % rules_per_chunk);
@@ -20986,9 +21033,12 @@ struct matched_nodes {
 
     constexpr void enter(std::size_t position, edge at) { nodes[position] = operand_node(at); }
     [[gnu::flatten]] constexpr void enter_all(pattern_view pattern) {
+        const std::size_t count = pattern.entered_count();
+        if (count == 0) return;
         const edge* entered = pattern.entered();
-        for (std::size_t i = 0, count = pattern.entered_count(); i < count; ++i)
-            enter(i + 1, entered[i]);
+        std::size_t position = 0;
+        do enter(position + 1, entered[position]);
+        while (++position != count);
     }
 
     /// A constant is read at its type's width, whatever the IR keeps above that. An undefined value
@@ -21140,19 +21190,17 @@ public:
         return static_cast<std::uint32_t>(place);
     }
 
-    /// Emits the gathered operands, followed by those of the forms among them. `forms` has a bit
-    /// for each position that holds one.
-    [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count,
-                                                   [[maybe_unused]] std::uint32_t forms = 0) {
+    /// Appends the operands of each form to the `count` that are gathered. Returns the new count.
+    constexpr std::size_t unfold_forms(std::size_t count) {
         if constexpr (!machine.forms.empty()) {
-            for (operand* next = flat_.elements; forms != 0; ++next, forms >>= 1U)
-                if ((forms & 1U) != 0) count = unfold(*next, count);
-        }
-        if constexpr (has_nested_forms()) {
-            for (std::size_t i = machine[code].operand_count; i < count; ++i)
+            for (std::size_t i = 0; i != count; ++i)
                 if (flat_.elements[i].kind == operand_kind::form)
                     count = unfold(flat_.elements[i], count);
         }
+        return count;
+    }
+
+    [[gnu::noinline]] constexpr void emit_gathered(opcode code, std::size_t count) {
         emit(code, {flat_.elements, count});
     }
 
@@ -21197,14 +21245,6 @@ private:
     static constexpr std::size_t pool_size = form_room_of<Target>.pooled + 1;
     static constexpr std::size_t flat_size = form_room_of<Target>.flattened;
 
-    static constexpr bool has_nested_forms() {
-        for (const instruction_traits& form : machine.forms)
-            for (const operand_constraint& each : machine.operands(form))
-                if (each.kind == operand_kind::form) return true;
-        return false;
-    }
-
-    /// Appends a form's operands to the `count` that are gathered. Returns the new count.
     constexpr std::size_t unfold(operand& form, std::size_t count) {
         const operand* own = pool_.elements + form.value;
         const std::size_t end = count + machine.forms[form.id].operand_count;
@@ -21291,12 +21331,8 @@ public:
                     out_.next_register++,
                     Output::machine.operands(Output::machine[code])[i].register_class, true);
             }
-            std::uint32_t forms = 0;
-            for (std::size_t i = outputs; i != count; ++i) {
-                *next = inputs[i - outputs];
-                forms |= next++->kind == operand_kind::form ? 1U << i : 0U;
-            }
-            out_.emit_gathered(code, count, forms);
+            for (const operand& each : inputs) *next++ = each;
+            out_.emit_gathered(code, out_.unfold_forms(count));
             if constexpr (outputs == 1) {
                 return results[0];
             } else {
@@ -21605,14 +21641,15 @@ public:
         return true;
     }
 
-    [[gnu::always_inline]] constexpr choice price(rule_id rule, std::size_t last_position,
-                                                  std::ptrdiff_t leaves_cost) const {
-        return make_choice(at.work.costs[rule] + leaves_cost - saved_[last_position], rule);
+    /// Without the cost of the rule's leaves.
+    [[gnu::always_inline]] constexpr choice price(rule_id rule, std::size_t last_position) const {
+        return make_choice(at.work.costs[rule] - saved_[last_position], rule);
     }
-
-    [[gnu::always_inline]] constexpr void
-    offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves_cost) {
-        found.offer(slot, price(rule, last_position, leaves_cost));
+    [[gnu::always_inline]] constexpr bool may_win(std::size_t slot, choice offered) const {
+        return offered < found.best[slot];
+    }
+    [[gnu::always_inline]] constexpr void offer(std::size_t slot, choice offered) {
+        found.offer(slot, offered);
     }
 
 private:
@@ -21642,30 +21679,29 @@ struct chain_round {
     state& own;
     choices<tables::slot_count>& found;
     std::uint32_t fresh;        ///< The slots that changed since the last round.
-    std::uint32_t open;         ///< The slots that may change.
+    std::uint32_t fixed = 0;    ///< The slots that must not change.
     std::uint32_t improved = 0; ///< The slots that the next round must start from.
 
     constexpr void try_chain(std::size_t number) {
         const auto rule = static_cast<rule_id>(number);
         const chain_traits& chain = tables::chains[number - tables::first_chain];
-        if (!has_slot(fresh, chain.from)) return;
+        if (tables::has_chains_in_a_row && !has_slot(fresh, chain.from)) return;
         if (!tables::has_guarded_chains || !chain.is_guarded || guards_hold(work, root, own, rule))
-            offer(rule, chain.from, chain.to, chain.leads_on);
+            offer(rule, chain.from, chain.to, tables::has_chains_in_a_row && chain.leads_on);
     }
 
     /// A free chain rule never wins a tie: two of them could then derive each other.
     constexpr void offer(rule_id rule, std::size_t from, std::size_t to, bool leads_on = true) {
-        if (found.best[from] == unmatched || !has_slot(open, to)) return;
+        if (found.best[from] == unmatched || has_slot(fixed, to)) return;
         const std::ptrdiff_t own_cost = work.costs[rule];
-        const choice offered = make_choice(cost_of(found.best[from]) + own_cost, rule);
+        const std::ptrdiff_t cost = clamp_sum(cost_of(found.best[from]) + own_cost);
         choice& best = found.best[to];
-        if (best == unmatched || cost_of(offered) < cost_of(best)) {
-            best = offered;
+        if (cost < cost_of(best)) {
             improved |= (leads_on ? 1U : 0U) << to;
-        } else if (cost_of(offered) == cost_of(best) && own_cost != 0 &&
-                   wins_tie(rule, rule_of(best))) {
-            best = offered;
+        } else if (cost != cost_of(best) || own_cost == 0 || !wins_tie(rule, rule_of(best))) {
+            return;
         }
+        best = make_choice(cost, rule);
     }
 
 private:
@@ -21726,7 +21762,7 @@ public:
 
     static constexpr void label(Workspace& work, node at, state& own) {
         match<Workspace> rules(work, at, own);
-        try_rules(rules);
+        if (!tables::operations[own.operation].is_given) try_rules(rules);
         label(work, at, own, rules.found);
     }
 
@@ -21752,7 +21788,7 @@ public:
             // One rule covers a node with no result or several as a whole.
             static_assert(rule_of(unmatched) == no_rule);
             own.rule = rule_of(found.best[0]);
-            if (own.type != 0) label_results(work, at, own);
+            if (tables::has_further_results && own.type != 0) label_results(work, at, own);
         }
     }
 
@@ -21780,7 +21816,7 @@ public:
         const std::uint32_t others = tables::types[own.type].register_slots & ~(1U << source);
         node_choices found;
         found.best[source] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found, others);
+        apply_chains(work, at, own, found, ~others);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(own.demanded, slot) && found.best[slot] == unmatched) return false;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
@@ -21804,42 +21840,44 @@ private:
         label_given(work, at, own, goal_number);
     }
 
-    /// Applies chain rules until nothing gets cheaper. Only the `open` slots may change.
+    /// Applies chain rules until nothing gets cheaper. The `fixed` slots stay as they are.
     static constexpr void apply_chains(const Workspace& work, node at, state& own,
-                                       node_choices& found, std::uint32_t open = ~0U) {
+                                       node_choices& found, std::uint32_t fixed = 0) {
         for (std::uint32_t fresh = ~0U; fresh != 0;) {
-            chain_round<Workspace> round{work, at, own, found, fresh, open};
+            chain_round<Workspace> round{work, at, own, found, fresh, fixed};
             Matcher::template try_chains<tables>(round, own.type);
             fresh = round.improved;
         }
     }
 
-    static constexpr void store(state& own, const node_choices& found, std::ptrdiff_t base,
-                                const type_traits& type) {
-        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
-            if (has_slot(type.register_slots | type.form_slots, slot)) {
-                own.slots[slot] = stored<state>(found.best[slot], base);
-            } else {
-                const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
-                own.slots[slot] = follows_form ? own.slots[slot - 1] : state::no_choice;
-            }
-        }
-    }
-
-    /// Closes a value's choices under the chain rules, stores them, and tells its users what they
-    /// may fold.
-    static constexpr void label_value(Workspace& work, node at, state& own, node_choices& found,
-                                      const operation_traits& traits) {
-        own.effect = folded_effect(work, at, own);
-        const type_traits& type = tables::types[own.type];
+    /// Closes a value's choices under the chain rules, and stores them. Returns that of its
+    /// cheapest register.
+    [[gnu::flatten]] static constexpr choice close_and_store(const Workspace& work, node at,
+                                                             state& own, node_choices& found) {
         apply_chains(work, at, own, found);
+        const type_traits& type = tables::types[own.type];
         choice cheapest = unmatched;
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.register_slots, slot) && found.best[slot] < cheapest)
                 cheapest = found.best[slot];
-        const std::ptrdiff_t base = cheapest == unmatched ? 0 : cost_of(cheapest);
-        store(own, found, base, type);
+        const std::ptrdiff_t base = base_of(cheapest);
+        for (std::size_t slot = 0; slot < tables::slot_count; ++slot) {
+            const bool follows_form = slot != 0 && has_slot(type.own_form_slots, slot);
+            own.slots[slot] =
+                follows_form ? own.slots[slot - 1] : stored<state>(found.best[slot], base);
+        }
+        return cheapest;
+    }
 
+    static constexpr std::ptrdiff_t base_of(choice cheapest) {
+        return cheapest == unmatched ? 0 : cost_of(cheapest);
+    }
+
+    /// Stores a value's choices, and tells its users what they may fold.
+    static constexpr void label_value(Workspace& work, node at, state& own, node_choices& found,
+                                      const operation_traits& traits) {
+        own.effect = folded_effect(work, at, own);
+        const choice cheapest = close_and_store(work, at, own, found);
         const bool is_hidden = is_hidden_by_uses(own, own.effect);
         if (own.effect != no_effect) own.set(has_effect);
         // A volatile node keeps its effect, for the rules that may fold it all the same.
@@ -21848,15 +21886,17 @@ private:
         const std::ptrdiff_t unsaved = own.uses.count > 1 && !is_opaque && cheapest != unmatched
                                            ? cost_not_saved(own, work.costs[rule_of(cheapest)])
                                            : 0;
-        own.folding = {
-            is_opaque ? no_shape : tables::shape_of(own.operation, own.type),
-            static_cast<typename state::cost_type>(clamp_cost(base - unsaved, state::cost_limit))};
-        if (type.form_slots != 0 && traits.yields_forms && (is_opaque || unsaved != 0))
+        own.folding = {is_opaque ? no_shape : tables::shape_of(own.operation, own.type),
+                       static_cast<typename state::cost_type>(
+                           clamp_cost(base_of(cheapest) - unsaved, state::cost_limit))};
+        if (tables::has_forms && traits.yields_forms && tables::types[own.type].form_slots != 0 &&
+            (is_opaque || unsaved != 0))
             relabel_forms_for_users(work, at, own, unsaved);
     }
 
     /// The strongest of its own effect and those that it may fold.
     static constexpr state_byte folded_effect(const Workspace& work, node at, const state& own) {
+        if (!tables::has_values_with_effects) return no_effect;
         state_byte effect = own.effect;
         for (std::size_t i = 0; i < tables::operations[own.operation].operand_count; ++i) {
             const state_byte folded = work.operand_state(at, i).effect;
@@ -21893,7 +21933,7 @@ private:
                 found.best[slot] = before + make_choice(surcharge, 0);
             }
         }
-        apply_chains(work, at, own, found, type.form_slots);
+        apply_chains(work, at, own, found, ~type.form_slots);
         for (std::size_t slot = 0; slot < tables::slot_count; ++slot)
             if (has_slot(type.form_slots, slot)) own.slots[slot] = stored<state>(found.best[slot]);
     }
@@ -21904,8 +21944,7 @@ private:
         node_choices found;
         if (goal_number != absent)
             found.best[tables::goals[goal_number].slot] = make_choice(0, given_rule);
-        apply_chains(work, at, own, found);
-        store(own, found, 0, tables::types[own.type]);
+        close_and_store(work, at, own, found);
         own.folding = {no_shape, 0};
         own.effect = no_effect;
     }
@@ -22049,7 +22088,7 @@ private:
     constexpr void run_other(std::size_t step) {
         if (step == extras_step) return emitter_.emit_extras(at_.nodes[0]);
         const std::size_t first = code_.number();
-        if (step == leaf_form_step) {
+        if (tables::has_forms && step == leaf_form_step) {
             add_local(emitter_.make_leaf_form(at_, pattern_.leaf_at(first).edge,
                                               goal_of_leaf(first).slot, asked_));
         } else if (step == hook_step) {
@@ -22089,7 +22128,7 @@ private:
     /// An instruction or a form.
     constexpr void emit_member(std::size_t member, bool is_form) {
         auto& out = emitter_.out;
-        const instruction_traits traits =
+        const instruction_traits& traits =
             machine::traits[is_form ? machine::opcode_count + member : member];
         const operand_constraint* wanted = machine::constraints.data() + traits.first_constraint;
         operand* made = out.operands();
@@ -22097,22 +22136,25 @@ private:
             const auto form = static_cast<std::uint32_t>(member);
             made = out.operands_of_form(add_local(out.add_form(form, traits.operand_count)));
         }
-        std::uint32_t forms = 0;
-        for (std::size_t i = traits.output_count; i < traits.operand_count; ++i) {
+        operand* const end = made + traits.operand_count;
+        for (operand* const first_input = made + traits.output_count; made != first_input; ++made)
+            *made = output_operand(new_register(), wanted++->register_class);
+        bool has_forms = false;
+        for (; made != end; ++made, ++wanted) {
             const std::size_t argument = code_.number();
-            if (wanted[i].kind == operand_kind::virtual_register) {
-                made[i] = register_operand(argument_value(argument), wanted[i].register_class);
-            } else if (wanted[i].kind == operand_kind::form) {
-                made[i] = out.form_at(locals_[index_in(argument)]);
-                forms |= 1U << i;
+            if (wanted->kind == operand_kind::virtual_register) {
+                *made = register_operand(argument_value(argument), wanted->register_class);
+            } else if (wanted->kind == operand_kind::form) {
+                *made = out.form_at(locals_[index_in(argument)]);
+                has_forms = true;
             } else {
-                made[i] = number_operand(wanted[i].kind, number(argument));
+                *made = number_operand(wanted->kind, number(argument));
             }
         }
         if (is_form) return;
-        for (std::size_t i = 0; i < traits.output_count; ++i)
-            made[i] = output_operand(new_register(), wanted[i].register_class);
-        out.emit_gathered(static_cast<opcode>(member), traits.operand_count, forms);
+        out.emit_gathered(static_cast<opcode>(member), has_forms
+                                                           ? out.unfold_forms(traits.operand_count)
+                                                           : traits.operand_count);
     }
 
     Emitter& emitter_;
@@ -22129,28 +22171,6 @@ private:
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/support/flatten.hpp
-// Inlining that depends on a template's arguments, which an attribute cannot.
-
-namespace ctisel::inline v1::detail {
-
-template <class Work>
-[[gnu::flatten, gnu::noinline]] constexpr auto call_flattened(Work work) {
-    return work();
-}
-
-/// Calls `work`. With `Flattens`, all that it calls in turn is inlined, even in a build for size.
-template <bool Flattens, class Work>
-[[gnu::always_inline]] constexpr auto flatten_if(Work work) {
-    if constexpr (Flattens) {
-        return call_flattened(work);
-    } else {
-        return work();
-    }
-}
-
-} // namespace ctisel::inline v1::detail
-
 // ---- ctisel/select/emit.hpp
 // Emission is the last pass. It walks in program order, and runs the programs of the rules that
 // give each node's demanded goals. A node is emitted in its own place, so effects keep their order
@@ -22162,8 +22182,7 @@ template <bool Flattens, class Work>
 
 namespace ctisel::inline v1::detail {
 
-/// With `Flattens`, a rule's program runs without a call, which takes more code.
-template <class Workspace, class Sink, bool Flattens = false>
+template <class Workspace, class Sink>
 class emitter {
 public:
     using workspace = Workspace;
@@ -22232,7 +22251,7 @@ public:
         }
     }
 
-    constexpr bool has_room(node at) {
+    [[gnu::always_inline]] constexpr bool has_room(node at) {
         if (has_sink_overflowed()) return work.fail(select_error::sink_overflowed, at);
         return !out.overflowed || work.fail(select_error::too_many_operands, at);
     }
@@ -22252,8 +22271,7 @@ public:
     constexpr std::uint32_t apply(rule_id rule, node root, state& own, request asked) {
         if constexpr (rule_sink<Sink>)
             out.sink.rule_applied(applied_rule{work.ir.index(root), rule, work.costs[rule]});
-        return flatten_if<Flattens>(
-            [=, this, &own] { return program_run<emitter>(*this, root, own, asked, rule).run(); });
+        return program_run<emitter>(*this, root, own, asked, rule).run();
     }
 
     /// Returns the form's place.
@@ -22415,7 +22433,7 @@ private:
         if (tables::writes_pinned(own.operation)) return write_pinned(at);
         out.release_forms();
         apply(own.rule, at, own, for_itself);
-        for (std::size_t i = 0; i < work.result_count(at); ++i) {
+        for (std::size_t i = 0; tables::has_further_results && i < work.result_count(at); ++i) {
             state& result = work.state_of(at, i);
             const std::uint8_t given =
                 tables::goal_of_result(own.operation, own.rule, i, result.type);
@@ -22561,7 +22579,8 @@ struct tree_matcher {
             const auto& tree = Tables::trees[i];
             // An operation's trees are sorted by type.
             if (tree.type > type) return;
-            if (tree.type == type) walk<Tables>(match, tree.chunk, tree.offset);
+            if (tree.type == type)
+                walk<Tables>(match, Tables::chunks.size() == 1 ? 0 : tree.chunk, tree.offset);
         }
     }
 
@@ -22619,155 +22638,15 @@ private:
 
     template <class Tables, class Match>
     static constexpr void offer(Match& match, std::size_t rule, pattern_view pattern) {
+        const std::size_t slot = Tables::goals[pattern.goal()].slot;
+        const choice offered = match.price(static_cast<rule_id>(rule), pattern.entered_count());
+        if (!pattern.has_form_leaves() && !match.may_win(slot, offered)) return;
         std::ptrdiff_t leaves_cost = 0;
         for (std::size_t i = 0, count = pattern.priced_count(); i < count; ++i) {
             const leaf next = pattern.leaf_at(i);
             if (!match.add_leaf(leaves_cost, next.edge, Tables::goals[next.goal])) return;
         }
-        match.offer(static_cast<rule_id>(rule), Tables::goals[pattern.goal()].slot,
-                    pattern.entered_count(), leaves_cost);
-    }
-};
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/matcher/decoded_test.hpp
-// A tree's tests, decoded for those who read a whole tree.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace ctisel::inline v1::detail {
-
-/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
-struct decoded_test : guard {
-    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
-    std::size_t subtree; ///< The offset of its size.
-    bool takes_volatile = false;
-};
-
-/// Leaves `code` after the test's subtree.
-constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
-    const std::uint8_t first = code.byte();
-    if (is_at_least(first, test_kind::accept))
-        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
-    decoded_test test{};
-    if (test_kind{first} == test_kind::enter_volatile) {
-        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
-    } else if (is_at_least(first, test_kind::range)) {
-        test = {read_guard(first, code), no_shape, 0};
-    } else if (is_at_least(first, test_kind::or_else)) {
-        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
-    } else {
-        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
-    }
-    test.subtree = static_cast<std::size_t>(code.where() - chunk);
-    code.skip(code.number());
-    return test;
-}
-
-/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
-constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
-    byte_reader code(chunk + subtree);
-    const std::size_t size = code.number();
-    decoded_test before{};
-    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
-        decoded_test test = read_test(chunk, code);
-        if (test.kind == test_kind::or_else) {
-            test.argument = before.argument;
-            test.takes_volatile = before.takes_volatile;
-        }
-        visit(before = test);
-    }
-}
-
-} // namespace ctisel::inline v1::detail
-
-// ---- ctisel/select/matcher/unrolled_matcher.hpp
-// Makes the tests that `tree_matcher` does, but reads the byte-code at compile time. That is
-// quicker, but takes code for each rule, so it is only for tiny targets.
-
-#include <cstddef>
-#include <utility>
-
-namespace ctisel::inline v1::detail {
-
-class unrolled_matcher {
-public:
-    template <class Tables, class Match>
-    [[gnu::flatten]] static constexpr void try_rules(Match& match, std::size_t operation,
-                                                     std::size_t type) {
-        unroll<Tables::trees.size()>([&]<std::size_t Number>() {
-            constexpr auto tree = Tables::trees[Number];
-            constexpr std::size_t root = root_of<Tables>(Number);
-            static_assert(tree.chunk == 0);
-            if (operation == root && type == tree.type) walk<Tables, tree.offset>(match);
-        });
-    }
-
-    template <class Tables, class Round>
-    [[gnu::flatten]] static constexpr void try_chains(Round& round, std::size_t type) {
-        unroll<Tables::type_count>([&]<std::size_t Type>() {
-            constexpr std::size_t first = Tables::types[Type].first_chain;
-            if (type != Type) return;
-            unroll<Tables::types[Type].end_of_chains - first>(
-                [&]<std::size_t Chain>() { round.try_chain(first + Chain); });
-        });
-    }
-
-private:
-    template <std::size_t Count>
-    static constexpr void unroll(const auto& step) {
-        [&]<std::size_t... Number>(std::index_sequence<Number...>) {
-            (step.template operator()<Number>(), ...);
-        }(std::make_index_sequence<Count>());
-    }
-
-    template <class Tables>
-    static constexpr std::size_t root_of(std::size_t tree) {
-        std::size_t operation = 0;
-        while (Tables::operations[operation + 1].first_tree <= tree) ++operation;
-        return operation;
-    }
-
-    template <class Tables, std::size_t Subtree>
-    static constexpr auto tests_at = [] {
-        bounded_list<decoded_test, most_unrolled_rules> tests{};
-        for_each_test_at(Tables::chunks[0].code, Subtree,
-                         [&](const decoded_test& each) { tests.push(each); });
-        return tests;
-    }();
-
-    template <class Tables, std::size_t Subtree, class Match>
-    static constexpr void walk(Match& match) {
-        unroll<tests_at<Tables, Subtree>.size>([&]<std::size_t Number>() {
-            constexpr decoded_test test = tests_at<Tables, Subtree>[Number];
-            if constexpr (test.kind == test_kind::accept) {
-                offer<Tables, test.argument>(match);
-            } else if constexpr (test.shape == no_shape) {
-                if (match.template passes<test.kind>(test.position, test.argument,
-                                                     Tables::chunks[0]))
-                    walk<Tables, test.subtree>(match);
-            } else if (match.shape_at(edge{test.argument}, test.takes_volatile) == test.shape) {
-                match.enter(test.position, edge{test.argument});
-                walk<Tables, test.subtree>(match);
-            }
-        });
-    }
-
-    template <class Tables, std::size_t Rule, class Match>
-    static constexpr void offer(Match& match) {
-        constexpr pattern_view pattern = Tables::pattern_of(Rule);
-        std::ptrdiff_t leaves_cost = 0;
-        bool matches = true;
-        unroll<pattern.priced_count()>([&]<std::size_t Leaf>() {
-            constexpr leaf next = Tables::pattern_of(Rule).leaf_at(Leaf);
-            constexpr auto wanted = Tables::goals[next.goal];
-            matches = matches && match.add_leaf(leaves_cost, next.edge, wanted);
-        });
-        constexpr std::size_t slot = Tables::goals[pattern.goal()].slot;
-        constexpr std::size_t last_position = pattern.entered_count();
-        if (matches) match.offer(Rule, slot, last_position, leaves_cost);
+        match.offer(slot, plus_cost(offered, leaves_cost));
     }
 };
 
@@ -22848,7 +22727,7 @@ private:
     constexpr void reduce_leaf(const matched_nodes<Workspace>& at, edge to_leaf, goal wanted,
                                bool is_for_itself) {
         state& found = at.leaf_state(to_leaf);
-        if (wanted.kind != goal_kind::form) return found.demand(wanted.slot);
+        if (!tables::has_forms || wanted.kind != goal_kind::form) return found.demand(wanted.slot);
         const bool is_own = is_for_itself && to_leaf == root_edge;
         const rule_id rule = found.form_rule(wanted.slot, is_own);
         found.clear(!is_own && rule < tables::first_chain ? must_emit : 0);
@@ -22858,10 +22737,11 @@ private:
     constexpr void apply(rule_id rule, node root, state& own, bool is_for_itself) {
         cost += work.costs[rule];
         const pattern_view pattern = tables::pattern_of(rule);
-        if (pattern.leaf_count() == 0 && !pattern.absorbs_effects()) return;
+        const bool absorbs_effects = tables::has_values_with_effects && pattern.absorbs_effects();
+        if (pattern.leaf_count() == 0 && !absorbs_effects) return;
         matched_nodes<Workspace> at(work, root, own);
         at.enter_all(pattern);
-        for (std::size_t i = 1; pattern.absorbs_effects() && i <= pattern.entered_count(); ++i)
+        for (std::size_t i = 1; absorbs_effects && i <= pattern.entered_count(); ++i)
             work.state_of(at.nodes[i]).clear(must_emit);
         for (std::size_t i = 0, count = pattern.leaf_count(); i < count; ++i) {
             const leaf next = pattern.leaf_at(i);
@@ -22893,7 +22773,7 @@ private:
     }
 
     [[gnu::noinline]] constexpr bool reduce_by_several(node at, state& own) {
-        if constexpr (tables::has_several_classes_of_a_type) {
+        if constexpr (tables::has_several_classes_of_a_type && tables::has_values_with_effects) {
             if (own.has(has_effect) && !compute_once(at, own)) return false;
         }
         return reduce_registers(at, own);
@@ -22909,7 +22789,8 @@ private:
             if (own.demanded == 0 && !own.has(must_emit)) return true;
             if (!reduce_value(at, own)) return false;
         } else {
-            if (own.type != 0 && !reduce_results(at, own, traits)) return false;
+            if (tables::has_further_results && own.type != 0 && !reduce_results(at, own, traits))
+                return false;
             if (!own.has(must_emit)) return true;
             if (own.rule == no_rule) return false;
             own.set(own.type == 0 ? has_one_rule : 0);
@@ -23122,6 +23003,11 @@ public:
 
     constexpr bool is_crossed_since(std::uint32_t place) const { return place < last_load_; }
 
+    /// Either `no_effect` or `block_edge`.
+    constexpr state_byte edge_since(std::uint32_t place) const {
+        return place < block_start_ ? block_edge : state_byte{no_effect};
+    }
+
     /// An `effect`, or `block_edge`.
     [[gnu::always_inline]] constexpr state_byte crossing_since(std::uint32_t place) const {
         return static_cast<state_byte>(unsigned{place < last_load_} + unsigned{place < last_trap_} +
@@ -23146,6 +23032,7 @@ private:
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail {
@@ -23198,7 +23085,7 @@ class use_analysis {
 
 public:
     [[gnu::noinline]] static constexpr bool run(Workspace& work, bool sink_extends) {
-        for (std::size_t i = 0; i < work.size; ++i) work.cells[i].reset();
+        for (state& each : std::span(work.cells, work.size)) each.reset();
         if constexpr (is_sequential) {
             work.order_size = work.size;
         } else if constexpr (is_ordered) {
@@ -23278,8 +23165,10 @@ private:
         // It has no type if it is a statement, or has not come yet.
         if (used.type == 0) return false;
         used.add_use();
-        used.uses.crossing =
-            is_ordered ? effects_.crossing_since(used.place()) : state_byte{barrier_effect};
+        used.uses.crossing = !is_ordered ? state_byte{barrier_effect}
+                             : tables::has_values_with_effects
+                                 ? effects_.crossing_since(used.place())
+                                 : effects_.edge_since(used.place());
         return true;
     }
 
@@ -23370,11 +23259,6 @@ template <class Ir>
     requires(Ir::capacity < 256)
 inline constexpr std::size_t own_scratch_size<Ir> = Ir::capacity;
 
-template <class Target, class... Options>
-using matcher_for =
-    std::conditional_t<matcher_tables<Target>::is_tiny && !is_one_of<matcher::compact, Options...>,
-                       unrolled_matcher, tree_matcher>;
-
 /// `sets` has one for each feature.
 template <class Target>
 constexpr auto narrow_sets(const feature_set* sets) {
@@ -23433,13 +23317,9 @@ constexpr bool check_arguments(Workspace& work, std::size_t cell_count,
 
 template <class Matcher, class Workspace, class Sink>
 constexpr void run_passes(Workspace& work, Sink& sink, std::uint32_t first_register) {
-    constexpr bool flattens = std::is_same_v<Matcher, unrolled_matcher>;
     if (use_analysis<Workspace>::run(work, variadic_sink<Sink>) &&
-        flatten_if<flattens>([&] { return labeller<Workspace, Matcher>::run(work); }))
-        flatten_if<flattens>([&] {
-            if (reducer<Workspace, Matcher>(work).run())
-                emitter<Workspace, Sink, flattens>(work, sink, first_register).run();
-        });
+        labeller<Workspace, Matcher>::run(work) && reducer<Workspace, Matcher>(work).run())
+        emitter<Workspace, Sink>(work, sink, first_register).run();
 }
 
 template <class Target, class Matcher, class Ir, class Sink>
@@ -23457,15 +23337,13 @@ run_selection(const Ir& ir, Sink& sink, std::span<scratch_cell<Target, Ir>> scra
 } // namespace detail
 
 /// Sends the cheapest cover of `ir` to `sink`. On an error, the sink has received nothing, unless
-/// it overflowed. `Options` may have `verified_elsewhere`, and `matcher::compact` to keep a tiny
-/// target's selector small.
+/// it overflowed. `Options` may have `verified_elsewhere`.
 template <class Target, class... Options, class Ir, class Sink>
 [[gnu::always_inline]] constexpr selection
 select(const Ir& ir, Sink& sink, std::span<std::type_identity_t<scratch_cell<Target, Ir>>> scratch,
        const select_options& options = {}) {
     if constexpr (!detail::select_verdict<Target, Ir, Sink, Options...>::diagnose()) {
-        return detail::run_selection<Target, detail::matcher_for<Target, Options...>>(
-            ir, sink, scratch, options);
+        return detail::run_selection<Target, detail::tree_matcher>(ir, sink, scratch, options);
     } else {
         return {};
     }
@@ -23571,17 +23449,6 @@ concept has_blocks = requires(const Code& code) { code.blocks(); };
 /// that they declare, and it is in SSA form. What comes from the IR's payloads is still unchecked.
 template <class Code>
 concept declared_code = Code::is_as_declared;
-
-/// Hides a list's one block.
-template <class Code>
-struct straight_view {
-    static constexpr bool is_as_declared = declared_code<Code>;
-
-    const Code& code;
-
-    [[gnu::always_inline]] std::size_t size() const { return code.size(); }
-    [[gnu::always_inline]] auto operator[](std::size_t position) const { return code[position]; }
-};
 
 template <class Code>
 constexpr decltype(auto) blocks_of(const Code& code) {
@@ -23918,21 +23785,20 @@ public:
     /// `exhausted` becomes true.
     template <class Element>
     std::span<Element> take(std::size_t count) {
-        const auto taken = new_array<Element>(count);
-        return {taken.data(), taken.size()};
+        return initialise(take_uninitialised<Element>(count));
     }
 
     /// As `take`, for elements that are assigned before they are read. It touches no memory.
     template <class Element>
     std::span<Element> take_uninitialised(std::size_t count) {
-        const auto taken = raw_array<Element>(count);
-        return {taken.data(), taken.size()};
+        void* const start = claim(count, stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
     }
 
     /// Returns all that is left, without taking it. An array of unknown length can grow here, and
     /// then be kept with `take_uninitialised`.
     template <class Element>
-    std::span<Element> rest() const {
+    [[gnu::always_inline]] std::span<Element> rest() const {
         const auto left = free_array<Element>();
         return {left.data(), left.size()};
     }
@@ -23944,21 +23810,15 @@ public:
 private:
     friend detail::arena_ref;
 
-    template <class Element>
-    detail::array_ref<Element> new_array(std::size_t count) {
-        const auto elements = raw_array<Element>(count);
-        for (Element& each : elements) ::new (static_cast<void*>(&each)) Element();
+    template <class Array>
+    static Array initialise(Array elements) {
+        for (auto& each : elements)
+            ::new (static_cast<void*>(&each)) std::remove_reference_t<decltype(each)>();
         return elements;
     }
 
     template <class Element>
-    detail::array_ref<Element> raw_array(std::size_t count) {
-        void* const start = claim(count, stride<Element>, alignof(Element));
-        return {static_cast<Element*>(start), start != nullptr ? count : 0};
-    }
-
-    template <class Element>
-    detail::array_ref<Element> free_array() const {
+    [[gnu::always_inline]] detail::array_ref<Element> free_array() const {
         const std::size_t skipped = padding(alignof(Element));
         if (skipped >= free_.size()) return {};
         return {reinterpret_cast<Element*>(free_.data() + skipped),
@@ -23973,10 +23833,7 @@ private:
         return (0 - reinterpret_cast<std::uintptr_t>(free_.data())) & (alignment - 1);
     }
 
-#ifdef __OPTIMIZE_SIZE__
-    [[gnu::noinline]]
-#endif
-    void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
+    [[gnu::always_inline]] void* claim(std::size_t count, std::size_t size, std::size_t alignment) {
         if (count == 0) return nullptr;
         const std::size_t skipped = padding(alignment);
         std::size_t bytes = 0;
@@ -24003,11 +23860,12 @@ public:
 
     template <class Element>
     array_ref<Element> take(std::size_t count) const {
-        return memory_.new_array<Element>(count);
+        return arena::initialise(take_uninitialised<Element>(count));
     }
     template <class Element>
     array_ref<Element> take_uninitialised(std::size_t count) const {
-        return memory_.raw_array<Element>(count);
+        void* const start = claim(memory_, count, arena::stride<Element>, alignof(Element));
+        return {static_cast<Element*>(start), start != nullptr ? count : 0};
     }
     template <class Element>
     array_ref<Element> rest() const {
@@ -24025,6 +23883,14 @@ public:
     arena copy() const { return memory_; }
 
 private:
+    /// The allocators take dozens of arrays, so a small build has one copy for them all.
+#ifdef __OPTIMIZE_SIZE__
+    [[gnu::noinline]]
+#endif
+    static void* claim(arena& from, std::size_t count, std::size_t size, std::size_t alignment) {
+        return from.claim(count, size, alignment);
+    }
+
     arena& memory_;
 };
 
@@ -24432,6 +24298,32 @@ constexpr bool patch_unit(std::uint64_t& unit, const relocation_addresses& addre
 
 } // namespace ctisel::inline v1::detail
 
+// ---- ctisel/support/call_numbered.hpp
+// Calls one of an array of functions.
+
+#include <cstddef>
+#include <utility>
+
+namespace ctisel::inline v1::detail {
+
+/// In a position-independent program, each pointer in a table takes 32 bytes with its relocation.
+/// So a few functions are called directly, and their array does not reach the program.
+inline constexpr std::size_t most_direct_calls = 32;
+
+template <const auto& Functions, std::size_t Number = 0, class... Arguments>
+[[gnu::always_inline]] constexpr auto call_numbered(std::size_t number, Arguments&&... arguments) {
+    if constexpr (Functions.size() > most_direct_calls || Functions.empty()) {
+        return Functions[number](arguments...);
+    } else {
+        constexpr auto function = Functions[Number];
+        if constexpr (Number + 1 != Functions.size())
+            if (number != Number) return call_numbered<Functions, Number + 1>(number, arguments...);
+        return function(arguments...);
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/emit/encoding_parts.hpp
 // The fast encoder, which expands each instruction's encoding into a function. Parts are
 // instantiated for each list of operands and not for each instruction, so the members of a family
@@ -24684,8 +24576,8 @@ private:
             return 0;
         }
         const piece_arguments given{expand_immediate<Use->children[Argument + 1]>(*this)...};
-        return table::functions[form.id](state_, static_cast<std::size_t>(form.value), given[0],
-                                         given[1], given[2]);
+        return call_numbered<table::functions>(
+            form.id, state_, static_cast<std::size_t>(form.value), given[0], given[1], given[2]);
     }
 
     encoding_state& state_;
@@ -24712,8 +24604,9 @@ constexpr const term* find_piece(const instruction_model& form, std::uint64_t na
 }
 
 template <class Writer, const term* Piece, bool IsValue>
-[[gnu::flatten]] constexpr std::int64_t run_piece(encoding_state& state, std::size_t first,
-                                                  std::int64_t a, std::int64_t b, std::int64_t c) {
+[[gnu::flatten, gnu::noinline]] constexpr std::int64_t run_piece(encoding_state& state,
+                                                                 std::size_t first, std::int64_t a,
+                                                                 std::int64_t b, std::int64_t c) {
     Writer writer(state, {a, b, c});
     if (!writer.read_operands(first)) return 0;
     if constexpr (IsValue) {
@@ -24788,7 +24681,9 @@ struct expanded_writers {
     static constexpr auto functions =
         list_writers<Target, Checks>(std::make_index_sequence<count>());
 
-    static void write(std::size_t number, encoding_state& state) { functions[number](state); }
+    static void write(std::size_t number, encoding_state& state) {
+        call_numbered<functions>(number, state);
+    }
 };
 
 } // namespace ctisel::inline v1::detail
@@ -24861,12 +24756,11 @@ constexpr std::int64_t read_literal(const std::uint8_t* node) {
 
 } // namespace ctisel::inline v1::detail
 
-// ---- ctisel/emit/encoding_compiler.hpp
-// Compiles encodings to the compact encoder's byte-code. Constants are folded, and nodes are
-// hash-consed, so that most of a family's fields and checks exist once. They are also compiled only
-// once, since each part is remembered by its structure.
+// ---- ctisel/emit/encoding_node_writer.hpp
+// Writes the nodes of the compact encoder's byte-code. Constants are folded, and nodes are
+// hash-consed: each is written after its children, and taken back if it exists already.
 
-#include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -24874,10 +24768,6 @@ namespace ctisel::inline v1::detail {
 
 /// Each chunk is compiled in one constant evaluation, whose steps are limited.
 inline constexpr std::size_t instructions_per_encoding_chunk = 64;
-/// A chunk is given up once it has taken this many terms and bytes, with those that were taken
-/// back. That is before a compiler would stop the evaluation.
-inline constexpr std::size_t encoding_work_limit = 24000;
-
 inline constexpr std::size_t max_encoding_nodes = 4096;
 /// Links reach this many bytes. Past that, writing wraps around and the chunk is too large.
 inline constexpr std::size_t encoding_capacity = variable_links << 8U;
@@ -24898,26 +24788,18 @@ struct encoding_chunk {
     bool continues; ///< Its bytes start with those of the chunk before it.
 };
 
-class encoding_compiler {
-public:
-    constexpr encoding_compiler(const target_model& target, encoding_chunk& chunk)
-        : target_(target), chunk_(chunk), size_(chunk.size) {}
-
-    constexpr void add(const instruction_model& instruction) {
-        const bool has_encoding = instruction.encoding->kind == word::encoding;
-        chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
-                                        : share(start(encoding_node::no_encoding)));
-        chunk_.size = size_;
-        chunk_.is_too_large |= size_ > encoding_capacity || chunk_.relocated_units.overflowed ||
-                               chunk_.nodes.overflowed || work_ > encoding_work_limit;
-    }
-
-private:
+class encoding_node_writer {
+protected:
     using offset = std::uint16_t;
     using children = bounded_list<offset, 255>;
-    using enum encoding_node;
 
-    // A node is written after its children, and taken back if it exists already.
+    encoding_chunk& chunk_;
+    std::size_t size_;
+    std::size_t work_ = 0;
+    std::uint64_t key_ = 0; ///< A hash of the node that is being written.
+
+    constexpr explicit encoding_node_writer(encoding_chunk& chunk)
+        : chunk_(chunk), size_(chunk.size) {}
 
     constexpr void put(std::uint64_t byte) {
         chunk_.bytes[size_++ % encoding_capacity] = static_cast<std::uint8_t>(byte);
@@ -24964,8 +24846,9 @@ private:
         return static_cast<offset>(variable_links << 8U | index);
     }
     constexpr bool is_constant(offset link) const {
-        return link >= zero || (link < size_ && size_ <= encoding_capacity &&
-                                chunk_.bytes[link] == static_cast<std::uint8_t>(literal));
+        return link >= zero ||
+               (link < size_ && size_ <= encoding_capacity &&
+                chunk_.bytes[link] == static_cast<std::uint8_t>(encoding_node::literal));
     }
     constexpr std::int64_t constant_at(offset link) const {
         return link >= zero ? link - zero : read_literal(chunk_.bytes + link);
@@ -24975,7 +24858,7 @@ private:
         if (value >= 0 && value <= 0xff) return static_cast<offset>(zero + value);
         unsigned width = 1;
         while (sign_extend(value, 8 * width) != value) ++width;
-        const offset at = start(literal, width);
+        const offset at = start(encoding_node::literal, width);
         for (unsigned i = 0; i < width; ++i) put(static_cast<std::uint64_t>(value) >> (8 * i));
         return share(at);
     }
@@ -24987,14 +24870,51 @@ private:
             (left == zero || right == zero))
             return left == zero ? right : left;
         chunk_.operators |= operator_set::of(id);
-        return share(start(static_cast<encoding_node>(static_cast<unsigned>(first_operation) +
-                                                      static_cast<unsigned>(id))),
-                     left, right);
+        return share(
+            start(static_cast<encoding_node>(static_cast<unsigned>(encoding_node::first_operation) +
+                                             static_cast<unsigned>(id))),
+            left, right);
     }
 
     constexpr offset in_sequence(const children& all) {
-        return all.size == 1 ? all[0] : all.size == 0 ? zero : with_list(start(sequence), all);
+        return all.size == 1   ? all[0]
+               : all.size == 0 ? zero
+                               : with_list(start(encoding_node::sequence), all);
     }
+};
+
+} // namespace ctisel::inline v1::detail
+
+// ---- ctisel/emit/encoding_compiler.hpp
+// Compiles encodings to the compact encoder's byte-code. Each part is remembered by its
+// structure, so most of a family's fields and checks are compiled only once.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// A chunk is given up once it has taken this many terms and bytes, with those that were taken
+/// back. That is before a compiler would stop the evaluation.
+inline constexpr std::size_t encoding_work_limit = 24000;
+
+class encoding_compiler : encoding_node_writer {
+public:
+    constexpr encoding_compiler(const target_model& target, encoding_chunk& chunk)
+        : encoding_node_writer(chunk), target_(target) {}
+
+    constexpr void add(const instruction_model& instruction) {
+        const bool has_encoding = instruction.encoding->kind == word::encoding;
+        chunk_.bodies.push(has_encoding ? checked_body(instruction, *instruction.encoding, false)
+                                        : share(start(encoding_node::no_encoding)));
+        chunk_.size = size_;
+        chunk_.is_too_large |= size_ > encoding_capacity || chunk_.relocated_units.overflowed ||
+                               chunk_.nodes.overflowed || work_ > encoding_work_limit;
+    }
+
+private:
+    using enum encoding_node;
 
     /// A part that requires the immediate to admit `self`.
     constexpr offset guard(const operand_model& immediate) {
@@ -25295,12 +25215,8 @@ private:
     }
 
     const target_model& target_;
-    encoding_chunk& chunk_;
-    std::size_t size_;
-    std::size_t work_ = 0;
     const instruction_model* owner_ = &no_instruction;
     std::uint64_t scope_ = 0;
-    std::uint64_t key_ = 0;
 };
 
 template <class Target, std::size_t Chunk>
@@ -27543,6 +27459,7 @@ void receive_overflowed(location memory, const argument_location& from, auto& ou
 // That includes every mistake, so it reports none itself.
 
 #include <cstdint>
+#include <utility>
 
 namespace ctisel::inline v1::detail::regalloc {
 
@@ -27565,10 +27482,9 @@ public:
             view.instructions_of(0).first != 0 || !info_.slots.empty() || info_.keeps_frame_pointer)
             return false;
         last_ = view.size() - 1;
-        values_ = arena_ref(memory).take<value>(info_.register_count).data();
-        parameters_ = arena_ref(memory)
-                          .take_uninitialised<argument_location>(2 * info_.parameters.size())
-                          .data();
+        values_ = memory.take<value>(info_.register_count).data();
+        parameters_ =
+            memory.take_uninitialised<argument_location>(2 * info_.parameters.size()).data();
         argument_assigner<Machine> assigner(machine_, machine_.convention.arguments, 0,
                                             machine_.convention.overflows);
         if (memory.exhausted() || !assigner.locate_each(info_.parameters, parameters_))
@@ -27618,32 +27534,55 @@ private:
             operands.size() > max_recipe_operands ||
             (checks && !is_well_formed(given.code, operands)))
             return false;
-        for (std::size_t i = 0; i != operands.size(); ++i) {
-            const operand& each = operands[i];
-            const bool is_returned = at == last_ && i >= own.operand_count;
+        if (given.code == opcode::argument)
+            return is_single(operands[0]) && note_definition(values_[operands[0].id]) &&
+                   receive(operands[0], operands[1]);
+        if (at == last_) return find_returned(operands, own.operand_count);
+        for (const operand& each : operands) {
             if (!is_virtual(each)) {
-                if (is_returned || !is_plain(each, operands, at)) return false;
-                continue;
-            }
-            if ((checks && !is_valid_register(each, machine_.classes, info_.register_count)) ||
-                machine_.classes[each.register_class].span != 1)
+                if (!is_plain(each, operands)) return false;
+            } else if (!each.is_output) {
+                if (!note_use(each, at)) return false;
+            } else if (&each != operands.data() || !is_single(each) ||
+                       !note_definition(values_[each.id]) ||
+                       // The other allocators drop a constant that nothing uses.
+                       (values_[each.id].end == 0 && !is_generic(given.code))) {
                 return false;
-            value& it = values_[each.id];
-            if (checks && it.is_defined) return false;
-            if (each.is_output) {
-                // The other allocators drop a constant that nothing uses.
-                if (i != 0 || (it.end == 0 && !is_generic(given.code))) return false;
-                if (checks) it.is_defined = true, undefined_ -= it.end != 0 ? 1 : 0;
-                continue;
             }
-            if (it.end == 0) it.end = at + 1, undefined_ += checks ? 1 : 0;
-            if (at == last_ && !(is_returned && pin(it, results_.next(each)))) return false;
         }
-        if (given.code == opcode::argument) return receive(operands[0], operands[1]);
         if (own.tied_input == absent) return true;
         const operand& tied = operands[own.tied_input];
         return is_virtual(tied) && values_[tied.id].end == at + 1 &&
                pin(values_[tied.id], values_[operands[0].id].unit);
+    }
+
+    bool find_returned(operand_span operands, std::size_t declared_count) {
+        for (const operand& each : operands.first(declared_count))
+            if (!is_number(each)) return false;
+        for (const operand& each : operands.subspan(declared_count))
+            if (!is_virtual(each) || each.is_output || !note_use(each, last_) ||
+                !pin(values_[each.id], results_.next(each)))
+                return false;
+        return true;
+    }
+
+    /// Whether a virtual register is valid, and takes one unit.
+    bool is_single(const operand& it) const {
+        return (!checks || is_valid_register(it, machine_.classes, info_.register_count)) &&
+               machine_.classes[it.register_class].span == 1;
+    }
+
+    bool note_use(const operand& used, std::uint32_t at) {
+        if (!is_single(used)) return false;
+        value& it = values_[used.id];
+        if (it.end == 0) it.end = at + 1, undefined_ += checks ? 1 : 0;
+        return !checks || !it.is_defined;
+    }
+
+    bool note_definition([[maybe_unused]] value& it) {
+        if (!checks) return true;
+        undefined_ -= it.end != 0 ? 1 : 0;
+        return !std::exchange(it.is_defined, true);
     }
 
     bool is_well_formed(opcode code, operand_span operands) const {
@@ -27653,12 +27592,15 @@ private:
                (info_of(code).tied_input == absent || operands[0].is_output);
     }
 
+    static bool is_number(const operand& it) {
+        return !it.is_output &&
+               (it.kind == operand_kind::immediate || it.kind == operand_kind::symbol);
+    }
+
     /// For an operand that is no virtual register.
-    bool is_plain(const operand& it, operand_span operands, std::uint32_t at) const {
-        if (it.is_output) return false;
-        if (it.kind != operand_kind::form)
-            return it.kind == operand_kind::immediate || it.kind == operand_kind::symbol;
-        return at != last_ && (!checks || is_valid_form(it, machine_.forms, operands)) &&
+    bool is_plain(const operand& it, operand_span operands) const {
+        if (it.kind != operand_kind::form) return is_number(it);
+        return !it.is_output && (!checks || is_valid_form(it, machine_.forms, operands)) &&
                (machine_.forms[it.id].properties & unusual) == 0;
     }
 
@@ -35956,6 +35898,13 @@ struct selected_list : arena_list {
     static constexpr bool is_as_declared = true;
 };
 
+/// For code that has no branch, and so needs no list of blocks.
+template <class List>
+struct straight_list : List {
+    void begin_block(std::uint32_t label) = delete;
+    void blocks() const = delete;
+};
+
 } // namespace detail
 
 } // namespace ctisel::inline v1
@@ -36347,10 +36296,7 @@ struct heap_storage {
         }
 
         /// The element is taken by value, since it may lie in the room that moves.
-#ifndef __OPTIMIZE_SIZE__
-        [[gnu::always_inline]]
-#endif
-        constexpr bool try_push(Element element) {
+        [[gnu::always_inline]] constexpr bool try_push(Element element) {
             if (size_ == capacity_) [[unlikely]]
                 grow(2 * size_ + 16);
             first_[size_++] = element;
@@ -36490,8 +36436,9 @@ compiled compile_in(auto run, const Ir& ir, function_type type, arena memory,
 }
 
 template <class Ir>
-compiled compile_in(auto run, const Ir& ir, function_type type, growing_arena& memory,
-                    const compile_options& options) {
+[[gnu::always_inline]] inline compiled compile_in(auto run, const Ir& ir, function_type type,
+                                                  growing_arena& memory,
+                                                  const compile_options& options) {
     const std::size_t least = options.processor != nullptr ? 128 << 10 : 32 << 10;
     for (std::size_t bytes = least + 640 * ir.size();;) {
         const arena room = memory.with(bytes);
@@ -36842,7 +36789,7 @@ public:
         return of[position].type;
     }
     static constexpr std::size_t value_index(value of) { return of->link; }
-    constexpr node definition(value of) const { return node_at(of->link); }
+    [[gnu::always_inline]] constexpr node definition(value of) const { return node_at(of->link); }
     static constexpr std::size_t result_number(value of) {
         return of->has(record::is_later_result) ? of->words[1] : 0;
     }
@@ -37628,6 +37575,10 @@ inline constexpr std::uint32_t entry_block = 0;
 /// It is never placed. Nodes that follow an exit, with no label between, belong to it.
 inline constexpr std::uint32_t dead_block = 1;
 
+/// What a draft starts with. Copying these is quicker than clearing memory, in a build for size.
+inline constexpr block open_entry{{1, 1}, {}, {}, 0, absent, false, false};
+inline constexpr node typeless_node{};
+
 struct variable {
     type_id type;
     std::uint32_t value;      ///< What it holds now, if `run` is the current one.
@@ -37665,8 +37616,8 @@ struct draft : basic_function_ir<Storage> {
         this->failure_ = {};
         this->summary_ = {};
         first_hoisted = 0;
-        push(node{});
-        push(blocks, block{{1, 1}, {}, {}, 0, absent, false, false});
+        push(typeless_node);
+        push(blocks, open_entry);
         for (const type_id each : type.parameters) push(this->types_, each);
         this->parameter_count_ = this->types_.size();
         for (const type_id each : type.results) push(this->types_, each);
@@ -37707,12 +37658,7 @@ struct draft : basic_function_ir<Storage> {
         return array.try_push(element) || fail(build_error::too_large);
     }
     /// Returns the node's number.
-#ifdef __OPTIMIZE_SIZE__
-    [[gnu::flatten]]
-#else
-    [[gnu::always_inline]]
-#endif
-    constexpr std::uint32_t push(const node& added) {
+    [[gnu::always_inline]] constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
         return push(nodes(), added) ? number : 0;
     }
@@ -38135,6 +38081,8 @@ struct node_order {
 
     /// A node's later results come with it, whether or not they are needed.
     [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
+        if (!nodes[number].has(node::is_later_result | node::has_more_results)) [[likely]]
+            return add(number);
         if (nodes[number].has(node::is_later_result)) return;
         add(number);
         for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
@@ -38152,7 +38100,7 @@ constexpr void order_only_block(draft<Storage>& f) {
     node_order out(f, 0);
     for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
         --user;
-        if (!user->is_needed || user->operand_count == 0) continue;
+        if (user->operand_count == 0 || !user->is_needed) continue;
         for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
     }
     for (std::uint32_t at = all.first; at != all.end; ++at)
@@ -38647,6 +38595,41 @@ private:
 };
 
 } // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/handles.hpp
+// What the function builder hands out, and what it is told.
+
+#include <cstdint>
+
+namespace ctisel::inline v1 {
+
+/// The result of a node. It never changes, and may be used wherever every path has computed it.
+enum class ir_value : std::uint32_t {};
+/// A place that can be set and read anywhere in its function.
+enum class ir_variable : std::uint32_t {};
+/// A place in the code, which may be used before it is placed.
+enum class ir_label : std::uint32_t {};
+
+/// How often a branch is taken. The rare side goes to the end of the function.
+enum class likelihood : std::uint8_t { unknown, unlikely, likely };
+
+struct switch_case {
+    std::int64_t value = 0;
+    ir_label label{};
+};
+
+struct build_options {
+    /// The type of symbols, slots and labels' addresses. It must be the target's.
+    type_id pointer = sizeof(void*) == 8 ? type_id::i64 : type_id::i32;
+    bool folds = true;
+    /// Turn this off for a target that has no `jump_table`.
+    bool uses_jump_tables = true;
+    /// Thousands of variables that each differ along thousands of edges need millions of these. A
+    /// function that needs more is `too_large`.
+    std::uint32_t most_phi_operands = 1U << 26U;
+};
+
+} // namespace ctisel::inline v1
 
 // ---- ctisel/model/soft_float.hpp
 // IEEE 754 arithmetic on bit patterns, since constant evaluation refuses NaNs and overflow.
@@ -39494,14 +39477,15 @@ constexpr simpler fold_extension(const draft<Storage>& f, operation_id operation
 /// The operands have the right types. A unary operation's one operand is both `a` and `b`.
 template <class Storage>
 [[gnu::always_inline]] constexpr simpler fold(const draft<Storage>& f, const operation_shape& shape,
-                                              type_id type, std::span<const std::uint32_t> operands,
+                                              type_id type, std::span<const ir_value> operands,
                                               constant_folder compute) {
-    std::uint32_t a = operands.front();
-    std::uint32_t b = operands.back();
+    auto a = static_cast<std::uint32_t>(operands.front());
+    auto b = static_cast<std::uint32_t>(operands.back());
     if (shape.id == operation_id::select) {
-        if (operands[1] == b) return {simpler::value, b};
+        const auto if_true = static_cast<std::uint32_t>(operands[1]);
+        if (if_true == b) return {simpler::value, b};
         if (!is_constant(f.nodes()[a])) return {};
-        return {simpler::value, f.nodes()[a].payload() != 0 ? operands[1] : b};
+        return {simpler::value, f.nodes()[a].payload() != 0 ? if_true : b};
     }
     if (is_constant(f.nodes()[a]) && shape.has(commutes)) std::swap(a, b);
     const node& left = f.nodes()[a];
@@ -39524,41 +39508,6 @@ template <class Storage>
 }
 
 } // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/handles.hpp
-// What the function builder hands out, and what it is told.
-
-#include <cstdint>
-
-namespace ctisel::inline v1 {
-
-/// The result of a node. It never changes, and may be used wherever every path has computed it.
-enum class ir_value : std::uint32_t {};
-/// A place that can be set and read anywhere in its function.
-enum class ir_variable : std::uint32_t {};
-/// A place in the code, which may be used before it is placed.
-enum class ir_label : std::uint32_t {};
-
-/// How often a branch is taken. The rare side goes to the end of the function.
-enum class likelihood : std::uint8_t { unknown, unlikely, likely };
-
-struct switch_case {
-    std::int64_t value = 0;
-    ir_label label{};
-};
-
-struct build_options {
-    /// The type of symbols, slots and labels' addresses. It must be the target's.
-    type_id pointer = sizeof(void*) == 8 ? type_id::i64 : type_id::i32;
-    bool folds = true;
-    /// Turn this off for a target that has no `jump_table`.
-    bool uses_jump_tables = true;
-    /// Thousands of variables that each differ along thousands of edges need millions of these. A
-    /// function that needs more is `too_large`.
-    std::uint32_t most_phi_operands = 1U << 26U;
-};
-
-} // namespace ctisel::inline v1
 
 // ---- ctisel/ir/builder/node_maker.hpp
 // Adds nodes to a draft. It checks their types, folds them, and keeps constants near their users.
@@ -39595,7 +39544,7 @@ struct node_maker : draft<Storage> {
         const auto high = static_cast<std::uint32_t>(raw(payload) >> 32U);
         return push({operation, type, flags, false, 0, open_block, 0, {0, low, high}});
     }
-    constexpr std::uint32_t constant(type_id type, std::int64_t bits) {
+    [[gnu::always_inline]] constexpr std::uint32_t constant(type_id type, std::int64_t bits) {
         return leaf(operation_id::constant, type, canonical_constant(bits, width_of(type)),
                     node::is_copied);
     }
@@ -39737,10 +39686,7 @@ private:
 
     /// A constant is copied so that it holds no register across a call or between blocks. It
     /// follows that a constant need not dominate its users.
-#ifndef __OPTIMIZE_SIZE__
-    [[gnu::always_inline]]
-#endif
-    constexpr std::uint32_t use(ir_value given, bool& is_far) {
+    [[gnu::always_inline]] constexpr std::uint32_t use(ir_value given, bool& is_far) {
         const auto value = static_cast<std::uint32_t>(given);
         if (value >= nearby) return value;
         if (nodes()[value].has(node::is_copied)) return copy(value);
@@ -39764,9 +39710,7 @@ private:
                                                           type_id type,
                                                           std::span<const ir_value> given,
                                                           constant_folder folder) {
-        std::uint32_t numbers[3]{};
-        for (std::size_t i = 0; i != given.size(); ++i) numbers[i] = number_of(given[i]);
-        const simpler found = fold(*this, shape, type, {numbers, given.size()}, folder);
+        const simpler found = fold(*this, shape, type, given, folder);
         if (found.kind == simpler::constant) return constant(type, signed_of(found.which));
         if (found.kind != simpler::opposite) return static_cast<std::uint32_t>(found.which);
         const node& comparison = nodes()[static_cast<std::size_t>(found.which)];
@@ -41367,8 +41311,8 @@ template <class Encoder, class Parts, bool MayMark, bool MayDivert>
 class output_sink {
 public:
     Encoder encoder;
-    bounded_list<frame_event> events{};
-    bounded_list<code_mark> marks{};
+    bounded_list<frame_event> events;
+    bounded_list<code_mark> marks;
     std::span<const std::uint32_t> node_marks{}; ///< If these are given, `marks` is filled.
     arena_list* listing = nullptr;               ///< If this is given, it gets the code too.
     allocated_list* diverted = nullptr;          ///< While this is given, it alone gets everything.
@@ -41377,8 +41321,10 @@ public:
     std::uint32_t culprit = 0;
 
     output_sink(const arena_list& input, std::span<std::byte> bytes,
-                std::span<relocation> relocations, arena memory)
-        : encoder(bytes, relocations, memory), input_(input) {}
+                std::span<relocation> relocations, std::span<frame_event> event_room,
+                std::span<code_mark> mark_room, arena memory)
+        : encoder(bytes, relocations, memory), events(list_in(event_room)),
+          marks(list_in(mark_room)), input_(input) {}
 
     void emit(opcode code, std::span<const operand> operands) {
         if (is_diverted()) return diverted->emit(code, operands);
@@ -42879,6 +42825,58 @@ finalized finalize(const Code& code, Sink& out, arena memory,
 
 } // namespace ctisel::inline v1
 
+// ---- ctisel/select/matcher/decoded_test.hpp
+// A tree's tests, decoded for those who read a whole tree.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ctisel::inline v1::detail {
+
+/// The argument of an `enter` or an `or_else` is its edge, and that of an `accept` its rule.
+struct decoded_test : guard {
+    std::size_t shape;   ///< `no_shape` for a guard or an `accept`.
+    std::size_t subtree; ///< The offset of its size.
+    bool takes_volatile = false;
+};
+
+/// Leaves `code` after the test's subtree.
+constexpr decoded_test read_test(const std::uint8_t* chunk, byte_reader& code) {
+    const std::uint8_t first = code.byte();
+    if (is_at_least(first, test_kind::accept))
+        return {{test_kind::accept, 0, first % rules_per_chunk}, no_shape, 0};
+    decoded_test test{};
+    if (test_kind{first} == test_kind::enter_volatile) {
+        test = {{test_kind::enter_volatile, code.byte(), code.byte()}, code.two_bytes(), 0, true};
+    } else if (is_at_least(first, test_kind::range)) {
+        test = {read_guard(first, code), no_shape, 0};
+    } else if (is_at_least(first, test_kind::or_else)) {
+        test = {{test_kind::or_else, first & position_mask, 0}, code.two_bytes(), 0};
+    } else {
+        test = {{test_kind::enter, first, code.byte()}, code.two_bytes(), 0};
+    }
+    test.subtree = static_cast<std::size_t>(code.where() - chunk);
+    code.skip(code.number());
+    return test;
+}
+
+/// Visits the tests at the top of a subtree. Each `enter` is followed by its further cases.
+constexpr void for_each_test_at(const std::uint8_t* chunk, std::size_t subtree, const auto& visit) {
+    byte_reader code(chunk + subtree);
+    const std::size_t size = code.number();
+    decoded_test before{};
+    for (const std::uint8_t* const end = code.where() + size; code.where() != end;) {
+        decoded_test test = read_test(chunk, code);
+        if (test.kind == test_kind::or_else) {
+            test.argument = before.argument;
+            test.takes_volatile = before.takes_volatile;
+        }
+        visit(before = test);
+    }
+}
+
+} // namespace ctisel::inline v1::detail
+
 // ---- ctisel/select/cache/items.hpp
 // Puts the rules in normal form, from their byte-code. The part of a pattern below each position
 // after the root is an item, as in an LR parser. A user can
@@ -43864,10 +43862,9 @@ public:
         return is_question(test.kind) || match<Workspace>::passes(test, chunk);
     }
 
-    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
-        const choice offered = this->price(rule, last_position, leaves);
-        if (offered >= this->found.best[slot]) return;
-        if (!set_aside(rule, offered)) this->found.best[slot] = offered;
+    void offer(std::size_t slot, choice offered) {
+        if (this->may_win(slot, offered) && !set_aside(rule_of(offered), offered))
+            this->found.best[slot] = offered;
     }
 
     /// Adds the guarded chain rules, and drops the rules that would lose anyway. Returns false if
@@ -45572,7 +45569,8 @@ private:
     static constexpr bool has_tail_calls = has_tail_call(tables<Target>);
     /// A hook can emit anything, so the allocator and the encoder must check what it gives.
     static constexpr bool has_hooks = matcher_tables<Target>::has_hooks;
-    using code_list = std::conditional_t<has_hooks, arena_list, selected_list>;
+    using any_list = std::conditional_t<has_hooks, arena_list, selected_list>;
+    using code_list = std::conditional_t<has_blocks, any_list, straight_list<any_list>>;
     template <class Allocator>
     static constexpr bool has = Parts::template has_allocator<Allocator>;
     static constexpr bool trusts_allocator =
@@ -45633,7 +45631,7 @@ private:
         const std::span<std::byte> all = memory_.rest<std::byte>();
         const std::size_t cell_bytes = (ir_.size() + 1) * sizeof(cell);
         if (cell_bytes > all.size()) return fail(compile_stage::selection, true, no_node);
-        selected_.open(arena(all.first(all.size() - cell_bytes)), control_flow_ir<Ir>);
+        selected_.open(arena(all.first(all.size() - cell_bytes)), has_blocks);
         const std::span<cell> cells = arena(all.last(cell_bytes)).rest<cell>();
         select_options how{options_.goal, options_.features};
         if constexpr (constexpr feature_set pooling = pool_model_of<Target>.features;
@@ -45658,8 +45656,6 @@ private:
                 return select<Target>(ir_, selected_, cells, *options_.cache, how);
             selection_cache unused(std::span<std::byte>{});
             return select<Target>(ir_, selected_, cells, unused, how);
-        } else if constexpr (Parts::template has<matcher::compact>) {
-            return select<Target, matcher::compact>(ir_, selected_, cells, how);
         } else {
             return select<Target>(ir_, selected_, cells, how);
         }
@@ -45716,11 +45712,9 @@ private:
         const std::size_t left = memory.bytes_left();
         const std::span<std::byte> list_bytes = share<std::byte>(memory, left, finalizes ? 13 : 0);
         const arena with_encoders_share = memory;
-        sink out(selected_, code, relocations,
+        sink out(selected_, code, relocations, events, marks,
                  arena(finalizes ? share<std::byte>(memory, left, 12)
                                  : share<std::byte>(memory, whole, has_labels ? 8 : 1)));
-        out.events.items = events;
-        out.marks.items = marks;
         out.node_marks = node_marks_;
         out.blamed = blamed_;
         if (lists) out.listing = &result_.instructions;
@@ -45792,20 +45786,23 @@ private:
         if constexpr (requires { ir_.slots(); }) function.slots = ir_.slots();
         if constexpr (requires { ir_.cold_blocks(); }) function.cold_blocks = ir_.cold_blocks();
 
-        allocation done{unsupported_code};
+        allocation_error error = unsupported_code;
+        std::uint32_t culprit = 0;
         allocators::for_each([&]<class Each>(Each which) {
             if constexpr (has<Each>) {
-                if (is_turn_of(which, done.error))
-                    done = allocate_with<Each>(function, out, memory);
+                if (!is_turn_of(which, error)) return;
+                const allocation done = allocate<Target, Each>(selected_, function, out, memory);
+                error = done.error;
+                culprit = done.instruction;
+                result_.frame.bytes = done.frame_bytes;
+                result_.frame.saved = done.saved;
+                result_.error.missing = done.missing;
             }
         });
-        result_.frame.bytes = done.frame_bytes;
-        result_.frame.saved = done.saved;
-        if (done) return true;
-        result_.error.allocation = done.error;
-        result_.error.missing = done.missing;
-        return fail(compile_stage::allocation, done.error == out_of_memory,
-                    done.error == unsupported_frame ? no_node : node_of(done.instruction));
+        if (error == none) return true;
+        result_.error.allocation = error;
+        return fail(compile_stage::allocation, error == out_of_memory,
+                    error == unsupported_frame ? no_node : node_of(culprit));
     }
 
     // Each allocator has its turn if those before it declined, and the options ask for it or no
@@ -45825,16 +45822,6 @@ private:
     static bool is_turn_of(allocator::thorough, allocation_error before) {
         return before == allocation_error::unsupported_code ||
                before == allocation_error::impossible_constraints;
-    }
-
-    template <class Allocator>
-    allocation allocate_with(const function_info& function, sink& out, arena memory) const {
-        if constexpr (has_blocks) {
-            return allocate<Target, Allocator>(selected_, function, out, memory);
-        } else {
-            return allocate<Target, Allocator>(straight_view<code_list>{selected_}, function, out,
-                                               memory);
-        }
     }
 
     void list([[maybe_unused]] arena memory) {
@@ -53615,7 +53602,7 @@ private:
             using cell = scratch_cell<Target, Ir>;
             built.cell_bytes_ = sizeof(cell);
             built.select_ = [](const Ir& ir, Code& code, arena scratch, const select_options& how) {
-                return select<Target, matcher::compact>(ir, code, scratch.rest<cell>(), how);
+                return select<Target>(ir, code, scratch.rest<cell>(), how);
             };
         }
         if constexpr (Built::template has<matcher::fast>) {
@@ -60049,5 +60036,24 @@ using opposite_codes =
           opposites<HI, LS>, opposites<GE, LT>, opposites<GT, LE>>;
 
 } // namespace ctisel::inline v1::shared::nzcv
+
+// ---- ctisel/targets/shared/routine_symbol.hpp
+// Numbers the library routines that a target's rules call.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ctisel::inline v1::shared {
+
+/// A name that is not listed stops the compiler.
+consteval std::uint32_t symbol_among(std::span<const std::string_view> routines,
+                                     std::string_view name) {
+    std::uint32_t position = 0;
+    while (routines[position] != name) ++position;
+    return default_first_routine + position;
+}
+
+} // namespace ctisel::inline v1::shared
 
 #pragma GCC diagnostic pop

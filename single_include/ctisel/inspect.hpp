@@ -845,11 +845,10 @@ struct recording_match : match<Workspace> {
 
     std::map<rule_id, std::pair<std::size_t, choice>> offers; ///< The slot and the choice.
 
-    void offer(rule_id rule, std::size_t slot, std::size_t last_position, std::ptrdiff_t leaves) {
-        const choice best_before = std::exchange(this->found.best[slot], unmatched);
-        match<Workspace>::offer(rule, slot, last_position, leaves);
-        offers[rule] = {slot, this->found.best[slot]};
-        this->found.offer(slot, best_before);
+    static bool may_win(std::size_t /*slot*/, choice /*offered*/) { return true; }
+    void offer(std::size_t slot, choice offered) {
+        offers[rule_of(offered)] = {slot, offered};
+        this->found.offer(slot, offered);
     }
 };
 
@@ -899,7 +898,7 @@ private:
 
     void offer_chains() {
         for (std::uint32_t fresh = ~0U; fresh != 0;) {
-            chain_round<Workspace> round{work_, at_, own_, value_, fresh, ~0U};
+            chain_round<Workspace> round{work_, at_, own_, value_, fresh};
             tree_matcher::try_chains<tables>(round, own_.type);
             fresh = round.improved;
         }
@@ -908,7 +907,7 @@ private:
             const chain_traits& chain = tables::chain_of(id);
             choices<tables::slot_count> alone;
             alone.best[chain.from] = value_.best[chain.from];
-            chain_round<Workspace>{work_, at_, own_, alone, ~0U, ~0U}.try_chain(id);
+            chain_round<Workspace>{work_, at_, own_, alone, ~0U}.try_chain(id);
             if (!chain.is_free && chain.from != chain.to && alone.best[chain.to] != unmatched)
                 match_.offers[id] = {chain.to, alone.best[chain.to]};
         }

@@ -1412,11 +1412,7 @@ inline constexpr auto routine_names = std::to_array<std::string_view>({
     "__sync_fetch_and_and_8", "__sync_fetch_and_or_8", "__sync_fetch_and_xor_8"});
 
 template <fixed_string Name>
-inline constexpr std::uint32_t routine_symbol = [] {
-    std::uint32_t position = 0;
-    while (routine_names[position] != Name.chars) ++position;
-    return default_first_routine + position;
-}();
+inline constexpr std::uint32_t routine_symbol = shared::symbol_among(routine_names, Name.chars);
 
 using shared::list_of, shared::spread;
 

@@ -1158,7 +1158,7 @@ inline constexpr auto routine_names = std::to_array<std::string_view>({
 // clang-format on
 
 /// Routines are the symbols from here on, in the order above. A client's own must be lower.
-inline constexpr std::uint32_t first_routine = 0x7FFF0000;
+inline constexpr std::uint32_t first_routine = default_first_routine;
 
 /// The name is empty for a symbol that is not a routine.
 constexpr std::string_view routine_name(std::uint32_t symbol) {
@@ -1167,11 +1167,7 @@ constexpr std::string_view routine_name(std::uint32_t symbol) {
 }
 
 template <fixed_string Name>
-inline constexpr std::uint32_t routine_symbol = [] {
-    std::uint32_t position = 0;
-    while (routine_names[position] != Name.chars) ++position;
-    return first_routine + position;
-}();
+inline constexpr std::uint32_t routine_symbol = shared::symbol_among(routine_names, Name.chars);
 
 } // namespace ctisel::inline v1::riscv
 

@@ -4,7 +4,7 @@
 #include "targets/common/assembler.hpp"
 #include "targets/common/instruction_trial.hpp"
 #include "targets/common/mutants.hpp"
-#include "targets/common/rule_firing.hpp"
+#include "targets/common/rule_checks.hpp"
 #include <ctisel/emit/encoding_values.hpp>
 #include <ctisel/semantics/prove/prove.hpp>
 #include <iostream>
@@ -20,14 +20,6 @@ void for_each_subject(const auto& test) {
         INFO(tested.name);
         test(tested);
     }
-}
-
-void check_none(const std::vector<std::string>& faults) {
-    std::string first_few;
-    for (std::size_t i = 0; i < std::min<std::size_t>(faults.size(), 12); ++i)
-        first_few += faults[i] + '\n';
-    INFO(first_few);
-    CHECK(faults.size() == std::size_t{0});
 }
 
 void compare_with_assembler(const subject& tested, std::size_t count_for_each) {
@@ -67,27 +59,6 @@ void run_instructions(const subject& tested, std::size_t trials) {
     }
     std::cout << tested.name << ": " << all.size() << " instructions, " << trials << " trials each"
               << (runs_natively(tested.isa) ? "\n" : " under qemu\n");
-}
-
-void fire_rules(const subject& tested, std::size_t hits_for_each) {
-    const rule_firing run(tested, hits_for_each);
-    check_none(run.faults);
-    CHECK(run.compared_runs > run.functions);
-
-    // A declaration stands if any of its alternatives can win.
-    std::map<std::string_view, std::size_t> declarations;
-    std::size_t fired = 0;
-    for (const auto& [rule, count] : run.hits) {
-        declarations[rule.name] += count;
-        if (count != 0) ++fired;
-        if (count == 0) std::cout << "never: " << rule.name << ", " << rule.alternative << '\n';
-    }
-    std::vector<std::string> idle;
-    for (const auto& [name, count] : declarations)
-        if (count == 0) idle.emplace_back(name);
-    check_none(idle);
-    std::cout << tested.name << ": " << fired << " of " << run.hits.size() << " rules fired, in "
-              << run.functions << " functions; " << run.compared_runs << " runs compared\n";
 }
 
 struct tally {
@@ -172,19 +143,7 @@ TEST_CASE("every rule fires, and what is selected computes what its IR does") {
     for_each_subject([](const subject& tested) { fire_rules(tested, 2); });
 }
 
-TEST_CASE("every rule passes its tests") {
-    for_each_subject([](const subject& tested) {
-        for (const rule_model* rule : tested.facts.target.members.rules) {
-            // The compiler's few inputs must also include some that meet the preconditions.
-            for (const std::uint64_t inputs : {0U, 500U}) {
-                const rule_test test = test_rule(tested.facts, *rule, inputs);
-                INFO(test.rule.view() << ": " << describe(test.difference).view());
-                CHECK(describe(test.obstacle) == describe(obstacle::none));
-                CHECK_FALSE(test.failed());
-            }
-        }
-    });
-}
+TEST_CASE("every rule passes its tests") { for_each_subject(test_rules); }
 
 TEST_CASE("every claim of the convention passes its tests") {
     for_each_subject([](const subject& tested) {

@@ -114,31 +114,38 @@ std::string print_with(const code& list, const std::string& label_prefix) {
     return text;
 }
 
+/// The subject can only select and print.
 template <class Target>
-subject describe(std::string_view name, const architecture& isa,
-                 std::string_view assembler_options = {}) {
+subject describe_rules(std::string_view name, const architecture& isa) {
     static_assert(ctisel::verify<Target>()); // `select` trusts one that is `already_verified`.
     std::vector<rule_name> rules;
     rules.reserve(ctisel::rule_infos<Target>.size());
     for (const ctisel::rule_info& each : ctisel::rule_infos<Target>)
         rules.push_back({each.name, each.alternative});
-    return {
-        name,
-        isa,
-        assembler_options,
-        ctisel::detail::semantics::facts_of<Target>,
-        ctisel::detail::convention_model_of<Target>,
-        ctisel::tables<Target>,
-        ctisel::convention_of<Target>,
-        ctisel::object_format_of<Target>,
-        rules,
-        select_with<Target>,
-        select_with<Target>,
-        allocate_with<Target>,
-        encode_with<Target>,
-        print_with<Target>,
-        select_cached_with<Target>,
-        {ctisel::detail::peepholes_of<Target>.items, ctisel::detail::peepholes_of<Target>.size}};
+    return {.name = name,
+            .isa = isa,
+            .facts = ctisel::detail::semantics::facts_of<Target>,
+            .convention = ctisel::detail::convention_model_of<Target>,
+            .tables = ctisel::tables<Target>,
+            .calls = ctisel::convention_of<Target>,
+            .format = ctisel::object_format_of<Target>,
+            .rules = rules,
+            .select = select_with<Target>,
+            .select_as_given = select_with<Target>,
+            .print = print_with<Target>};
+}
+
+template <class Target>
+subject describe(std::string_view name, const architecture& isa,
+                 std::string_view assembler_options = {}) {
+    constexpr const auto& peepholes = ctisel::detail::peepholes_of<Target>;
+    subject made = describe_rules<Target>(name, isa);
+    made.assembler_options = assembler_options;
+    made.allocate = allocate_with<Target>;
+    made.encode = encode_with<Target>;
+    made.select_cached = select_cached_with<Target>;
+    made.peepholes = {peepholes.items, peepholes.size};
+    return made;
 }
 
 } // namespace harness

@@ -4,8 +4,8 @@ include_guard(GLOBAL)
 
 include(${CMAKE_CURRENT_LIST_DIR}/../random_programs/random_programs.cmake)
 
-set(shared_sources cases.cpp c_calls.cpp far_labels.cpp object_files.cpp virtual_machines.cpp
-  ../random_programs/cases.cpp)
+set(shared_sources cases.cpp c_calls.cpp far_labels.cpp object_files.cpp rule_checks.cpp
+  virtual_machines.cpp ../random_programs/cases.cpp)
 list(TRANSFORM shared_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 add_library(shared_target_cases OBJECT ${shared_sources})
 target_link_libraries(shared_target_cases PUBLIC test_harness random_programs)

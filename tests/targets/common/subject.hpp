@@ -70,7 +70,7 @@ struct rule_name {
 struct subject {
     std::string_view name;
     const architecture& isa;
-    std::string_view assembler_options; ///< For llvm-mc, besides the triple.
+    std::string_view assembler_options{}; ///< For llvm-mc, besides the triple.
     const ctisel::detail::semantics::target_facts& facts;
     const ctisel::detail::convention_model& convention;
     const ctisel::machine_tables& tables;

@@ -8,7 +8,7 @@ namespace riscv_test {
 
 struct configuration {
     harness::subject subject;
-    ctisel::feature_set optional_features; ///< M, Zba and Zbb, where they are not fixed.
+    ctisel::feature_set optional_features; ///< Zba and Zbb, where they are not fixed.
     /// Selects and allocates a function with one frame slot. Throws on an error.
     harness::code (*compile)(const harness::graph& ir, std::span<const ctisel::type_id> parameters,
                              std::uint32_t slot_bytes);
@@ -22,5 +22,10 @@ struct configuration {
 
 /// Each test program defines this.
 const std::vector<configuration>& configurations();
+
+/// With either form of the encoder.
+ctisel::encoded encode_rv32gc(const ctisel::instruction_list<8>& code, bool is_expanded,
+                              std::span<std::byte> bytes,
+                              std::span<ctisel::relocation> relocations);
 
 } // namespace riscv_test

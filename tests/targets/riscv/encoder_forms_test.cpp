@@ -1,9 +1,8 @@
 // The interpreter against the expanded encoder, on random instructions of a real target.
 #include "harness/catch.hpp"
-#include "targets/riscv/machines.hpp"
+#include "targets/riscv/configuration.hpp"
 
 #include <array>
-#include <ctisel/emit/encode.hpp>
 #include <random>
 #include <vector>
 
@@ -66,12 +65,10 @@ private:
 };
 
 /// The error, and then the bytes with their relocations applied.
-template <class Target, class Form>
-std::vector<std::byte> outcome(const instruction_list<8>& code) {
+std::vector<std::byte> outcome(const instruction_list<8>& code, bool is_expanded) {
     std::vector<std::byte> bytes(128);
     std::array<relocation, 4> references{};
-    std::array<std::byte, 256> memory{};
-    const encoded result = encode<Target, Form>(code, bytes, references, arena(memory));
+    const encoded result = riscv_test::encode_rv32gc(code, is_expanded, bytes, references);
     bytes.resize(result ? result.size : 0);
     for (std::size_t i = 0; result && i < result.relocation_count; ++i)
         bytes.push_back(
@@ -80,30 +77,26 @@ std::vector<std::byte> outcome(const instruction_list<8>& code) {
     return bytes;
 }
 
-template <class Target>
-void compare_forms() {
-    random_operands random(tables<Target>, 1);
-    for (std::size_t number = generic_opcode_count; number < tables<Target>.instructions.size();
+} // namespace
+
+TEST_CASE("both forms of the encoder give the same bytes and errors") {
+    const machine_tables& machine = riscv_test::configurations()[0].subject.tables;
+    random_operands random(machine, 1);
+    for (std::size_t number = generic_opcode_count; number < machine.instructions.size();
          ++number) {
         unsigned encodable = 0;
         for (unsigned round = 0; round < 300; ++round) {
             instruction_list<8> code;
             code.begin_block(0);
             code.emit(static_cast<opcode>(number), random.of(static_cast<opcode>(number)));
-            const std::vector<std::byte> expected = outcome<Target, encoder::fast>(code);
+            const std::vector<std::byte> expected = outcome(code, true);
             CAPTURE(number, round);
-            REQUIRE((outcome<Target, encoder::compact>(code) == expected));
+            REQUIRE((outcome(code, false) == expected));
             encodable += expected.size() > 1 ? 1U : 0U;
         }
         CAPTURE(number);
         CHECK(encodable != 0);
     }
-}
-
-} // namespace
-
-TEST_CASE("both forms of the encoder give the same bytes and errors") {
-    compare_forms<riscv::machine<riscv_test::rv32>>();
 }
 
 } // namespace encoder_forms_test

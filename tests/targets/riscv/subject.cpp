@@ -1,17 +1,28 @@
 // The configurations under test.
 #include "targets/riscv/configure.hpp"
-#include "targets/riscv/machines.hpp"
 
 namespace riscv_test {
+
+using namespace ctisel::riscv;
 
 #ifndef RISCV_VARIANTS
 
 const std::vector<configuration>& configurations() {
     constexpr std::string_view options = "-mattr=+m,+a,+f,+d,+c,+zba,+zbb,-relax";
     static const std::vector all{
-        configure<rv32, M, Zba, Zbb>("rv32", options, "-march=rv32gc -mabi=ilp32d"),
-        configure<rv64, M, Zba, Zbb>("rv64", options, "-march=rv64gc -mabi=lp64d")};
+        configure<rv32gc, Zba, Zbb>("rv32", options, "-march=rv32gc -mabi=ilp32d"),
+        configure<rv64gc, Zba, Zbb>("rv64", options, "-march=rv64gc -mabi=lp64d")};
     return all;
+}
+
+ctisel::encoded encode_rv32gc(const ctisel::instruction_list<8>& code, bool is_expanded,
+                              std::span<std::byte> bytes,
+                              std::span<ctisel::relocation> relocations) {
+    using ctisel::encode, ctisel::arena;
+    std::array<std::byte, 256> memory{};
+    return is_expanded ? encode<machine<rv32gc>, ctisel::encoder::fast>(code, bytes, relocations,
+                                                                        arena(memory))
+                       : encode<machine<rv32gc>>(code, bytes, relocations, arena(memory));
 }
 
 #else
