@@ -20636,11 +20636,8 @@ struct matcher_tables {
     static constexpr auto own_operations =
         trim<operation_index_of<Target>.own.size>(operation_index_of<Target>.own.items);
 
-    [[gnu::always_inline]] static constexpr const chunk_view& chunk_at(std::size_t number) {
-        return chunks[chunks.size() == 1 ? 0 : number];
-    }
     [[gnu::always_inline]] static constexpr const chunk_view& chunk_with(std::size_t rule) {
-        return chunk_at(rule / rules_per_chunk);
+        return chunks[chunks.size() == 1 ? 0 : rule / rules_per_chunk];
     }
     static constexpr pattern_view pattern_of(std::size_t rule) {
         return pattern_in(chunk_with(rule), rule % rules_per_chunk);
@@ -21036,9 +21033,7 @@ struct matched_nodes {
         const std::size_t count = pattern.entered_count();
         if (count == 0) return;
         const edge* entered = pattern.entered();
-        std::size_t position = 0;
-        do enter(position + 1, entered[position]);
-        while (++position != count);
+        for (std::size_t i = 0; i != count; ++i) enter(i + 1, entered[i]);
     }
 
     /// A constant is read at its type's width, whatever the IR keeps above that. An undefined value
@@ -22152,9 +22147,8 @@ private:
             }
         }
         if (is_form) return;
-        out.emit_gathered(static_cast<opcode>(member), has_forms
-                                                           ? out.unfold_forms(traits.operand_count)
-                                                           : traits.operand_count);
+        const std::size_t count = traits.operand_count;
+        out.emit_gathered(static_cast<opcode>(member), has_forms ? out.unfold_forms(count) : count);
     }
 
     Emitter& emitter_;
@@ -27535,18 +27529,14 @@ private:
             (checks && !is_well_formed(given.code, operands)))
             return false;
         if (given.code == opcode::argument)
-            return is_single(operands[0]) && note_definition(values_[operands[0].id]) &&
-                   receive(operands[0], operands[1]);
+            return note_definition(operands[0], given.code) && receive(operands[0], operands[1]);
         if (at == last_) return find_returned(operands, own.operand_count);
         for (const operand& each : operands) {
             if (!is_virtual(each)) {
                 if (!is_plain(each, operands)) return false;
-            } else if (!each.is_output) {
-                if (!note_use(each, at)) return false;
-            } else if (&each != operands.data() || !is_single(each) ||
-                       !note_definition(values_[each.id]) ||
-                       // The other allocators drop a constant that nothing uses.
-                       (values_[each.id].end == 0 && !is_generic(given.code))) {
+            } else if (each.is_output) {
+                if (&each != operands.data() || !note_definition(each, given.code)) return false;
+            } else if (!note_use(each, at)) {
                 return false;
             }
         }
@@ -27579,7 +27569,11 @@ private:
         return !checks || !it.is_defined;
     }
 
-    bool note_definition([[maybe_unused]] value& it) {
+    bool note_definition(const operand& result, opcode by) {
+        if (!is_single(result)) return false;
+        value& it = values_[result.id];
+        // The other allocators drop a constant that nothing uses.
+        if (it.end == 0 && !is_generic(by)) return false;
         if (!checks) return true;
         undefined_ -= it.end != 0 ? 1 : 0;
         return !std::exchange(it.is_defined, true);
@@ -38100,7 +38094,7 @@ constexpr void order_only_block(draft<Storage>& f) {
     node_order out(f, 0);
     for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
         --user;
-        if (user->operand_count == 0 || !user->is_needed) continue;
+        if (!user->is_needed || user->operand_count == 0) continue;
         for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
     }
     for (std::uint32_t at = all.first; at != all.end; ++at)

@@ -313,6 +313,35 @@ TEST_CASE("the allocator learns of the frame pointer, and of results on the stac
     CHECK(compiled(2).error.allocation == ctisel::allocation_error::impossible_tail_call);
 }
 
+struct without_branches
+    : target<extends<toy::machine>,
+             restricted_to<operations<op::add, op::load, op::ret>, types<i32>>> {};
+
+TEST_CASE("a target that cannot branch gives the same code, with or without a frame") {
+    for (const int live : {1, 12}) {
+        function f(signature<i32(i32)>, narrow);
+        std::vector<ir_value> loaded;
+        for (int i = 1; i <= live; ++i) loaded.push_back(load(f, f.parameter(0), 4 * i));
+        ir_value sum = f.parameter(0);
+        for (const ir_value each : loaded) sum = f.make<op::add>(sum, each);
+        f.ret(sum);
+        for (const bool schedules : {false, true}) {
+            CAPTURE(live, schedules);
+            const ctisel::owned_code wanted =
+                compile(built, f,
+                        {.processor = schedules ? &ctisel::tuning_for<toy::machine, toy::slow_loads>
+                                                : nullptr});
+            const ctisel::owned_code made = ctisel::compile<without_branches, ctisel::with_printer>(
+                f, {.processor = schedules ? &ctisel::tuning_for<without_branches, toy::slow_loads>
+                                           : nullptr});
+            REQUIRE(made);
+            CHECK((made.frame.bytes != 0) == (live == 12));
+            CHECK(std::ranges::equal(made.code, wanted.code));
+            CHECK(made.assembly == wanted.assembly);
+        }
+    }
+}
+
 TEST_CASE("the fast parts give the same code") {
     std::vector<std::byte> bytes(1 << 16);
     ctisel::selection_cache cache(bytes);

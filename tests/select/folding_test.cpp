@@ -97,4 +97,27 @@ TEST_CASE("folding") {
     }
 }
 
+struct R : register_class<holds<i32>, registers<"r0", "r1", "r2">> {};
+using result = out<"d", R>;
+using left = in<"a", R>;
+using right = in<"b", R>;
+struct ADD : instruction<assembly<"add $d, $a, $b">, pattern<set<result, op::add<left, right>>>> {};
+struct MUL : instruction<assembly<"mul $d, $a, $b">, pattern<set<result, op::mul<left, right>>>> {};
+struct MADD : instruction<assembly<"madd $d, $a, $b, $c">,
+                          pattern<set<result, op::add<op::mul<left, right>, in<"c", R>>>>> {};
+struct without_effects : target<ADD, MUL, MADD> {};
+
+TEST_CASE("a target without effects still folds nothing across the edge of a block") {
+    const auto sum_of_product = [](bool starts_block) {
+        test_dag ir;
+        const dag_value x = ir.argument<i32>(0);
+        const dag_value product = ir.make<op::mul>(x, x);
+        if (starts_block) ir.begin_block(ir.new_block());
+        ir.keep(ir.make<op::add>(product, x));
+        return selected<without_effects>(ir);
+    };
+    CHECK(sum_of_product(false) == "madd %1, %0, %0, %0");
+    CHECK(sum_of_product(true) == "mul %1, %0, %0; add %2, %1, %0");
+}
+
 } // namespace folding_test

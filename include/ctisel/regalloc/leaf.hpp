@@ -86,18 +86,14 @@ private:
             (checks && !is_well_formed(given.code, operands)))
             return false;
         if (given.code == opcode::argument)
-            return is_single(operands[0]) && note_definition(values_[operands[0].id]) &&
-                   receive(operands[0], operands[1]);
+            return note_definition(operands[0], given.code) && receive(operands[0], operands[1]);
         if (at == last_) return find_returned(operands, own.operand_count);
         for (const operand& each : operands) {
             if (!is_virtual(each)) {
                 if (!is_plain(each, operands)) return false;
-            } else if (!each.is_output) {
-                if (!note_use(each, at)) return false;
-            } else if (&each != operands.data() || !is_single(each) ||
-                       !note_definition(values_[each.id]) ||
-                       // The other allocators drop a constant that nothing uses.
-                       (values_[each.id].end == 0 && !is_generic(given.code))) {
+            } else if (each.is_output) {
+                if (&each != operands.data() || !note_definition(each, given.code)) return false;
+            } else if (!note_use(each, at)) {
                 return false;
             }
         }
@@ -130,7 +126,11 @@ private:
         return !checks || !it.is_defined;
     }
 
-    bool note_definition([[maybe_unused]] value& it) {
+    bool note_definition(const operand& result, opcode by) {
+        if (!is_single(result)) return false;
+        value& it = values_[result.id];
+        // The other allocators drop a constant that nothing uses.
+        if (it.end == 0 && !is_generic(by)) return false;
         if (!checks) return true;
         undefined_ -= it.end != 0 ? 1 : 0;
         return !std::exchange(it.is_defined, true);

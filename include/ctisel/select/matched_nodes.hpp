@@ -43,9 +43,7 @@ struct matched_nodes {
         const std::size_t count = pattern.entered_count();
         if (count == 0) return;
         const edge* entered = pattern.entered();
-        std::size_t position = 0;
-        do enter(position + 1, entered[position]);
-        while (++position != count);
+        for (std::size_t i = 0; i != count; ++i) enter(i + 1, entered[i]);
     }
 
     /// A constant is read at its type's width, whatever the IR keeps above that. An undefined value

@@ -159,9 +159,8 @@ private:
             }
         }
         if (is_form) return;
-        out.emit_gathered(static_cast<opcode>(member), has_forms
-                                                           ? out.unfold_forms(traits.operand_count)
-                                                           : traits.operand_count);
+        const std::size_t count = traits.operand_count;
+        out.emit_gathered(static_cast<opcode>(member), has_forms ? out.unfold_forms(count) : count);
     }
 
     Emitter& emitter_;

@@ -54,7 +54,7 @@ constexpr void order_only_block(draft<Storage>& f) {
     node_order out(f, 0);
     for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
         --user;
-        if (user->operand_count == 0 || !user->is_needed) continue;
+        if (!user->is_needed || user->operand_count == 0) continue;
         for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
     }
     for (std::uint32_t at = all.first; at != all.end; ++at)

@@ -182,11 +182,8 @@ struct matcher_tables {
     static constexpr auto own_operations =
         trim<operation_index_of<Target>.own.size>(operation_index_of<Target>.own.items);
 
-    [[gnu::always_inline]] static constexpr const chunk_view& chunk_at(std::size_t number) {
-        return chunks[chunks.size() == 1 ? 0 : number];
-    }
     [[gnu::always_inline]] static constexpr const chunk_view& chunk_with(std::size_t rule) {
-        return chunk_at(rule / rules_per_chunk);
+        return chunks[chunks.size() == 1 ? 0 : rule / rules_per_chunk];
     }
     static constexpr pattern_view pattern_of(std::size_t rule) {
         return pattern_in(chunk_with(rule), rule % rules_per_chunk);
