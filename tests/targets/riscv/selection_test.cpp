@@ -74,6 +74,7 @@ TEST_CASE("a widening product takes two instructions") {
     const auto b = ir.argument<i32>(1);
     const auto wide = ir.make<op::zext, i64>(a);
     ir.keep(ir.make<op::mul>(wide, ir.make<op::zext, i64>(b)));
+    CHECK(ir.text(rv32(), true) == "mul %2, %0, %1; mulhu %3, %0, %1");
     CHECK(ir.text(rv32()) == "mul %2, %0, %1; mulhu %3, %0, %1");
 }
 

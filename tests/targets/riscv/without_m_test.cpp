@@ -3,6 +3,7 @@
 #include "targets/common/describe.hpp"
 #include "targets/common/rule_checks.hpp"
 #include <ctisel/targets/riscv.hpp>
+#include <sstream>
 
 namespace riscv_test::without_m_test {
 namespace {
@@ -35,8 +36,11 @@ TEST_CASE("without M, a widening product is a call") {
     ir.keep(ir.make<op::mul>(wide, ir.make<op::zext, i64>(ir.argument<i32>(1))));
     const harness::selected_code list = harness::select_with<without_m<32>>(ir, {});
     REQUIRE(list.outcome);
-    CHECK(harness::print_with<without_m<32>>(list, ".L").find("call __muldi3") !=
-          std::string::npos);
+    std::istringstream lines(harness::print_with<without_m<32>>(list, ".L"));
+    std::string first;
+    while (std::getline(lines, first) && first.starts_with("argument")) {
+    }
+    CHECK(first.starts_with("call __muldi3"));
 }
 
 } // namespace
