@@ -255,8 +255,8 @@ private:
             return 0;
         }
         const piece_arguments given{expand_immediate<Use->children[Argument + 1]>(*this)...};
-        return call_numbered<table::functions>(
-            form.id, state_, static_cast<std::size_t>(form.value), given[0], given[1], given[2]);
+        return table::run(state_, static_cast<std::size_t>(form.value), given[0], given[1],
+                          given[2], form.id);
     }
 
     encoding_state& state_;
@@ -325,6 +325,13 @@ struct piece_table {
 
     static constexpr auto functions =
         list_functions(std::make_index_sequence<members_of<Target>.forms.size>());
+
+    /// Hundreds of instructions may use a piece, so they share the choice among its forms.
+    [[gnu::noinline]] static constexpr std::int64_t run(encoding_state& state, std::size_t first,
+                                                        std::int64_t a, std::int64_t b,
+                                                        std::int64_t c, std::size_t form) {
+        return call_numbered<functions>(form, state, first, a, b, c);
+    }
 };
 
 template <class Target, bool Checks, const instruction_model* Instruction,
