@@ -36652,8 +36652,7 @@ struct node {
         is_copied = 1U << 0U, ///< A constant, which is made again near each far user.
         has_more_results = 1U << 1U,
         is_later_result = 1U << 2U,
-        /// Its `words` are not just its operands, or one of those comes from before a label.
-        is_unusual = 1U << 3U,
+        is_unusual = 1U << 3U, ///< Its `words` are not just its operands.
         traps = 1U << 4U,
         is_volatile = 1U << 5U,
     };
@@ -36704,6 +36703,13 @@ public:
     constexpr std::span<const Element> all() const { return {this->data(), this->size()}; }
     constexpr Element& last() { return this->data()[this->size() - 1]; }
 
+    /// `try_reserve` must have made room. Returns the element's position.
+    [[gnu::always_inline]] constexpr std::uint32_t push_reserved(Element element) {
+        const std::size_t position = this->size();
+        this->data()[position] = element;
+        this->keep(1);
+        return static_cast<std::uint32_t>(position);
+    }
     constexpr Element pop() {
         const std::size_t left = this->size() - 1;
         this->clear();
@@ -37564,7 +37570,6 @@ namespace ctisel::inline v1::detail::builder {
 /// has ended is its exit.
 struct block {
     index_range nodes;
-    index_range assignments;
     index_range edges;          ///< A branch's first edge is the one that it takes.
     std::uint32_t place;        ///< Its position among the placed blocks, or `none`.
     std::uint8_t unlikely_edge; ///< A position among its edges, or `absent`.
@@ -37576,20 +37581,22 @@ inline constexpr std::uint32_t entry_block = 0;
 inline constexpr std::uint32_t dead_block = 1;
 
 /// What a draft starts with. Copying these is quicker than clearing memory, in a build for size.
-inline constexpr block open_entry{{1, 1}, {}, {}, 0, absent, false, false};
+inline constexpr block open_entry{{1, 1}, {}, 0, absent, false, false};
 inline constexpr node typeless_node{};
 
 struct variable {
     type_id type;
-    std::uint32_t value;      ///< What it holds now, if `run` is the current one.
-    std::uint32_t run;        ///< A run lasts from one placed label to the next.
-    std::uint32_t assignment; ///< Its latest, or `none`.
+    std::uint32_t value;       ///< What it holds now, if `run` is the current one.
+    std::uint32_t run;         ///< A run lasts from one placed label to the next.
+    std::uint32_t assigned_in; ///< The block of its latest assignment, or `none`.
+    std::uint32_t assignment;
     std::uint32_t assignment_count;
     std::uint32_t first_read; ///< It starts a list of `alias` nodes.
 };
 
 /// What a block leaves in a variable.
 struct assignment {
+    std::uint32_t block;
     std::uint32_t variable;
     std::uint32_t value;
 };
@@ -37603,9 +37610,15 @@ struct draft : basic_function_ir<Storage> {
     array_in<Storage, variable> variables;
     array_in<Storage, assignment> assignments;
     std::uint32_t first_hoisted = 0; ///< It starts the list of leaves for the function's top.
+    /// It starts the list of the nodes that have an operand from before a label.
+    std::uint32_t first_far_user = 0;
+    bool keeps_operands = false; ///< A node is needed as soon as another uses it.
+    bool has_unlikely_edges = false;
+    bool has_stray_nodes = false; ///< Some belong to the dead block.
 
     constexpr auto& nodes() { return this->nodes_; }
     constexpr const auto& nodes() const { return this->nodes_; }
+    constexpr auto& far_operands() { return this->operands_; }
     constexpr auto& order() { return this->order_; }
 
     /// Leaves only node 0, and the open entry block.
@@ -37615,12 +37628,17 @@ struct draft : basic_function_ir<Storage> {
                    this->cold_blocks_, blocks, edges, placed, variables, assignments);
         this->failure_ = {};
         this->summary_ = {};
-        first_hoisted = 0;
+        first_hoisted = first_far_user = 0;
+        has_unlikely_edges = has_stray_nodes = false;
         push(typeless_node);
         push(blocks, open_entry);
         for (const type_id each : type.parameters) push(this->types_, each);
         this->parameter_count_ = this->types_.size();
         for (const type_id each : type.results) push(this->types_, each);
+    }
+    /// For when no block is open.
+    constexpr void note_stray_nodes() {
+        has_stray_nodes |= blocks[placed.last()].nodes.end != nodes().size();
     }
     constexpr std::uint32_t add_slot(frame_slot_shape shape) {
         push(this->slots_, shape);
@@ -37657,6 +37675,10 @@ struct draft : basic_function_ir<Storage> {
     [[gnu::always_inline]] constexpr bool push(auto& array, const auto& element) {
         return array.try_push(element) || fail(build_error::too_large);
     }
+    /// For `push_reserved`. Few values are at hand before their work, so few are saved to grow.
+    [[gnu::always_inline]] constexpr bool reserve(auto& array, std::size_t more = 1) {
+        return array.try_reserve(more) != nullptr || fail(build_error::too_large);
+    }
     /// Returns the node's number.
     [[gnu::always_inline]] constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
@@ -37688,7 +37710,9 @@ struct draft : basic_function_ir<Storage> {
 
     /// The node that an alias stands for. The way there is shortened, as in union-find.
     constexpr std::uint32_t resolve(std::uint32_t value) {
-        std::uint32_t found = value;
+        if (nodes()[value].operation != alias) return value;
+        std::uint32_t found = nodes()[value].target();
+        if (nodes()[found].operation != alias) return found;
         while (nodes()[found].operation == alias) found = nodes()[found].target();
         while (value != found) value = std::exchange(nodes()[value].target(), found);
         return found;
@@ -37698,40 +37722,20 @@ struct draft : basic_function_ir<Storage> {
 } // namespace ctisel::inline v1::detail::builder
 
 // ---- ctisel/ir/builder/flow_graph.hpp
-// Finds the reachable blocks, their predecessors and their reverse post-order.
+// The reachable blocks and their predecessors. Each has a rank, which is its place in an order
+// where one of its predecessors comes before it. So its dominators do too.
 
 #include <cstdint>
-#include <span>
 
 namespace ctisel::inline v1::detail::builder {
-
-/// A way up the dominator tree.
-struct step_up {
-    std::uint32_t to = 0;
-    std::uint32_t rank = 0;  ///< Of `to`.
-    std::uint32_t reach = 0; ///< The highest rank of a loop on the paths from there to here.
-};
 
 /// What the passes of `finish` find out about a block.
 struct vertex {
     // The flow graph:
-    std::uint32_t preorder = none; ///< It stays `none` if the block cannot be reached.
-    std::uint32_t rank = none;     ///< Its place in reverse post-order.
-    std::uint32_t parent = 0;      ///< In the depth-first search.
-    std::uint32_t edges_visited = 0;
+    std::uint32_t rank = none; ///< It stays `none` if the block cannot be reached.
     std::uint32_t first_incoming = none;
     std::uint32_t incoming_count = 0;
-    std::uint32_t loop_end = 0; ///< For a loop's header, the highest rank in the loop.
-    // The dominator tree:
-    std::uint32_t semidominator = 0; ///< As a `preorder`.
-    std::uint32_t lowest = 0;        ///< The least semidominator on the way up to `ancestor`.
-    std::uint32_t ancestor = 0;
-    std::uint32_t depth = 0;
-    step_up dominator;
-    step_up leap;
     // SSA form:
-    std::uint32_t known_variable = 0; ///< The variable that has `known_value` on entry.
-    std::uint32_t known_value = 0;
     std::uint32_t first_phi = 0; ///< It starts a list of nodes.
     /// It starts a list of the nodes that go just before its exit, such as constants for phis.
     std::uint32_t first_at_end = 0;
@@ -37739,14 +37743,12 @@ struct vertex {
     std::uint32_t label_node = 0;
     std::uint32_t ir_block = 0; ///< The block whose label it has, once blocks are merged.
     bool is_ready = false;
-    bool is_passed = false;
-    bool is_inverted = false; ///< Its branch is written with the opposite comparison.
     bool has_phis = false;
     bool gives_to_phis = false;
 };
 
 struct incoming_edge {
-    std::uint32_t from;
+    std::uint32_t from; ///< A rank.
     std::uint32_t next;
 };
 
@@ -37754,72 +37756,35 @@ template <class Storage>
 struct flow_graph {
     array_in<Storage, vertex> vertices; ///< By block.
     array_in<Storage, incoming_edge, 2> incoming;
-    array_in<Storage, std::uint32_t> by_preorder;
     array_in<Storage, std::uint32_t> by_rank;
     array_in<Storage, std::uint32_t> stack; ///< For each pass in turn.
 
     constexpr vertex& operator[](std::uint32_t number) { return vertices[number]; }
 
-    [[gnu::noinline]] constexpr bool build(draft<Storage>& f) {
+    /// It leaves no block ranked, and room for every edge.
+    constexpr void clear(const draft<Storage>& f) {
         vertices.assign(f.blocks.size(), {});
+        by_rank.clear();
+        by_rank.try_reserve(f.blocks.size());
         incoming.clear();
-        by_preorder.clear();
-        stack.clear();
-        if (!search(f)) return false;
-        by_rank.assign(stack.size(), 0);
-        for (std::uint32_t rank = 0; rank != by_rank.size(); ++rank)
-            vertices[by_rank[rank] = stack.pop()].rank = rank;
-        for (const std::uint32_t from : by_rank.all())
-            for (const std::uint32_t to : f.edges_of(from)) connect(from, to);
-        return true;
+        incoming.try_reserve(f.edges.size());
     }
 
-    /// Each predecessor comes once, however many edges it has to the block.
-    [[gnu::always_inline]] constexpr void for_each_predecessor(std::uint32_t of, auto visit) {
-        for (std::uint32_t at = vertices[of].first_incoming; at != none; at = incoming[at].next)
+    constexpr std::uint32_t give_rank(std::uint32_t number) {
+        return vertices[number].rank = by_rank.push_reserved(number);
+    }
+
+    /// The edges of one block must be connected one after another.
+    [[gnu::always_inline]] constexpr void connect(std::uint32_t from_rank, vertex& to) {
+        if (to.first_incoming != none && incoming[to.first_incoming].from == from_rank) return;
+        to.first_incoming = incoming.push_reserved({from_rank, to.first_incoming});
+        ++to.incoming_count;
+    }
+
+    /// It gives the rank of each predecessor once, however many edges that has to the block.
+    [[gnu::always_inline]] constexpr void for_each_predecessor(const vertex& of, auto visit) {
+        for (std::uint32_t at = of.first_incoming; at != none; at = incoming[at].next)
             visit(incoming[at].from);
-    }
-
-private:
-    /// Leaves the post-order on the stack. A later block is searched first, so that the ranks of
-    /// structured code follow its text and each loop's blocks lie together.
-    constexpr bool search(draft<Storage>& f) {
-        if (!enter(f, entry_block, entry_block)) return false;
-        for (std::uint32_t at = entry_block;;) {
-            vertex& it = vertices[at];
-            const std::span<const std::uint32_t> edges = f.edges_of(at);
-            if (it.edges_visited == edges.size()) {
-                stack.try_push(at);
-                if (at == entry_block) return true;
-                at = it.parent;
-                continue;
-            }
-            const std::size_t position = it.edges_visited++;
-            const bool ascends = f.blocks[edges.front()].place < f.blocks[edges.back()].place;
-            const std::uint32_t to = edges[ascends ? edges.size() - 1 - position : position];
-            if (vertices[to].preorder != none) continue;
-            if (!enter(f, to, at)) return false;
-            at = to;
-        }
-    }
-
-    constexpr bool enter(draft<Storage>& f, std::uint32_t number, std::uint32_t from) {
-        if (!f.blocks[number].has_ended) [[unlikely]]
-            return f.blocks[number].place == none
-                       ? f.fail_at(build_error::label_not_placed, f.exit_of(from))
-                       : f.fail(build_error::falls_off_the_end);
-        vertices[number].preorder = by_preorder.count();
-        vertices[number].parent = from;
-        return by_preorder.try_push(number);
-    }
-
-    constexpr void connect(std::uint32_t from, std::uint32_t to) {
-        vertex& it = vertices[to];
-        if (it.first_incoming != none && incoming[it.first_incoming].from == from) return;
-        incoming.try_push({from, it.first_incoming});
-        it.first_incoming = incoming.count() - 1;
-        ++it.incoming_count;
-        if (vertices[from].rank >= it.rank) it.loop_end = vertices[from].rank;
     }
 };
 
@@ -37865,182 +37830,72 @@ constexpr operation_id opposite_comparison(operation_id comparison) {
 namespace ctisel::inline v1::detail::builder {
 
 template <class Storage>
-struct block_layout {
-    array_in<Storage, std::uint32_t> order;
+class block_layout {
+public:
+    std::span<const std::uint32_t> order;
     std::uint32_t hot_count = 0;
+    /// These blocks' branches are to be written with the opposite comparison.
+    array_in<Storage, std::uint32_t> inverted;
 
-    constexpr void build(draft<Storage>& f, flow_graph<Storage>& graph) {
-        order.clear();
-        graph.stack.clear();
-        graph[entry_block].is_ready = true;
-        for (const std::uint32_t number : f.placed.all()) {
-            graph[number].is_passed = true;
-            if (graph[number].is_ready) add(f, graph, number, false);
+    constexpr void build(draft<Storage>& f, flow_graph<Storage>& graph, bool is_ranked_as_placed) {
+        if (is_ranked_as_placed && !f.has_unlikely_edges) {
+            order = graph.by_rank.all();
+            hot_count = graph.by_rank.count();
+        } else {
+            reorder(f, graph);
+            order = reordered_.all();
         }
-        hot_count = order.count();
-        for (std::uint32_t i = 0; i != hot_count && order.size() != graph.by_rank.size(); ++i) {
-            for (const std::uint32_t to : f.edges_of(order[i]))
-                if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
+        inverted.clear();
+        for (const std::uint32_t *at = order.data(), *last = &order.back(); at != last; ++at) {
+            const index_range edges = f.blocks[*at].edges;
+            if (edges.size() == 2 && f.edges[edges.first] == at[1]) turn_round(f, *at);
         }
-        for (std::uint32_t i = 1; i < order.size(); ++i)
-            choose_sense(f, graph, order[i - 1], order[i]);
     }
 
 private:
+    [[gnu::noinline]] constexpr void reorder(draft<Storage>& f, flow_graph<Storage>& graph) {
+        reordered_.clear();
+        graph.stack.clear();
+        graph[entry_block].is_ready = true;
+        for (passed_ = 0; passed_ != f.placed.size(); ++passed_)
+            if (graph[f.placed[passed_]].is_ready) add(f, graph, f.placed[passed_], false);
+        hot_count = reordered_.count();
+        for (std::size_t i = 0; i != hot_count && reordered_.size() != graph.by_rank.size(); ++i) {
+            for (const std::uint32_t to : f.edges_of(reordered_[i]))
+                if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
+        }
+    }
+
     /// Also adds the blocks that were passed over for want of this one.
     constexpr void add(draft<Storage>& f, flow_graph<Storage>& graph, std::uint32_t number,
                        bool is_cold) {
         for (;; number = graph.stack.pop()) {
-            order.try_push(number);
+            reordered_.try_push(number);
             const std::span<const std::uint32_t> edges = f.edges_of(number);
             const std::uint8_t unlikely = is_cold ? absent : f.blocks[number].unlikely_edge;
             for (std::size_t i = 0; i != edges.size(); ++i) {
                 vertex& next = graph[edges[i]];
                 if (next.is_ready || (unlikely != absent && i == unlikely)) continue;
                 next.is_ready = true;
-                if (next.is_passed) graph.stack.try_push(edges[i]);
+                if (f.blocks[edges[i]].place < passed_) graph.stack.try_push(edges[i]);
             }
             if (graph.stack.size() == 0) return;
         }
     }
 
-    /// A branch to the next block is turned round, which saves a jump.
-    static constexpr void choose_sense(draft<Storage>& f, flow_graph<Storage>& graph,
-                                       std::uint32_t number, std::uint32_t next) {
+    /// For a branch to the next block, that saves a jump.
+    [[gnu::noinline]] constexpr void turn_round(draft<Storage>& f, std::uint32_t number) {
         const std::span<std::uint32_t> edges = f.edges_of(number);
-        if (edges.size() != 2 || edges[0] != next) return;
         const node& exit = f.nodes()[f.exit_of(number)];
         if (exit.operation != operation_id::branch ||
             opposite_comparison(f.nodes()[exit.words[0]].operation) == operation_id::unknown)
             return;
         std::swap(edges[0], edges[1]);
-        graph[number].is_inverted = true;
-    }
-};
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/dominators.hpp
-// The dominator tree, by the semi-NCA algorithm, which is near linear on irreducible graphs too.
-//
-// Besides its immediate dominator, each block has a leap to a higher one. The leaps' lengths are
-// skew-binary, so any dominator is a logarithmic number of steps away.
-
-#include <cstdint>
-#include <initializer_list>
-
-namespace ctisel::inline v1::detail::builder {
-
-template <class Storage>
-class dominator_tree {
-public:
-    constexpr explicit dominator_tree(flow_graph<Storage>& graph) : graph_(graph) {}
-
-    [[gnu::noinline]] constexpr void build() {
-        find_semidominators();
-        widen_loops();
-        for (const std::uint32_t number : graph_.by_rank.all().subspan(1)) attach(number);
+        inverted.try_push(number);
     }
 
-    /// The highest dominator whose rank is at least `first`, and from which no path to the block
-    /// has a rank of `end` or more on the way.
-    [[gnu::always_inline]] constexpr std::uint32_t climb(std::uint32_t from, std::uint32_t first,
-                                                         std::uint32_t end = none) {
-        const auto can_take = [&](const step_up& step) {
-            return step.rank >= first && step.reach < end;
-        };
-        while (from != entry_block) {
-            const vertex& it = graph_[from];
-            if (can_take(it.leap)) {
-                from = it.leap.to;
-            } else if (can_take(it.dominator)) {
-                from = it.dominator.to;
-            } else {
-                break;
-            }
-        }
-        return from;
-    }
-
-    /// The second block must be reachable.
-    constexpr bool dominates(std::uint32_t upper, std::uint32_t lower) {
-        return upper == lower || upper == entry_block || climb(lower, graph_[upper].rank) == upper;
-    }
-
-private:
-    constexpr void find_semidominators() {
-        for (std::uint32_t order = graph_.by_preorder.count(); --order != 0;) {
-            const std::uint32_t number = graph_.by_preorder[order];
-            vertex& it = graph_[number];
-            std::uint32_t least = graph_[it.parent].preorder;
-            if (it.incoming_count != 1)
-                graph_.for_each_predecessor(number, [&](std::uint32_t from) {
-                    const std::uint32_t found = lowest_above(from, order);
-                    if (found < least) least = found;
-                });
-            it.semidominator = it.lowest = least;
-            it.ancestor = it.parent;
-        }
-    }
-
-    /// The least semidominator on the search's path up from a block, among the blocks after
-    /// `order`. The path is halved on the way.
-    constexpr std::uint32_t lowest_above(std::uint32_t from, std::uint32_t order) {
-        std::uint32_t least = graph_[from].preorder;
-        while (graph_[from].preorder > order) {
-            vertex& it = graph_[from];
-            if (const vertex& above = graph_[it.ancestor]; above.preorder > order) {
-                if (above.lowest < it.lowest) it.lowest = above.lowest;
-                it.ancestor = above.ancestor;
-            }
-            if (it.lowest < least) least = it.lowest;
-            from = it.ancestor;
-        }
-        return least;
-    }
-
-    /// A loop is the ranks from a header to its last back edge, widened until loops nest.
-    constexpr void widen_loops() {
-        for (std::uint32_t header = graph_.by_rank.count(); --header != 0;) {
-            std::uint32_t& end = graph_[graph_.by_rank[header]].loop_end;
-            for (std::uint32_t rank = header + 1; rank <= end; ++rank) {
-                const std::uint32_t inner = graph_[graph_.by_rank[rank]].loop_end;
-                if (inner > rank) rank = inner;
-                if (rank > end) end = rank;
-            }
-        }
-    }
-
-    constexpr void attach(std::uint32_t number) {
-        vertex& it = graph_[number];
-        auto& loops = graph_.stack;
-        while (loops.size() != 0 && graph_[loops.last()].loop_end < it.rank) loops.pop();
-        if (it.loop_end != 0) loops.try_push(number);
-
-        it.dominator.to = it.parent;
-        if (it.incoming_count != 1) {
-            const std::uint32_t bound = graph_[graph_.by_preorder[it.semidominator]].rank;
-            const std::uint32_t below = climb(it.parent, bound);
-            it.dominator.to = graph_[below].rank == bound ? below : graph_[below].dominator.to;
-            const std::size_t outermost = first_not_before(0, loops.size(), [&](std::size_t i) {
-                return graph_[loops[i]].rank <= graph_[it.dominator.to].rank;
-            });
-            if (outermost != loops.size()) it.dominator.reach = graph_[loops[outermost]].loop_end;
-        }
-
-        const vertex& above = graph_[it.dominator.to];
-        const vertex& higher = graph_[above.leap.to];
-        it.dominator.rank = above.rank;
-        it.depth = above.depth + 1;
-        it.leap = it.dominator;
-        if (above.depth - higher.depth != higher.depth - graph_[higher.leap.to].depth) return;
-        it.leap.to = higher.leap.to;
-        it.leap.rank = higher.leap.rank;
-        for (const std::uint32_t reach : {above.leap.reach, higher.leap.reach})
-            if (reach > it.leap.reach) it.leap.reach = reach;
-    }
-
-    flow_graph<Storage>& graph_;
+    array_in<Storage, std::uint32_t> reordered_;
+    std::uint32_t passed_ = 0; ///< So many of the placed blocks have had their turn.
 };
 
 } // namespace ctisel::inline v1::detail::builder
@@ -38073,10 +37928,10 @@ struct node_order {
         : nodes((f.nodes().try_reserve(more), f.nodes().data())),
           order((f.order().try_reserve(f.nodes().size() + more), f.order().data())) {}
 
-    [[gnu::always_inline]] constexpr void add(std::uint32_t number) {
+    [[gnu::always_inline]] constexpr void add(std::size_t number) {
         nodes[number].block = open_block;
         nodes[number].link = count;
-        order[count++] = number;
+        order[count++] = static_cast<std::uint32_t>(number);
     }
 
     /// A node's later results come with it, whether or not they are needed.
@@ -38112,91 +37967,113 @@ constexpr void order_only_block(draft<Storage>& f) {
 
 // ---- ctisel/ir/builder/needed_nodes.hpp
 // Marks the nodes that some effect depends on, so that the rest are dropped: dead phis and their
-// cycles too. On the way it checks that each value dominates its users.
+// cycles too.
 //
-// One sweep goes backwards, and so meets users before their operands. Only a phi can lead to a node
-// that the sweep has passed, so from a phi it searches depth first.
+// One sweep goes backwards through the nodes as they were made, and so meets users before their
+// operands. Only a variable can lead to a node that the sweep has passed, and from there it
+// searches.
 
 #include <cstdint>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::builder {
 
 template <class Storage>
 class needed_nodes {
 public:
-    constexpr needed_nodes(draft<Storage>& f, flow_graph<Storage>& graph)
-        : f_(f), graph_(graph), tree_(graph) {}
+    constexpr needed_nodes(draft<Storage>& f, flow_graph<Storage>& graph) : f_(f), graph_(graph) {}
 
-    [[gnu::noinline]] constexpr bool run(std::span<const std::uint32_t> order) {
+    /// The nodes from `first_phi` on were not made by the user. The `inverted` blocks' branches get
+    /// the opposite comparison.
+    [[gnu::noinline]] constexpr bool run(std::uint32_t first_phi,
+                                         std::span<const std::uint32_t> inverted) {
+        if (f_.has_stray_nodes || graph_.by_rank.size() != f_.placed.size()) drop_unreachable();
         graph_.stack.clear();
-        for (std::size_t i = order.size(); i-- > 0 && f_.is_sound();) sweep(order[i]);
+        swept_ = first_phi;
+        for (const std::uint32_t number : inverted) invert_branch(number);
+        f_.keeps_operands ? follow_reads() : sweep();
         return f_.is_sound();
     }
 
 private:
     constexpr node& at(std::uint32_t number) { return f_.nodes()[number]; }
 
-    constexpr void sweep(std::uint32_t number) {
-        if (graph_[number].is_inverted) invert_branch(number);
-        node* const nodes = f_.nodes().data();
-        const index_range all = f_.blocks[number].nodes;
-        for (const node *next = nodes + all.end, *first = nodes + all.first; next != first;) {
-            if (!(--next)->is_needed) continue;
-            next->has(node::is_unusual) ? visit<false>(static_cast<std::uint32_t>(next - nodes))
-                                        : need_operands(nodes, *next);
+    constexpr void drop_unreachable() {
+        for (node& each : f_.nodes().all())
+            if (graph_[each.block].rank == none) each.is_needed = false;
+    }
+
+    constexpr void sweep() {
+        node* nodes = f_.nodes().data();
+        for (std::uint32_t number = swept_; --number != 0;) {
+            const node& it = nodes[number];
+            if (!it.is_needed) continue;
+            if (!it.has(node::is_unusual)) [[likely]] {
+                need_operands(nodes, it);
+            } else {
+                swept_ = number;
+                it.operation == alias ? visit_alias(number) : visit(number);
+                if (graph_.stack.size() != 0) search();
+                nodes = f_.nodes().data();
+            }
         }
-        for (std::uint32_t phi = graph_[number].first_phi; phi != 0; phi = at(phi).link)
-            if (at(phi).is_needed) search_from(phi);
+    }
+
+    /// All other operands were marked as they were used.
+    constexpr void follow_reads() {
+        swept_ = 0;
+        for (const variable& each : f_.variables.all()) {
+            for (std::uint32_t next = each.first_read; next != 0;) {
+                const std::uint32_t read = std::exchange(next, at(next).link);
+                if (!at(read).is_needed || at(read).operation != alias) continue;
+                visit_alias(read);
+                if (graph_.stack.size() != 0) search();
+            }
+        }
     }
 
     /// The branch gets a comparison of its own, and the old one is dropped if nothing else uses it.
     [[gnu::noinline]] constexpr void invert_branch(std::uint32_t number) {
         const std::uint32_t exit = f_.exit_of(number);
         const std::uint32_t comparison = at(exit).words[0];
-        check_available(comparison, exit);
         const std::uint32_t opposite = copy_to_end(comparison, number);
         if (!f_.is_sound()) return;
         at(opposite).operation = opposite_comparison(at(comparison).operation);
         at(exit).words[0] = opposite;
-        visit<false>(opposite);
+        visit(opposite);
     }
 
-    [[gnu::noinline]] constexpr void search_from(std::uint32_t next) {
-        for (; f_.is_sound(); next = graph_.stack.pop()) {
-            at(next).operation == operation_id::phi ? visit_phi(next) : visit<true>(next);
-            if (graph_.stack.size() == 0) return;
+    [[gnu::noinline]] constexpr void search() {
+        while (graph_.stack.size() != 0 && f_.is_sound()) {
+            const std::uint32_t next = graph_.stack.pop();
+            if (at(next).operation == operation_id::phi) {
+                visit_phi(next);
+            } else if (at(next).operation == alias) {
+                visit_alias(next);
+            } else if (!f_.keeps_operands) {
+                visit(next);
+            }
         }
     }
 
-    template <bool IsSearching>
     [[gnu::always_inline]] constexpr void need(std::uint32_t number) {
-        if (IsSearching && !at(number).is_needed) graph_.stack.try_push(number);
-        at(number).is_needed = true;
+        if (!std::exchange(at(number).is_needed, true) && number > swept_)
+            graph_.stack.try_push(number);
     }
 
-    constexpr void check_available(std::uint32_t value, std::uint32_t user) {
-        if (!tree_.dominates(at(value).block, at(user).block))
-            f_.fail_at(build_error::value_not_available, user);
-    }
-
-    template <bool IsSearching>
-    constexpr void visit(std::uint32_t user) {
-        if (at(user).operation == alias) return visit_alias<IsSearching>(user);
-        for (const std::uint32_t each : f_.operands_of(at(user))) {
-            if (at(user).has(node::is_unusual)) check_available(each, user);
-            need<IsSearching>(each);
-        }
+    [[gnu::noinline]] constexpr void visit(std::uint32_t user) {
+        for (const std::uint32_t each : f_.operands_of(at(user))) need(each);
     }
 
     /// A read that finds a constant becomes a copy of it.
-    template <bool IsSearching>
-    constexpr void visit_alias(std::uint32_t read) {
+    [[gnu::always_inline]] constexpr void visit_alias(std::uint32_t read) {
         const std::uint32_t value = f_.resolve(read);
-        if (!at(value).has(node::is_copied)) return need<IsSearching>(value);
+        if (!at(value).has(node::is_copied)) return need(value);
         node copy = at(value);
         copy.is_needed = true;
         copy.block = at(read).block;
+        copy.link = at(read).link;
         at(read) = copy;
     }
 
@@ -38208,7 +38085,7 @@ private:
             std::uint32_t value = f_.resolve(operands[i + 1]);
             if (at(value).has(node::is_copied)) value = copy_to_end(value, from);
             graph_[from].gives_to_phis = true;
-            need<true>(operands[i + 1] = value);
+            need(operands[i + 1] = value);
         }
     }
 
@@ -38223,7 +38100,343 @@ private:
 
     draft<Storage>& f_;
     flow_graph<Storage>& graph_;
-    dominator_tree<Storage> tree_;
+    std::uint32_t swept_ = 0; ///< The sweep has yet to come to the nodes before this one.
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/dominators.hpp
+// The dominator tree, in which a block goes by its rank.
+//
+// Besides its immediate dominator, each block has a leap to a higher one. The leaps' lengths are
+// skew-binary, so any dominator is a logarithmic number of steps away.
+
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// A way up the dominator tree.
+struct step_up {
+    std::uint32_t to = 0;
+    /// The highest rank of a loop on the paths from there to here, if this block is in the loop.
+    std::uint32_t reach = 0;
+};
+
+struct tree_node {
+    step_up dominator;
+    step_up leap;
+    std::uint32_t depth = 0;
+    std::uint32_t loop_end = 0; ///< For a loop's header, the highest rank in the loop.
+    // SSA form:
+    std::uint32_t known_variable = 0; ///< The variable that has `known_value` on entry.
+    std::uint32_t known_value = 0;
+};
+
+template <class Storage>
+class dominator_tree {
+public:
+    constexpr tree_node& operator[](std::uint32_t rank) { return nodes_[rank]; }
+
+    /// It leaves only the entry, and room for the other blocks.
+    constexpr void clear(std::size_t block_count) {
+        nodes_.clear();
+        nodes_.try_reserve(block_count);
+        nodes_.push_reserved({});
+        first_header_ = none;
+        last_latch_ = 0;
+    }
+
+    /// Adds the block of the next rank.
+    [[gnu::always_inline]] constexpr void attach_to(std::uint32_t dominator) {
+        const tree_node& above = nodes_[dominator];
+        const tree_node& higher = nodes_[above.leap.to];
+        const bool is_long = above.depth + nodes_[higher.leap.to].depth == 2 * higher.depth;
+        nodes_.push_reserved(
+            {{dominator}, {is_long ? higher.leap.to : dominator}, above.depth + 1});
+    }
+
+    /// They must come in the order of their latches.
+    constexpr void add_back_edge(std::uint32_t latch, std::uint32_t header) {
+        nodes_[header].loop_end = last_latch_ = latch;
+        if (header < first_header_) first_header_ = header;
+    }
+
+    /// Gives the steps their reach, once every block is attached.
+    [[gnu::noinline]] constexpr void measure_loops(flow_graph<Storage>& graph) {
+        widen_loops();
+        auto& loops = graph.stack;
+        loops.clear();
+        for (std::uint32_t rank = first_header_; rank <= last_latch_; ++rank) {
+            tree_node& it = nodes_[rank];
+            if (it.loop_end != 0) loops.try_push(rank);
+            if (loops.size() == 0) continue;
+            if (loops.last() > it.dominator.to && graph[graph.by_rank[rank]].incoming_count != 1)
+                it.dominator.reach = end_of_outermost(loops.all(), it.dominator.to);
+            it.leap.reach = reach_of_leap(it);
+            while (loops.size() != 0 && nodes_[loops.last()].loop_end == rank) loops.pop();
+        }
+    }
+
+    /// The highest dominator whose rank is at least `first`, and from which no path to the block
+    /// has a rank of `end` or more on the way. The block's own rank is at most `end`.
+    [[gnu::always_inline]] constexpr std::uint32_t climb(std::uint32_t from, std::uint32_t first,
+                                                         std::uint32_t end) const {
+        const auto can_take = [&](const step_up& it) { return it.to >= first && it.reach < end; };
+        while (from > first) {
+            if (const tree_node& it = nodes_[from]; can_take(it.leap)) {
+                from = it.leap.to;
+            } else if (can_take(it.dominator)) {
+                from = it.dominator.to;
+            } else {
+                break;
+            }
+        }
+        return from;
+    }
+
+    /// The block itself or its lowest dominator, whose rank is at most `bound`.
+    [[gnu::always_inline]] constexpr std::uint32_t dominator_within(std::uint32_t from,
+                                                                    std::uint32_t bound) const {
+        while (from > bound)
+            from = nodes_[from].leap.to >= bound ? nodes_[from].leap.to : nodes_[from].dominator.to;
+        return from;
+    }
+
+    /// The second block must be reachable.
+    constexpr bool dominates(std::uint32_t upper, std::uint32_t lower) const {
+        return upper == 0 || dominator_within(lower, upper) == upper;
+    }
+
+    [[gnu::always_inline]] constexpr std::uint32_t common_dominator(std::uint32_t a,
+                                                                    std::uint32_t b) const {
+        if (a < b) std::swap(a, b);
+        a = dominator_within(a, b);
+        // Where the one's dominators leap, those of the other that have their depth do too.
+        while (a != b) {
+            if (nodes_[a].depth < nodes_[b].depth) std::swap(a, b);
+            const tree_node& deeper = nodes_[a];
+            const tree_node& other = nodes_[b];
+            if (deeper.depth != other.depth) {
+                a = nodes_[deeper.leap.to].depth >= other.depth ? deeper.leap.to
+                                                                : deeper.dominator.to;
+            } else {
+                const bool can_leap = deeper.leap.to != other.leap.to;
+                a = can_leap ? deeper.leap.to : deeper.dominator.to;
+                b = can_leap ? other.leap.to : other.dominator.to;
+            }
+        }
+        return a;
+    }
+
+private:
+    /// A loop is the ranks from a header to its last back edge, widened until loops nest.
+    constexpr void widen_loops() {
+        for (std::uint32_t header = last_latch_; header >= first_header_; --header) {
+            std::uint32_t& end = nodes_[header].loop_end;
+            for (std::uint32_t rank = header + 1; rank <= end; ++rank) {
+                if (nodes_[rank].loop_end > rank) rank = nodes_[rank].loop_end;
+                if (rank > end) end = rank;
+            }
+        }
+    }
+
+    /// Of the loops that start after a rank. `loops` has headers, from the outside in.
+    constexpr std::uint32_t end_of_outermost(std::span<const std::uint32_t> loops,
+                                             std::uint32_t after) const {
+        const std::size_t outermost =
+            first_not_before(0, loops.size(), [&](std::size_t i) { return loops[i] <= after; });
+        return nodes_[loops[outermost]].loop_end;
+    }
+
+    constexpr std::uint32_t reach_of_leap(const tree_node& it) const {
+        std::uint32_t highest = it.dominator.reach;
+        if (it.leap.to == it.dominator.to) return highest;
+        const tree_node& above = nodes_[it.dominator.to];
+        for (const std::uint32_t reach : {above.leap.reach, nodes_[above.leap.to].leap.reach})
+            if (reach > highest) highest = reach;
+        return highest;
+    }
+
+    array_in<Storage, tree_node> nodes_;
+    std::uint32_t first_header_ = none; ///< The entry has no label, so it is never 0.
+    std::uint32_t last_latch_ = 0;
+};
+
+/// Checks that each operand from before a label dominates its user.
+template <class Storage>
+constexpr bool are_operands_available(draft<Storage>& f, flow_graph<Storage>& graph,
+                                      const dominator_tree<Storage>& tree) {
+    for (std::uint32_t user = f.first_far_user; user != 0; user = f.nodes()[user].link) {
+        const std::uint32_t rank = graph[f.nodes()[user].block].rank;
+        if (rank == none) continue;
+        for (const std::uint32_t each : f.operands_of(f.nodes()[user]))
+            if (!tree.dominates(graph[f.nodes()[each].block].rank, rank))
+                return f.fail_at(build_error::value_not_available, user);
+    }
+    return true;
+}
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/placed_ranking.hpp
+// Ranks the blocks in the order in which they were placed, and finds their dominators in that one
+// pass. It serves if every edge that leads back goes to a dominator, as in all structured code.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// Returns false if that order does not serve, or the function has a mistake.
+template <class Storage>
+[[gnu::noinline]] constexpr bool rank_as_placed(draft<Storage>& f, flow_graph<Storage>& graph,
+                                                dominator_tree<Storage>& tree) {
+    graph.clear(f);
+    tree.clear(f.blocks.size());
+    std::size_t reached = 1;
+    for (const std::uint32_t number : f.placed.all()) {
+        if (const std::uint32_t first = graph[number].first_incoming; first != none) {
+            const incoming_edge* edge = &graph.incoming[first];
+            std::uint32_t dominator = edge->from;
+            while (edge->next != none) {
+                edge = &graph.incoming[edge->next];
+                dominator = tree.common_dominator(dominator, edge->from);
+            }
+            tree.attach_to(dominator);
+        } else if (number != entry_block) {
+            continue;
+        }
+        const block& placed = f.blocks[number];
+        if (!placed.has_ended) return false;
+        const std::uint32_t rank = graph.give_rank(number);
+        for (std::uint32_t edge = placed.edges.first, end = placed.edges.end; edge != end; ++edge) {
+            vertex& next = graph[f.edges[edge]];
+            if (next.first_incoming == none) ++reached;
+            graph.connect(rank, next);
+            if (next.rank == none) continue;
+            if (!tree.dominates(next.rank, rank)) return false;
+            tree.add_back_edge(rank, next.rank);
+        }
+    }
+    // A block that was reached only after its turn has no rank, and nor has one that is not placed.
+    return reached == graph.by_rank.size();
+}
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/searched_ranking.hpp
+// Ranks the blocks of any flow graph in reverse post-order. It finds their dominators by the
+// semi-NCA algorithm, which is near linear on irreducible graphs too.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// The arrays are kept from one function to the next.
+template <class Storage>
+class searched_ranking {
+public:
+    /// Returns false if a block that can be reached is not placed, or does not end.
+    [[gnu::noinline]] constexpr bool run(draft<Storage>& f, flow_graph<Storage>& graph,
+                                         dominator_tree<Storage>& tree) {
+        graph.clear(f);
+        tree.clear(f.blocks.size());
+        if (!search(f, graph.stack)) return false;
+        while (graph.stack.size() != 0) graph.give_rank(graph.stack.pop());
+        for (std::uint32_t rank = 0; rank != graph.by_rank.size(); ++rank)
+            for (const std::uint32_t to : f.edges_of(graph.by_rank[rank]))
+                graph.connect(rank, graph[to]);
+        find_semidominators(graph);
+        for (std::uint32_t rank = 1; rank != graph.by_rank.size(); ++rank) {
+            const std::uint32_t number = graph.by_rank[rank];
+            const visit& it = visits_[number];
+            const std::uint32_t bound = graph[by_preorder_[it.semidominator]].rank;
+            tree.attach_to(tree.dominator_within(graph[it.parent].rank, bound));
+            for (const std::uint32_t to : f.edges_of(number))
+                if (graph[to].rank <= rank) tree.add_back_edge(rank, graph[to].rank);
+        }
+        return true;
+    }
+
+private:
+    struct visit {
+        std::uint32_t preorder = none;
+        std::uint32_t parent = 0;
+        std::uint32_t edges_followed = 0;
+        std::uint32_t semidominator = 0; ///< As a `preorder`.
+        std::uint32_t lowest = 0;        ///< The least semidominator on the way up to `ancestor`.
+        std::uint32_t ancestor = 0;
+    };
+
+    /// A later block is searched first, so that the ranks follow the text where they can, and each
+    /// loop's blocks lie together.
+    constexpr bool search(draft<Storage>& f, array_in<Storage, std::uint32_t>& post_order) {
+        visits_.assign(f.blocks.size(), {});
+        by_preorder_.clear();
+        post_order.clear();
+        if (!enter(f, entry_block, entry_block)) return false;
+        for (std::uint32_t at = entry_block;;) {
+            visit& it = visits_[at];
+            const std::span<const std::uint32_t> edges = f.edges_of(at);
+            if (it.edges_followed == edges.size()) {
+                post_order.try_push(at);
+                if (at == entry_block) return true;
+                at = it.parent;
+                continue;
+            }
+            const std::size_t position = it.edges_followed++;
+            const bool ascends = f.blocks[edges.front()].place < f.blocks[edges.back()].place;
+            const std::uint32_t to = edges[ascends ? edges.size() - 1 - position : position];
+            if (visits_[to].preorder != none) continue;
+            if (!enter(f, to, at)) return false;
+            at = to;
+        }
+    }
+
+    constexpr bool enter(draft<Storage>& f, std::uint32_t number, std::uint32_t from) {
+        if (!f.blocks[number].has_ended) [[unlikely]]
+            return f.blocks[number].place == none
+                       ? f.fail_at(build_error::label_not_placed, f.exit_of(from))
+                       : f.fail(build_error::falls_off_the_end);
+        visits_[number].preorder = by_preorder_.count();
+        visits_[number].parent = from;
+        return by_preorder_.try_push(number);
+    }
+
+    constexpr void find_semidominators(flow_graph<Storage>& graph) {
+        for (std::uint32_t order = by_preorder_.count(); --order != 0;) {
+            const std::uint32_t number = by_preorder_[order];
+            visit& it = visits_[number];
+            std::uint32_t least = none;
+            graph.for_each_predecessor(graph[number], [&](std::uint32_t from) {
+                const std::uint32_t found = lowest_above(graph.by_rank[from], order);
+                if (found < least) least = found;
+            });
+            it.semidominator = it.lowest = least;
+            it.ancestor = it.parent;
+        }
+    }
+
+    /// The least semidominator on the search's path up from a block, among the blocks after
+    /// `order`. The path is halved on the way.
+    constexpr std::uint32_t lowest_above(std::uint32_t from, std::uint32_t order) {
+        std::uint32_t least = visits_[from].preorder;
+        while (visits_[from].preorder > order) {
+            visit& it = visits_[from];
+            if (const visit& above = visits_[it.ancestor]; above.preorder > order) {
+                if (above.lowest < it.lowest) it.lowest = above.lowest;
+                it.ancestor = above.ancestor;
+            }
+            if (it.lowest < least) least = it.lowest;
+            from = it.ancestor;
+        }
+        return least;
+    }
+
+    array_in<Storage, visit> visits_; ///< By block.
+    array_in<Storage, std::uint32_t> by_preorder_;
 };
 
 } // namespace ctisel::inline v1::detail::builder
@@ -38238,6 +38451,8 @@ private:
 // so nothing recurses.
 
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::builder {
@@ -38251,19 +38466,22 @@ template <class Storage>
 class ssa_construction {
 public:
     constexpr ssa_construction(draft<Storage>& f, flow_graph<Storage>& graph,
-                               array_in<Storage, ranked_value>& sorted, std::uint32_t most_operands)
-        : f_(f), graph_(graph), tree_(graph), sorted_(sorted), operands_left_(most_operands),
+                               dominator_tree<Storage>& tree,
+                               array_in<Storage, ranked_value, 3>& sorted,
+                               std::uint32_t most_operands)
+        : f_(f), graph_(graph), tree_(tree), sorted_(sorted), operands_left_(most_operands),
           first_phi_(f.nodes().count()), next_phi_(first_phi_) {}
 
-    [[gnu::noinline]] constexpr bool run() {
-        if (!sort_assignments()) return false;
-        std::uint32_t first = 0;
-        for (variable_ = 1; variable_ < f_.variables.size(); ++variable_) {
+    [[gnu::noinline]] constexpr bool run(bool is_ranked_as_placed) {
+        if (!group_assignments()) return false;
+        ranked_value* first = sorted_.data();
+        for (variable_ = 0; variable_ != f_.variables.size(); ++variable_) {
             const variable& it = f_.variables[variable_];
-            assigned_ = {first, it.assignment};
-            first += it.assignment_count;
-            for (std::uint32_t read = it.first_read; read != 0; read = f_.nodes()[read].link)
-                if (graph_[f_.nodes()[read].block].rank != none && !look_up(read)) return false;
+            sorted_[it.assignment] = {none, 0};
+            assigned_ = {first, sorted_.data() + it.assignment};
+            if (!is_ranked_as_placed) sort_by_rank();
+            first += it.assignment_count + 1;
+            if (!look_up_reads(it.first_read)) return false;
         }
         for (unsigned round = 0; round != most_rounds && remove_redundant_phis();) ++round;
         return true;
@@ -38273,76 +38491,113 @@ private:
     /// A redundant phi is only a waste. Each round is linear, and only nested loops need another.
     static constexpr unsigned most_rounds = 8;
 
-    /// By variable, and then by rank. Each variable's `assignment` becomes the end of its own.
-    constexpr bool sort_assignments() {
+    /// The value, or else the block at whose start to go on looking.
+    struct finding {
+        std::uint32_t value;
+        std::uint32_t go_on_at = none;
+    };
+
+    /// Each variable's `assignment` becomes the end of its own, where there is room for one more.
+    constexpr bool group_assignments() {
         std::uint32_t first = 0;
         for (variable& each : f_.variables.all())
-            each.assignment = std::exchange(first, first + each.assignment_count);
-        sorted_.assign(first, {});
-        for (const std::uint32_t number : graph_.by_rank.all()) {
-            for (const assignment& each :
-                 slice(f_.assignments.all(), f_.blocks[number].assignments)) {
-                const node& value = f_.nodes()[each.value];
-                if (!value.has(node::is_copied) && !tree_.dominates(value.block, number))
-                    return f_.fail_at(build_error::value_not_available, f_.exit_of(number));
-                sorted_[f_.variables[each.variable].assignment++] = {graph_[number].rank,
-                                                                     each.value};
+            each.assignment = std::exchange(first, first + each.assignment_count + 1);
+        sorted_.clear();
+        ranked_value* const sorted = sorted_.try_reserve(first + f_.assignments.size());
+        spare_ = sorted + first;
+        for (const assignment& each : f_.assignments.all()) {
+            const std::uint32_t rank = graph_[each.block].rank;
+            if (rank == none) continue;
+            const node& value = f_.nodes()[each.value];
+            if (value.block != each.block && !value.has(node::is_copied) &&
+                !tree_.dominates(graph_[value.block].rank, rank))
+                return f_.fail_at(build_error::value_not_available, f_.exit_of(each.block));
+            sorted[f_.variables[each.variable].assignment++] = {rank, each.value};
+        }
+        return true;
+    }
+
+    [[gnu::noinline]] constexpr void sort_by_rank() {
+        merge_sort(assigned_.data(), spare_, assigned_.size(),
+                   [](ranked_value a, ranked_value b) { return a.rank < b.rank; });
+    }
+
+    constexpr bool look_up_reads(std::uint32_t read) {
+        // Most parameters are like this.
+        const bool is_fixed = assigned_.size() == 1 && assigned_[0].rank == 0;
+        for (; read != 0; read = f_.nodes()[read].link) {
+            const std::uint32_t rank = graph_[f_.nodes()[read].block].rank;
+            if (rank == none) continue;
+            const std::uint32_t found = is_fixed ? assigned_[0].value : value_in(rank, rank);
+            f_.nodes()[read].target() = found;
+            if (found == 0 || (next_phi_ != f_.nodes().size() && !give_operands()))
+                return f_.fail_at(build_error::variable_not_set, read);
+        }
+        return true;
+    }
+
+    /// To the phis that wait for them. Returns whether the variable is set along every edge.
+    [[gnu::noinline]] constexpr bool give_operands() {
+        for (; next_phi_ != f_.nodes().size(); ++next_phi_) {
+            const node& phi = f_.nodes()[next_phi_];
+            std::size_t position = phi.words[0];
+            for (std::uint32_t edge = graph_[phi.block].first_incoming; edge != none;) {
+                const incoming_edge it = graph_.incoming[edge];
+                // This may add nodes and operands, and so move them.
+                const std::uint32_t value = value_in(it.from, it.from + 1);
+                if (value == 0) return false;
+                f_.far_operands()[position++] = graph_.by_rank[it.from];
+                f_.far_operands()[position++] = value;
+                edge = it.next;
             }
         }
         return true;
     }
 
-    constexpr bool look_up(std::uint32_t read) {
-        const std::uint32_t found = value_in(f_.nodes()[read].block, false);
-        f_.nodes()[read].target() = found;
-        bool is_set = found != 0;
-        for (; is_set && next_phi_ != f_.nodes().size(); ++next_phi_) {
-            // A look-up may add nodes and operands, and so move them.
-            std::size_t position = 0;
-            graph_.for_each_predecessor(f_.nodes()[next_phi_].block, [&](std::uint32_t from) {
-                const std::uint32_t value = value_in(from, true);
-                const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[next_phi_]);
-                operands[position++] = from;
-                operands[position++] = value;
-                is_set &= value != 0;
-            });
-        }
-        return is_set || f_.fail_at(build_error::variable_not_set, read);
+    /// At the block's start, if `limit` is its rank, or else at its end. It is node 0 if the
+    /// variable may not be set there.
+    [[gnu::always_inline]] constexpr std::uint32_t value_in(std::uint32_t rank,
+                                                            std::uint32_t limit) {
+        const finding found = find(rank, limit);
+        return found.go_on_at == none ? found.value : value_on_entry(found.go_on_at);
     }
 
-    /// At the block's start or end. It is node 0 if the variable may not be set there.
-    constexpr std::uint32_t value_in(std::uint32_t number, bool is_at_end) {
-        std::uint32_t found = 0;
+    /// It passes all the dominators that it can in one climb.
+    [[gnu::always_inline]] constexpr finding find(std::uint32_t rank, std::uint32_t limit) {
+        // Some path to the block has only lower ranks.
+        const ranked_value* before = assigned_.data();
+        if (before->rank >= limit) return {0};
+        for (std::size_t left = assigned_.size(); left > 1; left -= left / 2)
+            before += before[left / 2].rank < limit ? left / 2 : 0;
+        rank = tree_.climb(rank, before->rank, before[1].rank);
+        if (rank == before->rank) return {before->value};
+        if (tree_[rank].known_variable == variable_) return {tree_[rank].known_value};
+        return {0, rank};
+    }
+
+    [[gnu::noinline]] constexpr std::uint32_t value_on_entry(std::uint32_t rank) {
         graph_.stack.clear();
-        for (;; is_at_end = true) {
-            const std::uint32_t limit = graph_[number].rank + (is_at_end ? 1 : 0);
-            const std::size_t next =
-                first_not_before(assigned_.first, assigned_.end,
-                                 [&](std::size_t i) { return limit > sorted_[i].rank; });
-            // Some path to the block has only lower ranks.
-            if (next == assigned_.first) return 0;
-            const ranked_value before = sorted_[next - 1];
-            number =
-                tree_.climb(number, before.rank, next == assigned_.end ? none : sorted_[next].rank);
-            const vertex& it = graph_[number];
-            if (it.rank == before.rank || it.known_variable == variable_) {
-                found = it.rank == before.rank ? before.value : it.known_value;
-                break;
-            }
-            graph_.stack.try_push(number);
-            if (it.incoming_count != 1) {
-                found = new_phi(number);
-                break;
-            }
-            number = it.parent;
+        finding found{0, rank};
+        while (found.go_on_at != none && !is_join(found.go_on_at)) {
+            graph_.stack.try_push(found.go_on_at);
+            const std::uint32_t predecessor = tree_[found.go_on_at].dominator.to;
+            found = find(predecessor, predecessor + 1);
         }
-        for (const std::uint32_t passed : graph_.stack.all()) {
-            graph_[passed].known_variable = variable_;
-            graph_[passed].known_value = found;
-        }
-        return found;
+        if (found.go_on_at != none)
+            remember(found.go_on_at, found.value = new_phi(graph_.by_rank[found.go_on_at]));
+        for (const std::uint32_t passed : graph_.stack.all()) remember(passed, found.value);
+        return found.value;
     }
 
+    constexpr bool is_join(std::uint32_t rank) {
+        return graph_[graph_.by_rank[rank]].incoming_count != 1;
+    }
+    constexpr void remember(std::uint32_t rank, std::uint32_t value) {
+        tree_[rank].known_variable = variable_;
+        tree_[rank].known_value = value;
+    }
+
+    /// It has too many operands to hold them itself.
     constexpr std::uint32_t new_phi(std::uint32_t number) {
         vertex& it = graph_[number];
         if (it.incoming_count > operands_left_) return f_.fail_to_make(build_error::too_large);
@@ -38367,42 +38622,50 @@ private:
     }
 
     /// A phi's operands were mostly made after it, so the last phi comes first. Returns whether
-    /// any was removed.
+    /// one was removed after a user of it had been kept. Until then, `is_needed` says that one was.
     constexpr bool remove_redundant_phis() {
-        bool has_removed = false;
+        bool affects_others = false;
         for (std::uint32_t phi = f_.nodes().count(); phi-- != first_phi_;) {
-            if (f_.nodes()[phi].operation == alias) continue;
+            node& it = f_.nodes()[phi];
+            if (it.operation == alias) continue;
+            const bool has_earlier_user = std::exchange(it.is_needed, false);
             if (const std::uint32_t value = only_value_of(phi); value != 0) {
-                f_.nodes()[phi].operation = alias;
-                f_.nodes()[phi].target() = value;
-                has_removed = true;
+                it.operation = alias;
+                it.target() = value;
+                affects_others |= has_earlier_user;
             }
         }
-        return has_removed;
+        return affects_others;
     }
 
-    /// Apart from the phi itself. It is node 0 if there are several.
+    /// Apart from the phi itself. It is node 0 if there are several. It marks the operands that
+    /// showed so, if they are phis that have yet to be looked at.
     constexpr std::uint32_t only_value_of(std::uint32_t phi) {
         std::uint32_t only = 0;
         const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[phi]);
         for (std::size_t i = 1; i < operands.size(); i += 2) {
             const std::uint32_t each = operands[i] = f_.resolve(operands[i]);
             if (each == phi) continue;
-            if (only != 0 && !are_same(only, each)) return 0;
             if (only == 0) only = each;
+            if (are_same(only, each)) continue;
+            for (const std::uint32_t witness : {only, each})
+                if (witness >= first_phi_ && witness < phi) f_.nodes()[witness].is_needed = true;
+            return 0;
         }
         return only;
     }
 
     draft<Storage>& f_;
     flow_graph<Storage>& graph_;
-    dominator_tree<Storage> tree_;
-    array_in<Storage, ranked_value>& sorted_;
+    dominator_tree<Storage>& tree_;
+    array_in<Storage, ranked_value, 3>& sorted_;
+    ranked_value* spare_ = nullptr;
     std::uint32_t operands_left_;
     std::uint32_t first_phi_;
     std::uint32_t next_phi_; ///< The first that has no operands yet.
     std::uint32_t variable_ = 0;
-    index_range assigned_{}; ///< The variable's part of `sorted_`.
+    /// The variable's part of `sorted_`. One of the highest rank follows it.
+    std::span<ranked_value> assigned_;
 };
 
 } // namespace ctisel::inline v1::detail::builder
@@ -38423,8 +38686,10 @@ namespace ctisel::inline v1::detail::builder {
 template <class Storage>
 struct flow_memory {
     flow_graph<Storage> graph;
+    dominator_tree<Storage> tree;
+    searched_ranking<Storage> search;
     block_layout<Storage> layout;
-    array_in<Storage, ranked_value> assignments;
+    array_in<Storage, ranked_value, 3> assignments;
 };
 
 template <class Storage>
@@ -38433,14 +38698,20 @@ public:
     static constexpr void finish(draft<Storage>& f, flow_memory<Storage>& memory,
                                  std::uint32_t most_phi_operands) {
         flow_graph<Storage>& graph = memory.graph;
-        if (!graph.build(f)) return;
-        dominator_tree(graph).build();
+        dominator_tree<Storage>& tree = memory.tree;
+        f.note_stray_nodes();
+        const bool is_ranked_as_placed = rank_as_placed(f, graph, tree);
+        if (!is_ranked_as_placed && !memory.search.run(f, graph, tree)) return;
+        if (!are_operands_available(f, graph, tree)) return;
+        tree.measure_loops(graph);
         if (f.has_marks()) f.set_mark(0);
         const std::uint32_t first_phi = f.nodes().count();
-        if (!ssa_construction(f, graph, memory.assignments, most_phi_operands).run()) return;
+        if (!ssa_construction(f, graph, tree, memory.assignments, most_phi_operands)
+                 .run(is_ranked_as_placed))
+            return;
         const index_range phis{first_phi, f.nodes().count()};
-        memory.layout.build(f, graph);
-        if (!needed_nodes(f, graph).run(memory.layout.order.all())) return;
+        memory.layout.build(f, graph, is_ranked_as_placed);
+        if (!needed_nodes(f, graph).run(first_phi, memory.layout.inverted.all())) return;
         block_writer writer(f, graph);
         writer.write_blocks(memory.layout);
         if (f.is_sound()) writer.name_predecessors(phis);
@@ -38449,29 +38720,35 @@ public:
 private:
     /// A block may need a label, a jump and a node to stand for it.
     constexpr block_writer(draft<Storage>& f, flow_graph<Storage>& graph)
-        : f_(f), graph_(graph), out_(f, 3 * graph.by_rank.size()) {}
+        : f_(f), blocks_(f.blocks.data()), edges_(f.edges.data()), graph_(graph.vertices.data()),
+          out_(f, 3 * graph.by_rank.size()) {}
 
     [[gnu::noinline]] constexpr void write_blocks(const block_layout<Storage>& layout) {
         write_list(f_.first_hoisted);
-        bool is_merged = true;
-        for (std::uint32_t i = 0; i != layout.order.size(); ++i) {
-            const std::uint32_t number = layout.order[i];
-            if (!is_merged) begin_block(number, i >= layout.hot_count);
-            graph_[number].ir_block = out_.open_block;
-            write_body(number);
-            const std::uint32_t next = i + 1 != layout.order.size() ? layout.order[i + 1] : none;
-            is_merged = write_exit(number, next) && i + 1 != layout.hot_count;
+        const std::uint32_t* const first_cold = layout.order.data() + layout.hot_count;
+        const std::uint32_t* const end = layout.order.data() + layout.order.size();
+        for (const std::uint32_t* at = layout.order.data();;) {
+            const block& within = blocks_[*at];
+            vertex& facts = graph_[*at];
+            facts.ir_block = out_.open_block;
+            write_body(within);
+            write_list(facts.first_at_end);
+            if (facts.gives_to_phis) label(out_.open_block);
+            if (++at == end) break;
+            if (!write_exit(within, *at) || at == first_cold) begin_block(*at, at >= first_cold);
         }
+        write_exit(blocks_[end[-1]], none);
         f_.order().keep(out_.count);
     }
 
-    constexpr void begin_block(std::uint32_t number, bool is_cold) {
+    [[gnu::always_inline]] constexpr void begin_block(std::uint32_t number, bool is_cold) {
         // A block with no node would not be in the IR at all.
-        if (out_.count == first_node_) write_new(label_node(out_.open_block));
+        if (out_.count == first_node_) [[unlikely]]
+            write_new(label_node(out_.open_block));
         out_.open_block = number;
         first_node_ = out_.count;
-        if (is_cold) f_.add_cold_block(number);
-        if (!graph_[number].has_phis) return;
+        if (is_cold) [[unlikely]]
+            f_.add_cold_block(number);
         for (std::uint32_t next = graph_[number].first_phi; next != 0;) {
             const std::uint32_t phi = std::exchange(next, out_.nodes[next].link);
             if (out_.nodes[phi].is_needed) out_.add(phi);
@@ -38479,18 +38756,19 @@ private:
     }
 
     /// They are then no longer needed in the blocks where they were made.
-    constexpr void write_list(std::uint32_t next) {
+    [[gnu::always_inline]] constexpr void write_list(std::uint32_t next) {
         while (next != 0) {
-            const std::uint32_t at = std::exchange(next, out_.nodes[next].link);
-            if (std::exchange(out_.nodes[at].is_needed, false)) write_unusual(at);
+            node& it = out_.nodes[next];
+            const std::uint32_t at = std::exchange(next, it.link);
+            if (!std::exchange(it.is_needed, false)) continue;
+            it.operation == operation_id::label_address ? write_unusual(at) : out_.add(at);
         }
     }
 
-    constexpr void write_body(std::uint32_t number) {
-        const block& within = f_.blocks[number];
+    [[gnu::always_inline]] constexpr void write_body(const block& within) {
         const std::uint32_t end = within.nodes.end - (within.edges.size() != 0 ? 1 : 0);
         node_order out = out_;
-        for (std::uint32_t at = within.nodes.first; at != end; ++at) {
+        for (std::size_t at = within.nodes.first; at != end; ++at) {
             node& it = out.nodes[at];
             if (!it.is_needed) continue;
             if (!it.has(node::is_unusual | node::has_more_results)) [[likely]] {
@@ -38499,13 +38777,11 @@ private:
                 become(it, out.nodes[it.target()]);
             } else {
                 out_.count = out.count;
-                write_unusual(at);
+                write_unusual(static_cast<std::uint32_t>(at));
                 out.count = out_.count;
             }
         }
         out_.count = out.count;
-        write_list(graph_[number].first_at_end);
-        if (graph_[number].gives_to_phis) label(out_.open_block);
     }
 
     /// The IR's readers then take the alias for the value itself.
@@ -38531,26 +38807,29 @@ private:
     }
 
     /// Returns whether the next block can be merged into this one.
-    constexpr bool write_exit(std::uint32_t number, std::uint32_t next) {
-        const std::span<const std::uint32_t> edges = f_.edges_of(number);
-        if (edges.empty()) return false;
-        const std::uint32_t at = f_.exit_of(number);
+    [[gnu::always_inline]] constexpr bool write_exit(const block& within, std::uint32_t next) {
+        if (within.edges.size() == 0) return false;
+        const std::uint32_t* const edges = edges_ + within.edges.first;
+        const std::uint32_t at = within.nodes.end - 1;
         node& exit = out_.nodes[at];
-        const bool is_branch = exit.operation == operation_id::branch;
-        if (!is_branch && exit.operation != operation_id::jump)
-            return write_table(at, edges), false;
-        const bool falls_through = edges.back() == next;
-        if (is_branch || !falls_through) {
+        if (exit.operation == operation_id::branch) {
             exit.words[exit.operand_count++] = label(edges[0]);
             out_.add(at);
+            if (edges[1] != next) return write_jump_after(exit, edges[1]), false;
+            // Phis tell their predecessors by label, so an edge that leads to one must come last.
+            if (graph_[edges[0]].has_phis) return false;
+        } else if (exit.operation != operation_id::jump) {
+            return write_table(at, {edges, within.edges.size()}), false;
+        } else if (edges[0] != next) {
+            exit.words[exit.operand_count++] = label(edges[0]);
+            return out_.add(at), false;
         }
-        if (is_branch && !falls_through) {
-            if (f_.has_marks()) f_.set_mark(f_.mark(&exit));
-            write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(edges[1])}});
-        }
-        // Phis tell their predecessors by label, so an edge that leads to one must come last.
-        return falls_through && graph_[next].incoming_count == 1 &&
-               !f_.blocks[next].is_address_taken && !graph_[edges[0]].has_phis;
+        return graph_[next].incoming_count == 1 && !blocks_[next].is_address_taken;
+    }
+
+    [[gnu::noinline]] constexpr void write_jump_after(const node& branch, std::uint32_t to) {
+        if (f_.has_marks()) f_.set_mark(f_.mark(&branch));
+        write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(to)}});
     }
 
     [[gnu::noinline]] constexpr void write_table(std::uint32_t at,
@@ -38567,12 +38846,13 @@ private:
     static constexpr node label_node(std::uint32_t number) {
         return {operation_id::label, type_id::label, {}, true, 0, 0, 0, {0, number}};
     }
-    constexpr std::uint32_t write_new(const node& made) {
-        const std::uint32_t at = f_.push(made);
-        if (at != 0) out_.add(at);
+    [[gnu::always_inline]] constexpr std::uint32_t write_new(node made) {
+        if (Storage::can_overflow && !f_.reserve(f_.nodes())) return 0;
+        const std::uint32_t at = f_.nodes().push_reserved(made);
+        out_.add(at);
         return at;
     }
-    constexpr std::uint32_t label(std::uint32_t number) {
+    [[gnu::always_inline]] constexpr std::uint32_t label(std::uint32_t number) {
         std::uint32_t& known = graph_[number].label_node;
         if (known == 0) known = write_new(label_node(number));
         return known;
@@ -38589,7 +38869,9 @@ private:
     }
 
     draft<Storage>& f_;
-    flow_graph<Storage>& graph_;
+    const block* blocks_;
+    const std::uint32_t* edges_;
+    vertex* graph_;
     node_order out_;
     std::uint32_t first_node_ = 0; ///< The index at which the open block starts.
 };
@@ -38622,6 +38904,8 @@ struct build_options {
     /// The type of symbols, slots and labels' addresses. It must be the target's.
     type_id pointer = sizeof(void*) == 8 ? type_id::i64 : type_id::i32;
     bool folds = true;
+    /// Without this, a node stays if any other uses it, even a dead one. That saves a pass.
+    bool drops_dead_code = true;
     /// Turn this off for a target that has no `jump_table`.
     bool uses_jump_tables = true;
     /// Thousands of variables that each differ along thousands of edges need millions of these. A
@@ -39557,30 +39841,34 @@ struct node_maker : draft<Storage> {
         return made;
     }
 
-    /// The operands must have been checked.
-    template <std::size_t Count>
+    /// The operands' types must have been checked. Unless they are `KnownToDominate`, `finish`
+    /// checks those that may not.
+    template <bool KnownToDominate = false>
+    [[gnu::always_inline]] constexpr std::uint32_t append(operation_id operation, type_id type,
+                                                          std::size_t count, bool has_effect,
+                                                          auto operand_at) {
+        bool is_far = false;
+        if (count <= node::most_own_operands) {
+            const std::uint32_t a = count > 0 ? use(operand_at(0), is_far) : 0;
+            const std::uint32_t b = count > 1 ? use(operand_at(1), is_far) : 0;
+            const std::uint32_t c = count > 2 ? use(operand_at(2), is_far) : 0;
+            const auto size = static_cast<std::uint32_t>(count);
+            return note_if_far(
+                is_far && !KnownToDominate,
+                push({operation, type, {}, has_effect, size, open_block, 0, {a, b, c}}));
+        }
+        node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
+        std::uint32_t* const room = this->make_room(made, count);
+        if (Storage::can_overflow && room == nullptr) return 0;
+        for (std::size_t i = 0; i != count; ++i) room[i] = use(operand_at(i), is_far);
+        return note_if_far(is_far && !KnownToDominate, push(made));
+    }
+    template <bool KnownToDominate = false, std::size_t Count>
     [[gnu::always_inline]] constexpr std::uint32_t append(operation_id operation, type_id type,
                                                           std::span<const ir_value, Count> given,
                                                           bool has_effect) {
-        bool is_far = false;
-        if (given.size() <= node::most_own_operands) {
-            const std::uint32_t a = given.size() > 0 ? use(given[0], is_far) : 0;
-            const std::uint32_t b = given.size() > 1 ? use(given[1], is_far) : 0;
-            const std::uint32_t c = given.size() > 2 ? use(given[2], is_far) : 0;
-            return push({operation,
-                         type,
-                         is_far ? node::is_unusual : node::flag{},
-                         has_effect,
-                         static_cast<std::uint32_t>(given.size()),
-                         open_block,
-                         0,
-                         {a, b, c}});
-        }
-        node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
-        std::uint32_t* const room = this->make_room(made, given.size());
-        if (Storage::can_overflow && room == nullptr) return 0;
-        for (std::size_t i = 0; i != given.size(); ++i) room[i] = use(given[i], is_far);
-        return push(made);
+        return append<KnownToDominate>(operation, type, given.size(), has_effect,
+                                       [given](std::size_t i) { return given[i]; });
     }
 
     /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary,
@@ -39597,6 +39885,32 @@ struct node_maker : draft<Storage> {
         if (shape.results[0].like == absent) this->summary_.add(type);
         if (Count != 0 && shape.scales) note_factor(shape, given.front(), given.back());
         return append(shape.id, type, given, shape.has_effect);
+    }
+    /// The same, with no check and no folding.
+    template <std::size_t Count>
+    [[gnu::always_inline]] constexpr std::uint32_t
+    add_unchecked(const operation_shape& shape, operation_id operation, type_id type,
+                  std::span<const ir_value, Count> given) {
+        const bool has_effect = shape.has_effect;
+        if (Count == 2 && shape.scales) [[unlikely]]
+            note_factor(shape, given.front(), given.back());
+        this->summary_.add(type);
+        return append<true>(operation, type, given, has_effect);
+    }
+
+    /// The arguments must have been checked.
+    constexpr std::uint32_t add_call(type_id first_result, ir_value callee,
+                                     std::span<const ir_value> arguments) {
+        constexpr operation_id call = operation_id::call;
+        constexpr typed_place address = shape_of<dsl::op::call<>>.operands[0];
+        if (!address.allows(nodes()[number_of(callee)].type)) return refuse(callee, call);
+        if (first_result == type_id::label) return fail_to_make(build_error::wrong_type, call);
+        this->summary_.add(first_result);
+        const std::uint32_t made =
+            append(call, first_result, arguments.size() + 1, true,
+                   [&](std::size_t i) { return i == 0 ? callee : arguments[i - 1]; });
+        nearby = nodes().count();
+        return made;
     }
 
     /// The same for any ordinary operation, which it does not fold.
@@ -39621,7 +39935,6 @@ struct node_maker : draft<Storage> {
         if (open_block != dead_block) {
             block& it = this->blocks[open_block];
             it.nodes.end = nodes().count();
-            it.assignments.end = this->assignments.count();
             it.edges = {this->edges.count() - edge_count, this->edges.count()};
             it.has_ended = true;
         }
@@ -39633,6 +39946,7 @@ struct node_maker : draft<Storage> {
         if (!is_value_type(type)) this->fail(build_error::wrong_type, nodes()[owner].operation);
         if (!this->is_sound()) return;
         this->summary_.add(type);
+        nodes()[owner].is_needed |= this->keeps_operands;
         const std::uint32_t position = nodes().count() - owner;
         if (push({later_result, type, node::is_unusual, false, 1, open_block, 0, {owner}}) != 0)
             make_later_result(&nodes().last(), position);
@@ -39688,14 +40002,22 @@ private:
     /// follows that a constant need not dominate its users.
     [[gnu::always_inline]] constexpr std::uint32_t use(ir_value given, bool& is_far) {
         const auto value = static_cast<std::uint32_t>(given);
-        if (value >= nearby) return value;
-        if (nodes()[value].has(node::is_copied)) return copy(value);
-        is_far |= nodes()[value].block != entry_block && value < run_start;
+        node& used = nodes()[value];
+        if (value < nearby) {
+            if (used.has(node::is_copied)) return copy(value);
+            is_far |= used.block != entry_block && value < run_start;
+        }
+        used.is_needed |= this->keeps_operands;
         return value;
+    }
+    [[gnu::always_inline]] constexpr std::uint32_t note_if_far(bool is_far, std::uint32_t user) {
+        if (is_far && user != 0) nodes()[user].link = std::exchange(this->first_far_user, user);
+        return user;
     }
     [[gnu::noinline]] constexpr std::uint32_t copy(std::uint32_t value) {
         node again = nodes()[value];
         again.block = open_block;
+        again.is_needed = this->keeps_operands;
         return push(again);
     }
 
@@ -39739,7 +40061,7 @@ class flow_maker : public node_maker<Storage> {
 
 public:
     using base::assignments, base::blocks, base::edges, base::end_block, base::fail,
-        base::fail_to_make, base::nodes, base::open_block, base::placed, base::push,
+        base::fail_to_make, base::nodes, base::open_block, base::placed, base::push, base::reserve,
         base::variables;
 
     constexpr void start(function_type type) {
@@ -39754,7 +40076,6 @@ public:
 
     /// Returns `dead_block` if there is no room.
     constexpr std::uint32_t new_block() {
-        constexpr block unplaced{{}, {}, {}, none, absent, false, false};
         if (blocks.size() == 1) {
             push(blocks, unplaced);
             push(placed, entry_block);
@@ -39772,7 +40093,11 @@ public:
         if (!knows(label, operation_id::label)) return;
         if (blocks[number].place != none)
             return void(fail(build_error::label_placed_twice, operation_id::label));
-        if (open_block != dead_block) jump(label);
+        if (open_block == dead_block) {
+            this->note_stray_nodes();
+        } else if (!try_threading(label)) {
+            add_jump(label);
+        }
         this->run_start = nodes().count();
         ++run_;
         open(number);
@@ -39780,8 +40105,7 @@ public:
 
     constexpr void jump(ir_label to) {
         if (!knows(to, operation_id::jump) || open_block == dead_block || try_threading(to)) return;
-        this->append(operation_id::jump, type_id::none, std::span<const ir_value, 0>(), true);
-        if (push(edges, static_cast<std::uint32_t>(to))) end_block(1);
+        add_jump(to);
     }
 
     constexpr void branch(ir_value condition, ir_label to, likelihood hint) {
@@ -39791,10 +40115,14 @@ public:
         if (this->folds && is_constant(given)) return given.payload() != 0 ? jump(to) : void();
         const ir_value tested[] = {condition};
         this->append(operation_id::branch, type_id::none, std::span(tested), true);
-        const std::uint32_t next = new_block();
-        if (!push(edges, static_cast<std::uint32_t>(to)) || !push(edges, next)) return;
-        if (hint != likelihood::unknown)
+        if (!reserve(edges, 2) || !reserve(blocks)) return;
+        const std::uint32_t next = blocks.push_reserved(unplaced);
+        edges.push_reserved(static_cast<std::uint32_t>(to));
+        edges.push_reserved(next);
+        if (hint != likelihood::unknown) {
             blocks[open_block].unlikely_edge = hint == likelihood::unlikely ? 0 : 1;
+            this->has_unlikely_edges = true;
+        }
         end_block(2);
         open(next);
         after_branch_ = next;
@@ -39818,8 +40146,9 @@ public:
     constexpr std::uint32_t new_variable(type_id type) {
         if (!is_value_type(type)) return fail_to_make(build_error::wrong_type);
         this->summary_.add(type);
-        if (variables.size() == 0) push(variables, variable{type_id::none, 0, none, none, 0, 0});
-        return push(variables, variable{type, 0, none, none, 0, 0}) ? variables.count() - 1 : 0;
+        if (variables.size() == 0) [[unlikely]]
+            push(variables, variable{type_id::none, 0, none, none, 0, 0, 0});
+        return push(variables, variable{type, 0, none, none, 0, 0, 0}) ? variables.count() - 1 : 0;
     }
 
     constexpr std::uint32_t get(ir_variable which) {
@@ -39838,25 +40167,33 @@ public:
         it.value = value;
         it.run = run_;
         if (open_block == dead_block) return;
-        if (it.assignment != none && it.assignment >= blocks[open_block].assignments.first) {
+        if (it.assigned_in == open_block) {
             assignments[it.assignment].value = value;
-        } else if (push(assignments, assignment{number, value})) {
+        } else if (push(assignments, assignment{open_block, number, value})) {
+            it.assigned_in = open_block;
             it.assignment = assignments.count() - 1;
             ++it.assignment_count;
         }
     }
 
 private:
+    static constexpr block unplaced{{}, {}, none, absent, false, false};
+
     constexpr bool knows(ir_variable which) {
         const auto number = static_cast<std::uint32_t>(which);
         return (number != 0 && number < variables.size()) || fail(build_error::unknown_handle);
     }
 
-    constexpr void open(std::uint32_t number) {
-        if (number == dead_block) return;
+    [[gnu::always_inline]] constexpr void add_jump(ir_label to) {
+        if (!reserve(nodes()) || !reserve(edges)) return;
+        nodes().push_reserved({operation_id::jump, type_id::none, {}, true, 0, open_block, 0, {}});
+        edges.push_reserved(static_cast<std::uint32_t>(to));
+        end_block(1);
+    }
+
+    [[gnu::always_inline]] constexpr void open(std::uint32_t number) {
         block& it = blocks[open_block = number];
         it.nodes.first = it.nodes.end = this->nearby = nodes().count();
-        it.assignments.first = assignments.count();
         it.place = placed.count();
         push(placed, number);
     }
@@ -39866,8 +40203,8 @@ private:
         const block& it = blocks[open_block];
         const auto number = static_cast<std::uint32_t>(to);
         if (open_block != after_branch_ || it.nodes.first != nodes().size() ||
-            it.assignments.first != assignments.size() || !this->is_sound() ||
-            edges[edges.size() - 2] == number)
+            (assignments.size() != 0 && assignments.last().block == open_block) ||
+            !this->is_sound() || edges[edges.size() - 2] == number)
             return false;
         edges.last() = number;
         placed.pop();
@@ -39878,10 +40215,10 @@ private:
     [[gnu::noinline]] constexpr std::uint32_t read(variable& it) {
         if (run_ == 0 && open_block != dead_block)
             return fail_to_make(build_error::variable_not_set);
-        it.value = this->leaf(alias, it.type, 0, node::is_unusual);
+        if (!reserve(nodes())) return 0;
         it.run = run_;
-        if (it.value != 0) nodes()[it.value].link = std::exchange(it.first_read, it.value);
-        return it.value;
+        return it.first_read = it.value = nodes().push_reserved(
+                   {alias, it.type, node::is_unusual, false, 0, open_block, it.first_read, {}});
     }
 
     std::uint32_t run_ = 0;
@@ -40039,6 +40376,7 @@ public:
     constexpr void reset(function_type type) {
         f_.start(type);
         f_.folds = options_.folds;
+        f_.keeps_operands = !options_.drops_dead_code;
         is_finished_ = false;
         finish_flow_ = nullptr;
     }
@@ -40109,6 +40447,27 @@ public:
         return add_standard(operation, type, operands);
     }
 
+    /// These are for a front end that has checked the types itself, since a mistake here has
+    /// undefined behaviour. They do not fold. The type is the result's, or `none` if there is none.
+    /// The operation has at most one result, and neither calls nor ends its block.
+    template <template <class...> class Operation>
+    [[gnu::always_inline]] constexpr ir_value
+    make_unchecked(type_id type, std::same_as<ir_value> auto... operands) {
+        static_assert(shape_of<Operation>.is_ordinary &&
+                          shape_of<Operation>.is_simple_with(sizeof...(operands)),
+                      "ctisel[not-for-make]: use make for this operation, or for so many operands");
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return ir_value{
+            f_.add_unchecked(shape_of<Operation>, shape_of<Operation>.id, type, std::span(given))};
+    }
+    [[gnu::always_inline]] constexpr ir_value
+    make_unchecked(operation_id operation, type_id type, std::same_as<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        const auto& shapes = detail::builder::standard_shapes<Storage>;
+        return ir_value{f_.add_unchecked(shapes[static_cast<std::size_t>(operation)], operation,
+                                         type, std::span(given))};
+    }
+
     /// For a node that has several results. Position 0 is the node's own value.
     constexpr ir_value result(ir_value of, std::uint32_t position) {
         std::uint32_t at = f_.number_of(of);
@@ -40128,13 +40487,15 @@ public:
     /// `call<i32>(callee, a, b)` gives the first result. The callee is a `symbol` or any address.
     template <class... Results>
     constexpr ir_value call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
-        const ir_value given[] = {callee, arguments...};
-        return add_call(shape_of<dsl::op::call>, given, detail::type_ids_of<Results...>);
+        const std::array<ir_value, sizeof...(arguments)> given{arguments...};
+        for (const ir_value each : given)
+            if (type(each) == type_id::none) return ir_value{f_.refuse(each, operation_id::call)};
+        return add_call(callee, given, detail::type_ids_of<Results...>);
     }
     /// This one checks the arguments against the callee's type.
     constexpr ir_value call(function_type type, ir_value callee, values arguments) {
         if (!fit(arguments, type.parameters, operation_id::call)) return {};
-        return add_call(shape_of<dsl::op::call>, gather({callee}, arguments), type.results);
+        return add_call(callee, arguments, type.results);
     }
     /// For a C function with an ellipsis. `type` has the parameters before that.
     constexpr ir_value variadic_call(function_type type, ir_value callee, values arguments) {
@@ -40142,8 +40503,10 @@ public:
         if (!fit(arguments.first(named < arguments.size() ? named : arguments.size()),
                  type.parameters, operation_id::variadic_call))
             return {};
-        return add_call(shape_of<dsl::op::variadic_call>,
-                        gather({callee, constant<dsl::i32>(named)}, arguments), type.results);
+        const values given = gather({callee, constant<dsl::i32>(named)}, arguments);
+        return with_results(
+            f_.add_any(shape_of<dsl::op::variadic_call>, first_of(type.results), given),
+            type.results);
     }
 
     // Variables.
@@ -40294,12 +40657,16 @@ private:
         f_.end_block();
     }
 
-    constexpr ir_value add_call(const operation_shape& shape, values operands,
-                                std::span<const type_id> results) {
-        const std::uint32_t made =
-            f_.add_any(shape, results.empty() ? type_id::none : results[0], operands);
+    static constexpr type_id first_of(std::span<const type_id> results) {
+        return results.empty() ? type_id::none : results[0];
+    }
+    constexpr ir_value with_results(std::uint32_t made, std::span<const type_id> results) {
         for (std::size_t i = 1; i < results.size(); ++i) f_.add_result(made, results[i]);
         return ir_value{made};
+    }
+    constexpr ir_value add_call(ir_value callee, values arguments,
+                                std::span<const type_id> results) {
+        return with_results(f_.add_call(first_of(results), callee, arguments), results);
     }
 
     constexpr values gather(std::initializer_list<ir_value> first, values rest) {

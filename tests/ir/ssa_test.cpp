@@ -61,15 +61,16 @@ TEST_CASE("random scripts of variables and labels keep their meaning in SSA form
     std::size_t compared = 0;
     std::size_t phis = 0;
     function f;
-    for (std::uint64_t seed = 0; seed != 600; ++seed) {
+    for (std::uint64_t seed = 0; seed != 1200; ++seed) {
         const script whole = script_generator(seed).make(true);
         f.options().folds = seed % 2 == 0;
+        f.options().drops_dead_code = seed % 3 != 0;
         f.reset(signature<i64(i64, i64)>);
         build(whole, f);
         const ctisel::function_ir& ir = f.finish();
         CAPTURE(seed, describe(ir.failure().cause));
         REQUIRE(ir);
-        REQUIRE(is_lean(ir));
+        REQUIRE((is_lean(ir) || !f.options().drops_dead_code));
         phis += count_of(ir, operation_id::phi);
         for (const std::uint64_t x : {seed % 5, seed * 0x9e3779b97f4a7c15U}) {
             const std::optional<std::uint64_t> wanted = interpret(whole, x, seed / 7);
@@ -78,8 +79,8 @@ TEST_CASE("random scripts of variables and labels keep their meaning in SSA form
             ++compared;
         }
     }
-    CHECK(compared > 1000);
-    CHECK(phis > 1000);
+    CHECK(compared > 2000);
+    CHECK(phis > 2000);
 }
 
 TEST_CASE("a variable is reported just when some path reads it unset") {
@@ -97,6 +98,40 @@ TEST_CASE("a variable is reported just when some path reads it unset") {
         refused += is_wrong ? 1 : 0;
     }
     CHECK((refused > 100 && refused < 550));
+}
+
+TEST_CASE("a dead cycle stays only if dead code is not dropped, and an unused node never does") {
+    for (const bool drops : {true, false}) {
+        function f(signature<void(i64)>, {.drops_dead_code = drops});
+        const ir_variable rounds = f.variable(f.parameter(0));
+        const ir_label loop = f.place(f.new_label());
+        f.set(rounds, f.make<op::neg>(f.get(rounds)));
+        f.make<op::bit_not>(f.get(rounds));
+        f.branch(f.make<op::eq>(f.parameter(0), f.constant<i64>(0)), loop);
+        f.ret();
+        CHECK(count_of(f.finish(), operation_id::phi) == (drops ? 0 : 1));
+        CHECK(count_of(f.finish(), operation_id::neg) == (drops ? 0 : 1));
+        CHECK(count_of(f.finish(), operation_id::bit_not) == 0);
+    }
+}
+
+TEST_CASE("nodes that are made unchecked are the same as those that are checked") {
+    using ctisel::type_id;
+    const auto build_with = [](auto make) {
+        function f(signature<i1(i64)>, {.folds = false});
+        const ctisel::ir_value three = f.constant<i64>(3);
+        const ctisel::ir_value loaded = make(f, operation_id::load, type_id::i64, f.parameter(0));
+        f.place(f.new_label());
+        const ctisel::ir_value third = make(f, operation_id::udiv, type_id::i64, loaded, three);
+        make(f, operation_id::store, type_id::none, f.parameter(0), third);
+        f.ret(make(f, operation_id::ult, type_id::i1, third, loaded));
+        REQUIRE(f.finish());
+        return std::pair(text_of(f.finish()), f.finish().summary().bits);
+    };
+    const auto checked = build_with([](function& f, auto... given) { return f.make(given...); });
+    const auto unchecked =
+        build_with([](function& f, auto... given) { return f.make_unchecked(given...); });
+    CHECK(unchecked == checked);
 }
 
 TEST_CASE("many variables that live through many joins and loops get no phi") {

@@ -11,12 +11,13 @@ void body_reader::begin(std::uint32_t function) {
     const std::uint32_t start = in.offset();
     locals.assign(parameters.begin(), parameters.end());
     for (std::uint32_t left = in.count("locals", limits::function_locals); left > 0; --left) {
-        offset = in.offset();
+        operator_start_ = in.position();
         const std::uint32_t count = in.unsigned_leb();
         if (count > limits::function_locals - locals.size())
-            refuse_excess("locals", limits::function_locals, offset);
+            refuse_excess("locals", limits::function_locals, offset());
         locals.insert(locals.end(), count, read_value_type(in));
     }
+    local_count_ = locals.size();
     module_locals_ += locals.size();
     if (module_locals_ > limits::module_locals)
         refuse_excess("locals in a module", limits::module_locals, start);
@@ -27,14 +28,14 @@ opcode body_reader::read_prefixed_opcode() {
     const bool is_copy = number == 10;
     const bool is_fill = number == 11;
     if (number >= 8 && !is_copy && !is_fill)
-        refuse_code(later_prefixed_opcodes, number, "illegal opcode 252", offset);
+        refuse_code(later_prefixed_opcodes, number, "illegal opcode 252", offset());
     if (is_copy || is_fill) read_memory_index();
     if (is_copy) read_memory_index();
     return static_cast<opcode>(static_cast<std::uint32_t>(opcode::first_saturating) + number);
 }
 
 void body_reader::refuse_opcode(opcode unknown) const {
-    refuse_code(later_opcodes, static_cast<std::uint32_t>(unknown), "illegal opcode", offset);
+    refuse_code(later_opcodes, static_cast<std::uint32_t>(unknown), "illegal opcode", offset());
 }
 
 std::uint32_t body_reader::read_indirect_call() {
@@ -43,8 +44,8 @@ std::uint32_t body_reader::read_indirect_call() {
     return type;
 }
 
-block_type body_reader::read_block_type() {
-    // One signed number: -64 for no result, a value type's byte, or else a type's index.
+block_type body_reader::read_rarer_block_type() {
+    // One signed number: a value type's byte, or else a type's index.
     static constexpr type_id value_types[] = {type_id::i32, type_id::i64, type_id::f32,
                                               type_id::f64};
     const std::uint32_t start = in.offset();
@@ -56,7 +57,6 @@ block_type body_reader::read_block_type() {
         return {type.parameters, type.results};
     }
     if (in.offset() != start + 1) refuse("malformed block type", start);
-    if (number == -64) return {};
     if (number < -4) refuse_code(later_value_types, number & 0x7f, "malformed block type", start);
     return {{}, {&value_types[-1 - number], 1}};
 }
@@ -67,14 +67,14 @@ void body_reader::read_memory_index() {
 }
 
 void body_reader::require_memory() const {
-    if (!module_.memory) refuse("unknown memory 0", offset);
+    if (!module_.memory) refuse("unknown memory 0", offset());
 }
 
 void body_reader::refuse_access(std::uint32_t alignment) const {
     require_memory();
     // Bit 6 says that the index of a memory follows.
-    if (alignment / 64 == 1) refuse_feature(feature::multiple_memories, offset);
-    refuse("alignment must not be larger than natural", offset);
+    if (alignment / 64 == 1) refuse_feature(feature::multiple_memories, offset());
+    refuse("alignment must not be larger than natural", offset());
 }
 
 } // namespace wasmjit

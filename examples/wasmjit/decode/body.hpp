@@ -15,27 +15,31 @@ class body_reader {
 public:
     reader in;
     std::vector<type_id> locals; ///< With the parameters.
-    std::uint32_t offset = 0;    ///< Of the current operator.
 
     explicit body_reader(const wasm_module& module) : module_(module) {}
 
     /// Stops before the function's first operator.
     void begin(std::uint32_t function);
 
+    /// Of the current operator.
+    std::uint32_t offset() const { return in.offset_of(operator_start_); }
+
     opcode read_opcode() {
-        offset = in.offset();
+        operator_start_ = in.position();
         return static_cast<opcode>(in.byte());
     }
     /// For what follows `opcode::prefix`.
     opcode read_prefixed_opcode();
-    [[noreturn]] void refuse_opcode(opcode unknown) const;
+    [[noreturn, gnu::noinline]] void refuse_opcode(opcode unknown) const;
 
-    std::uint32_t read_local() { return in.index("local", locals.size()); }
+    std::uint32_t read_local() { return in.index("local", local_count_); }
     std::uint32_t read_global() { return in.index("global", module_.globals.size()); }
     std::uint32_t read_function() { return in.index("function", module_.functions.size()); }
     /// Gives the callee's canonical type.
     std::uint32_t read_indirect_call();
-    block_type read_block_type();
+    block_type read_block_type() {
+        return in.skip(no_result) ? block_type{} : read_rarer_block_type();
+    }
     void read_memory_index();
 
     /// Gives the offset that a load or a store adds to its address.
@@ -47,10 +51,15 @@ public:
     }
 
 private:
+    static constexpr std::uint8_t no_result = 0x40;
+
+    [[gnu::noinline]] block_type read_rarer_block_type();
     void require_memory() const;
-    [[noreturn]] void refuse_access(std::uint32_t alignment) const;
+    [[noreturn, gnu::noinline]] void refuse_access(std::uint32_t alignment) const;
 
     const wasm_module& module_;
+    const std::uint8_t* operator_start_ = nullptr;
+    std::size_t local_count_ = 0;
     std::size_t module_locals_ = 0;
 };
 

@@ -59,8 +59,9 @@ inline constexpr later_codes later_limits_flags[] = {
     {2, 3, feature::threads}, {4, 7, "64-bit addresses"}, {8, 15, "custom page sizes"}};
 
 /// Names the feature that has the code, or else makes the complaint.
-[[noreturn]] inline void refuse_code(std::span<const later_codes> later, std::uint32_t code,
-                                     std::string_view complaint, std::size_t offset) {
+[[noreturn, gnu::noinline]] inline void refuse_code(std::span<const later_codes> later,
+                                                    std::uint32_t code, std::string_view complaint,
+                                                    std::size_t offset) {
     for (const later_codes& each : later)
         if (code >= each.first && code <= each.last) refuse_feature(each.feature, offset);
     refuse(std::string(complaint) + " " + std::to_string(code), offset);

@@ -18,10 +18,11 @@ public:
     module_error(std::string_view cause, std::size_t offset);
 };
 
-[[noreturn]] void refuse(std::string_view cause, std::size_t offset);
+[[noreturn, gnu::noinline]] void refuse(std::string_view cause, std::size_t offset);
 /// For what a later version of WebAssembly allows, and wasmjit lacks.
-[[noreturn]] void refuse_feature(std::string_view feature, std::size_t offset);
-[[noreturn]] void refuse_excess(std::string_view what, std::uint64_t limit, std::size_t offset);
+[[noreturn, gnu::noinline]] void refuse_feature(std::string_view feature, std::size_t offset);
+[[noreturn, gnu::noinline]] void refuse_excess(std::string_view what, std::uint64_t limit,
+                                               std::size_t offset);
 
 /// A cursor over a part of a module. Offsets count from the start of the module.
 class reader {
@@ -30,13 +31,23 @@ public:
     explicit reader(byte_span module)
         : origin_(module.data()), next_(origin_), end_(origin_ + module.size()) {}
 
-    std::uint32_t offset() const { return static_cast<std::uint32_t>(next_ - origin_); }
+    const std::uint8_t* position() const { return next_; }
+    std::uint32_t offset_of(const std::uint8_t* at) const {
+        return static_cast<std::uint32_t>(at - origin_);
+    }
+    std::uint32_t offset() const { return offset_of(next_); }
     std::size_t remaining() const { return static_cast<std::size_t>(end_ - next_); }
     bool at_end() const { return next_ == end_; }
 
     [[gnu::always_inline]] std::uint8_t byte() {
         if (at_end()) refuse("unexpected end", offset());
         return *next_++;
+    }
+    /// Passes the next byte if it is that one.
+    bool skip(std::uint8_t expected) {
+        if (at_end() || *next_ != expected) return false;
+        ++next_;
+        return true;
     }
     [[gnu::always_inline]] std::uint32_t unsigned_leb() {
         if (!at_end() && *next_ < 0x80) return *next_++;
@@ -57,7 +68,7 @@ public:
     [[gnu::always_inline]] std::uint32_t index(std::string_view what, std::size_t bound) {
         const std::uint8_t* const start = next_;
         const std::uint32_t value = unsigned_leb();
-        if (value >= bound) refuse_unknown(what, value, static_cast<std::size_t>(start - origin_));
+        if (value >= bound) refuse_unknown(what, value, offset_of(start));
         return value;
     }
     /// Splits off a part that starts with its size.
@@ -77,9 +88,9 @@ private:
         next_ = copy.next_;
         return number;
     }
-    std::uint64_t long_leb(unsigned bits, bool is_signed);
-    [[noreturn]] static void refuse_unknown(std::string_view what, std::uint32_t index,
-                                            std::size_t offset);
+    [[gnu::noinline]] std::uint64_t long_leb(unsigned bits, bool is_signed);
+    [[noreturn, gnu::noinline]] static void refuse_unknown(std::string_view what,
+                                                           std::uint32_t index, std::size_t offset);
 
     const std::uint8_t* origin_ = nullptr;
     const std::uint8_t* next_ = nullptr;

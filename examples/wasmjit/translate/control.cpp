@@ -5,17 +5,22 @@
 
 namespace wasmjit {
 
+void translator::add_level() {
+    if (depth_ > limits::nesting)
+        refuse_excess("levels of nesting", limits::nesting, body_.offset());
+    constructs_.emplace_back();
+}
+
 translator::construct& translator::open(opcode code, const block_type& type) {
-    if (depth_ > limits::nesting) refuse_excess("levels of nesting", limits::nesting, body_.offset);
-    if (depth_ == constructs_.size()) constructs_.emplace_back();
+    if (depth_ == constructs_.size()) [[unlikely]]
+        add_level();
     construct& opened = constructs_[depth_++];
     opened.latest = code;
     opened.type = type;
-    opened.outer_scope = stack_.scope;
+    opened.outer_scope = stack_.open_scope();
     opened.is_reachable = reachable_;
     opened.latest_table = 0;
     opened.target.at = {};
-    stack_.scope = {.floor = stack_.height()};
     return opened;
 }
 
@@ -48,11 +53,11 @@ void translator::begin_if() {
 void translator::begin_else() {
     construct& current = enclosing(0);
     if (std::exchange(current.latest, opcode::if_else) != opcode::if_then)
-        refuse("else without an if", body_.offset);
+        refuse("else without an if", body_.offset());
     pop_results(current);
     if (reachable_) ir_.f.jump(pass_to(current.target));
 
-    stack_.scope.is_bottomless = false;
+    stack_.empty_scope(false);
     reachable_ = current.is_reachable;
     passed_ = std::span(passed_room_).first(current.type.parameters.size());
     if (reachable_) {
@@ -64,7 +69,7 @@ void translator::begin_else() {
 
 void translator::omit_else(construct& ending) {
     if (!std::ranges::equal(ending.type.parameters, ending.type.results))
-        refuse("type mismatch: an if without else must give back what it takes", body_.offset);
+        refuse("type mismatch: an if without else must give back what it takes", body_.offset());
     if (!ending.is_reachable) return;
     if (ending.target.at != ir_label{} || !ending.type.results.empty()) return begin_else();
     ending.target.at = ending.otherwise;
@@ -81,14 +86,14 @@ void translator::end() {
         reachable_ = true;
     }
     --depth_;
-    stack_.scope = ending.outer_scope;
+    stack_.return_to(ending.outer_scope);
     push_all(ending.type.results);
 }
 
 void translator::pop_results(const construct& ending) {
     pop_all(ending.type.results);
-    if (stack_.height() != stack_.scope.floor)
-        refuse("type mismatch: values are left at the end of a block", body_.offset);
+    if (!stack_.is_scope_empty())
+        refuse("type mismatch: values are left at the end of a block", body_.offset());
 }
 
 void translator::branch() {
@@ -114,7 +119,7 @@ void translator::branch_table() {
     count_passed(table_depths_.size() * types.size());
     for (const std::uint32_t depth : table_depths_)
         if (!std::ranges::equal(enclosing(depth).branch_types(), types))
-            refuse("type mismatch: the targets of a br_table differ", body_.offset);
+            refuse("type mismatch: the targets of a br_table differ", body_.offset());
 
     const value index = pop(type_id::i32);
     pop_all(types);
@@ -132,7 +137,7 @@ void translator::build_jump_table(value index, std::span<const std::uint32_t> de
     table_labels_.clear();
     for (const std::uint32_t depth : depths) {
         construct& destination = enclosing(depth);
-        if (std::exchange(destination.latest_table, body_.offset) != body_.offset)
+        if (std::exchange(destination.latest_table, body_.offset()) != body_.offset())
             pass_to(destination.target);
         table_labels_.push_back(destination.target.at);
     }
@@ -140,18 +145,24 @@ void translator::build_jump_table(value index, std::span<const std::uint32_t> de
 }
 
 /// Leaves the passed values where the join will look for them.
-ir_label translator::pass_to(join& target) {
+inline ir_label translator::pass_to(join& target) {
+    if (!passed_.empty()) pass_values(target);
     if (target.at == ir_label{}) {
         target.at = ir_.new_label();
         target.first_bypassed = ir_.stretch() + 1;
+    }
+    return target.at;
+}
+
+void translator::pass_values(join& target) {
+    if (target.at == ir_label{}) {
         target.passed.clear();
         for (const value each : passed_) target.passed.push_back(ir_.f.variable(ir_.f.type(each)));
     }
     for (std::size_t i = 0; i < passed_.size(); ++i) ir_.f.set(target.passed[i], passed_[i]);
-    return target.at;
 }
 
-void translator::enter(const join& target) {
+inline void translator::enter(const join& target) {
     ir_.place(target.at, target.first_bypassed);
     for (std::size_t i = 0; i < passed_.size(); ++i) passed_[i] = ir_.f.get(target.passed[i]);
 }
@@ -163,7 +174,7 @@ void translator::return_from_function() {
 }
 
 void translator::end_reachable_code() {
-    stack_.make_bottomless();
+    stack_.empty_scope(true);
     reachable_ = false;
 }
 

@@ -10,8 +10,8 @@ type_span in_registers(type_span results) { return results.first(results.empty()
 void ir_builder::begin_function(type_span parameters, type_span results) {
     f.reset({parameters, in_registers(results)});
     trap_labels_ = {};
-    stretch_ = 0;
-    bypassed_.clear();
+    stretch_ = no_stretch;
+    begin_stretch(no_stretch);
     latest_truth_.reset();
     base_ = f.machine_register(target_.pointer, target_.base_register);
     zero_ = f.shared_constant(type_id::i32, 0);
@@ -64,21 +64,26 @@ ir_label ir_builder::new_label() { return f.new_label(); }
 
 void ir_builder::place(ir_label at, std::uint32_t first_bypassed) {
     f.place(at);
-    if (target_.favours_size) {
-        while (!bypassed_.empty() && bypassed_.back().first >= first_bypassed) bypassed_.pop_back();
-        bypassed_.push_back({first_bypassed, stretch_});
-    }
-    ++stretch_;
+    std::uint32_t passed = stretch_;
+    for (; passed != no_stretch && passed >= first_bypassed; passed = stretches_[passed].dominator)
+        stretches_[passed].dominates = false;
+    begin_stretch(passed);
 }
 
-bool ir_builder::dominates(std::uint32_t earlier) const {
-    const auto later = std::ranges::upper_bound(bypassed_, earlier, {}, &stretches::first);
-    return later == bypassed_.begin() || std::prev(later)->last < earlier;
+void ir_builder::begin_stretch(std::uint32_t dominator) {
+    if (stretches_.begin() + ++stretch_ == stretches_.end()) [[unlikely]]
+        add_stretches();
+    stretches_[stretch_] = {dominator, true};
 }
+
+void ir_builder::add_stretches() { stretches_.resize(2 * stretches_.size()); }
 
 void ir_builder::branch(const condition& test, ir_label taken) {
-    ++stretch_;
-    if (!test.negated) return f.branch(compare(test), taken);
+    begin_stretch(stretch_);
+    test.negated ? branch_around(test, taken) : f.branch(compare(test), taken);
+}
+
+void ir_builder::branch_around(const condition& test, ir_label taken) {
     const ir_label next = f.new_label();
     f.branch(compare(test), next);
     f.jump(taken);

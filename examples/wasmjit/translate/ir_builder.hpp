@@ -44,11 +44,14 @@ struct condition {
 
 class ir_builder {
 public:
-    /// It does not fold, since whatever made the module has done that.
+    static constexpr std::uint32_t no_stretch = 0;
+
+    /// It neither folds nor looks for dead code, since whatever made the module has done that.
     ctisel::function f;
 
     ir_builder(const target_traits& target, const context_layout& layout)
-        : f({}, {.pointer = target.pointer, .folds = false}), target_(target), layout_(layout) {}
+        : f({}, {.pointer = target.pointer, .folds = false, .drops_dead_code = false}),
+          target_(target), layout_(layout) {}
 
     const target_traits& target() const { return target_; }
     const context_layout& layout() const { return layout_; }
@@ -57,6 +60,17 @@ public:
     /// Adds the trap stubs, which are cold, after everything else.
     void end_function();
 
+    /// For operands whose types validation has checked. A build with assertions checks them again.
+    [[gnu::always_inline]] value make_valid(operation_id operation, type_id type,
+                                            auto... operands) {
+        return checks_again ? f.make(operation, type, operands...)
+                            : f.make_unchecked(operation, type, operands...);
+    }
+    template <template <class...> class Operation>
+    [[gnu::always_inline]] value make_valid(type_id type, auto... operands) {
+        return checks_again ? f.make<Operation>(operands...)
+                            : f.make_unchecked<Operation>(type, operands...);
+    }
     /// An operation whose result has the type of its operands.
     value binary(operation_id operation, value left, value right) {
         return f.make(operation, type_id::none, left, right);
@@ -73,17 +87,19 @@ public:
 
     // Control flow.
     ir_label new_label();
-    /// Some path to the label avoids the stretches from `first_bypassed` on.
+    /// Some path to the label avoids the stretches from `first_bypassed` on. For a loop, that is
+    /// all.
     void place(ir_label at, std::uint32_t first_bypassed);
     void branch(const condition& test, ir_label taken);
     void trap(trap_kind kind) { f.jump(trap_label(kind)); }
     void trap_if(const condition& test, trap_kind kind);
     /// It changes at each label and each branch that is not to a trap.
     std::uint32_t stretch() const { return stretch_; }
+    /// Whether every path to here passes that stretch, and no loop starts on the way.
+    bool dominates(std::uint32_t earlier) const { return stretches_[earlier].dominates; }
     /// Whether to use what was computed in that stretch.
     bool is_available(std::uint32_t made_in) const {
-        return made_in == stretch_ ||
-               (target_.favours_size && made_in < stretch_ && dominates(made_in));
+        return made_in == stretch_ || (target_.favours_size && dominates(made_in));
     }
     std::uint32_t call_count() const { return call_count_; }
 
@@ -99,7 +115,9 @@ public:
     value widen(value index);
     value pointer_constant(std::int64_t bits) { return f.constant(target_.pointer, bits); }
     value displace(value address, std::int64_t offset) {
-        return offset == 0 ? address : f.make<op::add>(address, pointer_constant(offset));
+        return offset == 0
+                   ? address
+                   : make_valid<op::add>(target_.pointer, address, pointer_constant(offset));
     }
     value load(type_id type, value address) { return f.make(operation_id::load, type, address); }
     void store(value address, value stored) { f.make<op::store>(address, stored); }
@@ -111,21 +129,31 @@ public:
     }
 
 private:
-    struct stretches {
-        std::uint32_t first;
-        std::uint32_t last;
+#ifdef NDEBUG
+    static constexpr bool checks_again = false;
+#else
+    static constexpr bool checks_again = true;
+#endif
+
+    struct stretch_facts {
+        std::uint32_t dominator;
+        bool dominates;
     };
 
-    bool dominates(std::uint32_t earlier) const;
+    void begin_stretch(std::uint32_t dominator);
+    [[gnu::noinline]] void add_stretches();
+    [[gnu::noinline]] void branch_around(const condition& test, ir_label taken);
     /// The i1 of a comparison, leaving `negated` to the caller.
-    value compare(const condition& test) { return binary(test.comparison, test.left, test.right); }
+    value compare(const condition& test) {
+        return make_valid(test.comparison, type_id::i1, test.left, test.right);
+    }
     ir_label trap_label(trap_kind kind);
     void raise(value kind);
 
     target_traits target_;
     context_layout layout_;
-    std::uint32_t stretch_ = 0;
-    std::vector<stretches> bypassed_; ///< In order. Control can get here without passing these.
+    std::uint32_t stretch_ = no_stretch;
+    std::vector<stretch_facts> stretches_ = std::vector<stretch_facts>(64);
     std::uint32_t call_count_ = 0;
     std::array<ir_label, trap_kind_count> trap_labels_{}; ///< Each is made when it is first needed.
 

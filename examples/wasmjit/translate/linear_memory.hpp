@@ -10,14 +10,11 @@ class linear_memory {
 public:
     linear_memory(ir_builder& ir, const wasm_module& module)
         : ir_(ir),
-          least_bytes_(std::uint64_t{page_bytes} * module.memory.value_or(size_range{}).minimum) {}
+          least_bytes_(std::uint64_t{page_bytes} * module.memory.value_or(size_range{}).minimum),
+          has_linear_addresses_(ir.target().selects_linear_address &&
+                                ir.target().checks == bounds_checks::guard_pages) {}
 
-    void begin_function() {
-        recent_ = {};
-        indices_ = {};
-        offsets_ = {};
-        sums_ = {};
-    }
+    void begin_function();
 
     value load(const operator_info& info, value index, std::uint32_t offset);
     void store(const operator_info& info, value index, std::uint32_t offset, value stored);
@@ -29,11 +26,11 @@ private:
     /// What an access touches. A constant index counts as part of the offset.
     struct place {
         std::uint64_t offset = 0;
-        value index{};
-        std::uint32_t stretch = 0;
-        std::uint32_t bytes = 0;
-        bool has_index = false;
+        value index{}; ///< The first node is no value, so it stands for none.
+        std::uint32_t stretch = ir_builder::no_stretch;
+        std::uint32_t log2_bytes = 0;
 
+        bool has_index() const { return index != value{}; }
         friend bool operator==(const place&, const place&) = default;
     };
     struct recent_load {
@@ -47,7 +44,7 @@ private:
         value wide{};
         value address{};               ///< With the base added; the base alone until it is needed.
         std::uint64_t checked_end = 0; ///< So many bytes from the index on are in bounds.
-        std::uint32_t stretch = UINT32_MAX;
+        std::uint32_t stretch = ir_builder::no_stretch;
         std::uint32_t calls_before = 0; ///< Before the address was made.
     };
 
@@ -57,19 +54,31 @@ private:
         std::int64_t constant = 0;
     };
 
+    struct known_offset {
+        std::uint32_t offset = 0;
+        std::uint32_t function = 0;
+        value constant{};
+    };
+
     known_index& recall(value index);
-    value offset_constant(std::int64_t offset);
-    place place_of(const operator_info& info, value index, std::uint32_t offset);
-    inline value checked_address(const place& at);
+    [[gnu::always_inline]] inline value offset_constant(std::uint32_t offset);
+    [[gnu::always_inline]] inline place place_of(const operator_info& info, value index,
+                                                 std::uint32_t offset);
+    [[gnu::always_inline]] inline value checked_address(const place& at);
+    [[gnu::always_inline]] inline value linear_address(const place& at);
+    [[gnu::noinline]] value other_address(std::uint64_t added, value given,
+                                          std::uint32_t log2_bytes);
     void check_bounds(const place& at);
 
     ir_builder& ir_;
-    std::uint64_t least_bytes_;           ///< Memory never shrinks.
+    std::uint64_t least_bytes_; ///< Memory never shrinks.
+    bool has_linear_addresses_; ///< With nothing to check before them.
+    std::uint32_t function_count_ = 0;
     std::array<recent_load, 2> recent_{}; ///< The loads take these in turn.
-    std::size_t load_count_ = 0;
-    std::array<known_index, 16> indices_{}; ///< A cache, by the index's node.
-    std::array<known_sum, 16> sums_{};      ///< Another, by the sum's node.
-    std::array<value, 128> offsets_{};      ///< A cache of constants. The first node is not one.
+    std::size_t latest_load_ = 0;
+    std::array<known_index, 16> indices_{};   ///< A cache, by the index's node.
+    std::array<known_sum, 16> sums_{};        ///< Another, by the sum's node.
+    std::array<known_offset, 128> offsets_{}; ///< A cache of constants.
 };
 
 } // namespace wasmjit

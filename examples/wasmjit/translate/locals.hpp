@@ -5,45 +5,46 @@
 
 namespace wasmjit {
 
+/// After a label the builder gives a new node for a variable, which takes time and hides that the
+/// variable is unchanged. So the latest value is kept for as long as every path has it.
+struct local {
+    ctisel::ir_variable variable{};
+    type_id type{};
+    value held{};
+    std::uint32_t held_since = ir_builder::no_stretch;
+};
+
 class local_state {
 public:
     explicit local_state(ir_builder& ir) : ir_(ir) {}
 
-    void begin_function(type_span types, std::size_t parameters, bool in_frame);
+    [[gnu::flatten]] void begin_function(type_span types, std::size_t parameters, bool in_frame);
 
-    value get(std::uint32_t local) {
-        if (in_frame_) return ir_.load(types_[local], address_of(local));
-        if (!ir_.target().favours_size) return ir_.f.get(variables_[local]);
-        known_local& known = recent_[local % recent_.size()];
-        if (known.local != local || !ir_.is_available(known.stretch))
-            known = {local, ir_.f.get(variables_[local]), ir_.stretch()};
-        return known.held;
+    local& operator[](std::uint32_t index) { return locals_[index]; }
+    value get(local& from) {
+        if (ir_.dominates(from.held_since)) return from.held;
+        return in_frame_ ? load(from) : hold(from, ir_.f.get(from.variable));
     }
-    void set(std::uint32_t local, value assigned) {
-        if (in_frame_) return ir_.store(address_of(local), assigned);
-        ir_.f.set(variables_[local], assigned);
-        if (ir_.target().favours_size)
-            recent_[local % recent_.size()] = {local, assigned, ir_.stretch()};
+    [[gnu::always_inline]] void set(local& to, value assigned) {
+        if (in_frame_) [[unlikely]]
+            return store(to, assigned);
+        ir_.f.set(to.variable, assigned);
+        hold(to, assigned);
     }
 
 private:
-    /// After a label the builder gives a new node for a variable, which hides that it is unchanged.
-    struct known_local {
-        std::uint32_t local = 0;
-        value held{};
-        std::uint32_t stretch = UINT32_MAX;
-    };
-
-    value address_of(std::uint32_t local) {
-        return ir_.displace(slot_, context_layout::slot_bytes * local);
+    value hold(local& it, value latest) const {
+        it.held_since = ir_.stretch();
+        return it.held = latest;
     }
+    [[gnu::noinline]] value load(const local& from);
+    [[gnu::noinline]] void store(const local& to, value assigned);
+    value address_of(const local& it);
 
     ir_builder& ir_;
-    type_span types_;
     bool in_frame_ = false;
     value slot_{};
-    std::vector<ctisel::ir_variable> variables_;
-    std::array<known_local, 32> recent_{};
+    std::vector<local> locals_;
 };
 
 } // namespace wasmjit

@@ -36,8 +36,8 @@ std::size_t translator::build(const signature& type, bool keeps_locals_in_frame)
     memory_.begin_function();
     locals_.begin_function(body_.locals, type.parameters.size(), keeps_locals_in_frame);
     open(opcode::block, {{}, type.results});
-    std::size_t count = 0;
-    for (; depth_ != 0; ++count) translate(body_.read_opcode());
+    std::size_t count = 1;
+    while (translate(body_.read_opcode())) ++count;
     if (!body_.in.at_end()) refuse("operators after the end of the function", body_.in.offset());
     return_from_function();
     ir_.end_function();
@@ -45,10 +45,10 @@ std::size_t translator::build(const signature& type, bool keeps_locals_in_frame)
 }
 
 // Most operators are among these, and a few tests predict better than a jump table.
-inline void translator::translate(opcode code) {
+inline bool translator::translate(opcode code) {
     if (code == opcode::local_get) {
-        const std::uint32_t local = body_.read_local();
-        stack_.push(body_.locals[local], reachable_ ? locals_.get(local) : value{});
+        local& read = locals_[body_.read_local()];
+        stack_.push(read.type, reachable_ ? locals_.get(read) : value{});
     } else if (code == opcode::i32_const) {
         const std::int64_t bits = body_.in.signed_leb(32);
         stack_.push(type_id::i32, reachable_ ? ir_.f.constant(type_id::i32, bits) : value{});
@@ -57,14 +57,15 @@ inline void translator::translate(opcode code) {
     } else if (code >= opcode::first_load && code <= opcode::last_store) {
         code < opcode::first_store ? load(info_of(code)) : store(info_of(code));
     } else if (code == opcode::local_set || code == opcode::local_tee) {
-        const std::uint32_t local = body_.read_local();
-        const type_id type = body_.locals[local];
-        const value assigned = pop(type);
-        if (reachable_) locals_.set(local, assigned);
-        if (code == opcode::local_tee) stack_.push(type, assigned);
+        local& written = locals_[body_.read_local()];
+        const value assigned = pop(written.type);
+        if (reachable_) locals_.set(written, assigned);
+        if (code == opcode::local_tee) stack_.push(written.type, assigned);
     } else {
         translate_rarer(code);
+        return depth_ != 0;
     }
+    return true;
 }
 
 inline void translator::translate_rarer(opcode code) {
@@ -133,7 +134,7 @@ inline void translator::compute(const operator_info& info) {
     const value left = pop(info.input);
     if (!reachable_) return stack_.push(info.output, value{});
     if (info.shape == comparison) return stack_.push(type_id::i32, {info.operation, left, right});
-    const value result = ir_.binary(info.operation, left, right);
+    const value result = ir_.make_valid(info.operation, info.output, left, right);
     if (ir_.target().favours_size && info.operation == operation_id::add)
         memory_.note_sum(result, left, right);
     stack_.push(info.output, result);
@@ -150,7 +151,7 @@ void translator::compute_rarer(const operator_info& info) {
     case division: result = build_division(ir_, info, first, last); break;
     case trapping_conversion: result = build_trapping_conversion(ir_, info, last); break;
     case saturating_conversion: result = build_saturating_conversion(ir_, info, last); break;
-    default: result = ir_.f.make(info.operation, info.output, last); break;
+    default: result = ir_.make_valid(info.operation, info.output, last); break;
     }
     stack_.push(info.output, result);
 }
@@ -175,7 +176,7 @@ void translator::get_global(std::uint32_t index) {
 }
 
 void translator::set_global(std::uint32_t index) {
-    if (!module_.globals[index].is_mutable) refuse("global is immutable", body_.offset);
+    if (!module_.globals[index].is_mutable) refuse("global is immutable", body_.offset());
     const value assigned = pop(module_.globals[index].type);
     if (reachable_) ir_.store_context(ir_.layout().global(index), assigned);
 }
@@ -241,7 +242,7 @@ void translator::count_passed(std::size_t values) {
     passed_in_module_ += values;
     if (passed_in_module_ > limits::module_passed_values)
         refuse_excess("values passed by calls and branches", limits::module_passed_values,
-                      body_.offset);
+                      body_.offset());
 }
 
 } // namespace wasmjit

@@ -12,8 +12,8 @@ namespace wasmjit {
 class translator {
 public:
     translator(const wasm_module& module, ir_builder& ir)
-        : module_(module), ir_(ir), body_(module), memory_(ir, module), locals_(ir),
-          stack_(body_.offset) {}
+        : module_(module), ir_(ir), body_(module), memory_(ir, module), locals_(ir), stack_(body_) {
+    }
 
     /// Leaves the finished function in the builder, and returns the number of its operators. Throws
     /// `module_error`.
@@ -47,8 +47,9 @@ private:
 
     // operators.cpp
     std::size_t build(const signature& type, bool keeps_locals_in_frame);
-    [[gnu::always_inline]] inline void translate(opcode code);
-    void translate_rarer(opcode code);
+    /// Returns false after the function's last operator.
+    [[gnu::always_inline]] inline bool translate(opcode code);
+    [[gnu::always_inline]] inline void translate_rarer(opcode code);
     void translate_prefixed();
     void load(const operator_info& info);
     void store(const operator_info& info);
@@ -58,24 +59,26 @@ private:
     void get_global(std::uint32_t index);
     void set_global(std::uint32_t index);
     void call_memory_routine(field routine, type_span parameters, type_span results);
-    void call(std::uint32_t function);
+    [[gnu::flatten]] void call(std::uint32_t function);
     void call_indirect(std::uint32_t type);
     void push_results(value first, type_span types);
 
     // control.cpp
+    [[gnu::noinline]] void add_level();
     construct& open(opcode code, const block_type& type);
-    void begin_block(opcode code);
-    void begin_if();
-    void begin_else();
+    [[gnu::flatten]] void begin_block(opcode code);
+    [[gnu::flatten]] void begin_if();
+    [[gnu::noinline]] void begin_else();
     void omit_else(construct& ending);
-    void end();
+    [[gnu::flatten]] void end();
     void pop_results(const construct& ending);
-    void branch();
-    void branch_if();
+    [[gnu::flatten]] void branch();
+    [[gnu::flatten]] void branch_if();
     void branch_table();
     void build_jump_table(value index, std::span<const std::uint32_t> depths);
-    ir_label pass_to(join& target);
-    void enter(const join& target);
+    [[gnu::always_inline]] inline ir_label pass_to(join& target);
+    [[gnu::noinline]] void pass_values(join& target);
+    [[gnu::always_inline]] inline void enter(const join& target);
     void return_from_function();
     void end_reachable_code();
     construct& enclosing(std::uint32_t depth) { return constructs_[depth_ - 1 - depth]; }
@@ -103,8 +106,8 @@ private:
     void push_all(type_span types) {
         if (!types.empty()) push_some(types);
     }
-    void pop_some(type_span types);
-    void push_some(type_span types);
+    [[gnu::noinline]] void pop_some(type_span types);
+    [[gnu::noinline]] void push_some(type_span types);
     void count_passed(std::size_t values);
 
     const wasm_module& module_;

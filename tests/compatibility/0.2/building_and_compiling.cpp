@@ -33,6 +33,7 @@ struct chip : target<ADDI, LEA, RET, calls, core> {};
 constinit const ctisel::built_compiler<> built = ctisel::built_from<chip, ctisel::with_printer>;
 constexpr ctisel::build_options narrow{.pointer = ctisel::pointer_type_of<chip>,
                                        .folds = true,
+                                       .drops_dead_code = true,
                                        .uses_jump_tables = true,
                                        .most_phi_operands = 100};
 
@@ -48,6 +49,8 @@ constexpr bool builds_every_construct() {
     f.make<op::store>(f.slot(4, 4), f.machine_register(unary.parameters[0], 3));
     f.set_access(f.make(ctisel::operation_id::load, type_id::i32, x),
                  ctisel::access_mode::trapping);
+    f.make_unchecked<op::store>(type_id::none, x,
+                                f.make_unchecked(ctisel::operation_id::neg, type_id::i32, x));
     f.call<i32>(f.symbol(1), f.call(unary, x, {&x, 1}), f.variadic_call(unary, x, {&x, 1}));
     const ctisel::ir_value sum = f.make<op::sadd_overflow>(x, f.shared_constant(type_id::i32, 1));
     f.branch(f.result(sum, 1), end, ctisel::likelihood::unlikely);

@@ -16,8 +16,9 @@ class rebuilder {
 public:
     rebuilder(const function& source, type_id pointer)
         : source_(source), random_(source.types.size()),
-          f_({source.parameters, source.results},
-             {.pointer = pointer, .folds = !random_.one_in(4)}) {}
+          f_({source.parameters, source.results}, {.pointer = pointer,
+                                                   .folds = !random_.one_in(4),
+                                                   .drops_dead_code = !random_.one_in(3)}) {}
 
     /// Throws a `refusal` if the builder refuses it.
     graph run() {

@@ -13,57 +13,72 @@
 namespace ctisel::inline v1::detail::builder {
 
 template <class Storage>
-struct block_layout {
-    array_in<Storage, std::uint32_t> order;
+class block_layout {
+public:
+    std::span<const std::uint32_t> order;
     std::uint32_t hot_count = 0;
+    /// These blocks' branches are to be written with the opposite comparison.
+    array_in<Storage, std::uint32_t> inverted;
 
-    constexpr void build(draft<Storage>& f, flow_graph<Storage>& graph) {
-        order.clear();
-        graph.stack.clear();
-        graph[entry_block].is_ready = true;
-        for (const std::uint32_t number : f.placed.all()) {
-            graph[number].is_passed = true;
-            if (graph[number].is_ready) add(f, graph, number, false);
+    constexpr void build(draft<Storage>& f, flow_graph<Storage>& graph, bool is_ranked_as_placed) {
+        if (is_ranked_as_placed && !f.has_unlikely_edges) {
+            order = graph.by_rank.all();
+            hot_count = graph.by_rank.count();
+        } else {
+            reorder(f, graph);
+            order = reordered_.all();
         }
-        hot_count = order.count();
-        for (std::uint32_t i = 0; i != hot_count && order.size() != graph.by_rank.size(); ++i) {
-            for (const std::uint32_t to : f.edges_of(order[i]))
-                if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
+        inverted.clear();
+        for (const std::uint32_t *at = order.data(), *last = &order.back(); at != last; ++at) {
+            const index_range edges = f.blocks[*at].edges;
+            if (edges.size() == 2 && f.edges[edges.first] == at[1]) turn_round(f, *at);
         }
-        for (std::uint32_t i = 1; i < order.size(); ++i)
-            choose_sense(f, graph, order[i - 1], order[i]);
     }
 
 private:
+    [[gnu::noinline]] constexpr void reorder(draft<Storage>& f, flow_graph<Storage>& graph) {
+        reordered_.clear();
+        graph.stack.clear();
+        graph[entry_block].is_ready = true;
+        for (passed_ = 0; passed_ != f.placed.size(); ++passed_)
+            if (graph[f.placed[passed_]].is_ready) add(f, graph, f.placed[passed_], false);
+        hot_count = reordered_.count();
+        for (std::size_t i = 0; i != hot_count && reordered_.size() != graph.by_rank.size(); ++i) {
+            for (const std::uint32_t to : f.edges_of(reordered_[i]))
+                if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
+        }
+    }
+
     /// Also adds the blocks that were passed over for want of this one.
     constexpr void add(draft<Storage>& f, flow_graph<Storage>& graph, std::uint32_t number,
                        bool is_cold) {
         for (;; number = graph.stack.pop()) {
-            order.try_push(number);
+            reordered_.try_push(number);
             const std::span<const std::uint32_t> edges = f.edges_of(number);
             const std::uint8_t unlikely = is_cold ? absent : f.blocks[number].unlikely_edge;
             for (std::size_t i = 0; i != edges.size(); ++i) {
                 vertex& next = graph[edges[i]];
                 if (next.is_ready || (unlikely != absent && i == unlikely)) continue;
                 next.is_ready = true;
-                if (next.is_passed) graph.stack.try_push(edges[i]);
+                if (f.blocks[edges[i]].place < passed_) graph.stack.try_push(edges[i]);
             }
             if (graph.stack.size() == 0) return;
         }
     }
 
-    /// A branch to the next block is turned round, which saves a jump.
-    static constexpr void choose_sense(draft<Storage>& f, flow_graph<Storage>& graph,
-                                       std::uint32_t number, std::uint32_t next) {
+    /// For a branch to the next block, that saves a jump.
+    [[gnu::noinline]] constexpr void turn_round(draft<Storage>& f, std::uint32_t number) {
         const std::span<std::uint32_t> edges = f.edges_of(number);
-        if (edges.size() != 2 || edges[0] != next) return;
         const node& exit = f.nodes()[f.exit_of(number)];
         if (exit.operation != operation_id::branch ||
             opposite_comparison(f.nodes()[exit.words[0]].operation) == operation_id::unknown)
             return;
         std::swap(edges[0], edges[1]);
-        graph[number].is_inverted = true;
+        inverted.try_push(number);
     }
+
+    array_in<Storage, std::uint32_t> reordered_;
+    std::uint32_t passed_ = 0; ///< So many of the placed blocks have had their turn.
 };
 
 } // namespace ctisel::inline v1::detail::builder

@@ -8,6 +8,8 @@
 #include <ctisel/ir/builder/block_layout.hpp>
 #include <ctisel/ir/builder/needed_nodes.hpp>
 #include <ctisel/ir/builder/node_order.hpp>
+#include <ctisel/ir/builder/placed_ranking.hpp>
+#include <ctisel/ir/builder/searched_ranking.hpp>
 #include <ctisel/ir/builder/ssa_construction.hpp>
 #include <span>
 #include <utility>
@@ -18,8 +20,10 @@ namespace ctisel::inline v1::detail::builder {
 template <class Storage>
 struct flow_memory {
     flow_graph<Storage> graph;
+    dominator_tree<Storage> tree;
+    searched_ranking<Storage> search;
     block_layout<Storage> layout;
-    array_in<Storage, ranked_value> assignments;
+    array_in<Storage, ranked_value, 3> assignments;
 };
 
 template <class Storage>
@@ -28,14 +32,20 @@ public:
     static constexpr void finish(draft<Storage>& f, flow_memory<Storage>& memory,
                                  std::uint32_t most_phi_operands) {
         flow_graph<Storage>& graph = memory.graph;
-        if (!graph.build(f)) return;
-        dominator_tree(graph).build();
+        dominator_tree<Storage>& tree = memory.tree;
+        f.note_stray_nodes();
+        const bool is_ranked_as_placed = rank_as_placed(f, graph, tree);
+        if (!is_ranked_as_placed && !memory.search.run(f, graph, tree)) return;
+        if (!are_operands_available(f, graph, tree)) return;
+        tree.measure_loops(graph);
         if (f.has_marks()) f.set_mark(0);
         const std::uint32_t first_phi = f.nodes().count();
-        if (!ssa_construction(f, graph, memory.assignments, most_phi_operands).run()) return;
+        if (!ssa_construction(f, graph, tree, memory.assignments, most_phi_operands)
+                 .run(is_ranked_as_placed))
+            return;
         const index_range phis{first_phi, f.nodes().count()};
-        memory.layout.build(f, graph);
-        if (!needed_nodes(f, graph).run(memory.layout.order.all())) return;
+        memory.layout.build(f, graph, is_ranked_as_placed);
+        if (!needed_nodes(f, graph).run(first_phi, memory.layout.inverted.all())) return;
         block_writer writer(f, graph);
         writer.write_blocks(memory.layout);
         if (f.is_sound()) writer.name_predecessors(phis);
@@ -44,29 +54,35 @@ public:
 private:
     /// A block may need a label, a jump and a node to stand for it.
     constexpr block_writer(draft<Storage>& f, flow_graph<Storage>& graph)
-        : f_(f), graph_(graph), out_(f, 3 * graph.by_rank.size()) {}
+        : f_(f), blocks_(f.blocks.data()), edges_(f.edges.data()), graph_(graph.vertices.data()),
+          out_(f, 3 * graph.by_rank.size()) {}
 
     [[gnu::noinline]] constexpr void write_blocks(const block_layout<Storage>& layout) {
         write_list(f_.first_hoisted);
-        bool is_merged = true;
-        for (std::uint32_t i = 0; i != layout.order.size(); ++i) {
-            const std::uint32_t number = layout.order[i];
-            if (!is_merged) begin_block(number, i >= layout.hot_count);
-            graph_[number].ir_block = out_.open_block;
-            write_body(number);
-            const std::uint32_t next = i + 1 != layout.order.size() ? layout.order[i + 1] : none;
-            is_merged = write_exit(number, next) && i + 1 != layout.hot_count;
+        const std::uint32_t* const first_cold = layout.order.data() + layout.hot_count;
+        const std::uint32_t* const end = layout.order.data() + layout.order.size();
+        for (const std::uint32_t* at = layout.order.data();;) {
+            const block& within = blocks_[*at];
+            vertex& facts = graph_[*at];
+            facts.ir_block = out_.open_block;
+            write_body(within);
+            write_list(facts.first_at_end);
+            if (facts.gives_to_phis) label(out_.open_block);
+            if (++at == end) break;
+            if (!write_exit(within, *at) || at == first_cold) begin_block(*at, at >= first_cold);
         }
+        write_exit(blocks_[end[-1]], none);
         f_.order().keep(out_.count);
     }
 
-    constexpr void begin_block(std::uint32_t number, bool is_cold) {
+    [[gnu::always_inline]] constexpr void begin_block(std::uint32_t number, bool is_cold) {
         // A block with no node would not be in the IR at all.
-        if (out_.count == first_node_) write_new(label_node(out_.open_block));
+        if (out_.count == first_node_) [[unlikely]]
+            write_new(label_node(out_.open_block));
         out_.open_block = number;
         first_node_ = out_.count;
-        if (is_cold) f_.add_cold_block(number);
-        if (!graph_[number].has_phis) return;
+        if (is_cold) [[unlikely]]
+            f_.add_cold_block(number);
         for (std::uint32_t next = graph_[number].first_phi; next != 0;) {
             const std::uint32_t phi = std::exchange(next, out_.nodes[next].link);
             if (out_.nodes[phi].is_needed) out_.add(phi);
@@ -74,18 +90,19 @@ private:
     }
 
     /// They are then no longer needed in the blocks where they were made.
-    constexpr void write_list(std::uint32_t next) {
+    [[gnu::always_inline]] constexpr void write_list(std::uint32_t next) {
         while (next != 0) {
-            const std::uint32_t at = std::exchange(next, out_.nodes[next].link);
-            if (std::exchange(out_.nodes[at].is_needed, false)) write_unusual(at);
+            node& it = out_.nodes[next];
+            const std::uint32_t at = std::exchange(next, it.link);
+            if (!std::exchange(it.is_needed, false)) continue;
+            it.operation == operation_id::label_address ? write_unusual(at) : out_.add(at);
         }
     }
 
-    constexpr void write_body(std::uint32_t number) {
-        const block& within = f_.blocks[number];
+    [[gnu::always_inline]] constexpr void write_body(const block& within) {
         const std::uint32_t end = within.nodes.end - (within.edges.size() != 0 ? 1 : 0);
         node_order out = out_;
-        for (std::uint32_t at = within.nodes.first; at != end; ++at) {
+        for (std::size_t at = within.nodes.first; at != end; ++at) {
             node& it = out.nodes[at];
             if (!it.is_needed) continue;
             if (!it.has(node::is_unusual | node::has_more_results)) [[likely]] {
@@ -94,13 +111,11 @@ private:
                 become(it, out.nodes[it.target()]);
             } else {
                 out_.count = out.count;
-                write_unusual(at);
+                write_unusual(static_cast<std::uint32_t>(at));
                 out.count = out_.count;
             }
         }
         out_.count = out.count;
-        write_list(graph_[number].first_at_end);
-        if (graph_[number].gives_to_phis) label(out_.open_block);
     }
 
     /// The IR's readers then take the alias for the value itself.
@@ -126,26 +141,29 @@ private:
     }
 
     /// Returns whether the next block can be merged into this one.
-    constexpr bool write_exit(std::uint32_t number, std::uint32_t next) {
-        const std::span<const std::uint32_t> edges = f_.edges_of(number);
-        if (edges.empty()) return false;
-        const std::uint32_t at = f_.exit_of(number);
+    [[gnu::always_inline]] constexpr bool write_exit(const block& within, std::uint32_t next) {
+        if (within.edges.size() == 0) return false;
+        const std::uint32_t* const edges = edges_ + within.edges.first;
+        const std::uint32_t at = within.nodes.end - 1;
         node& exit = out_.nodes[at];
-        const bool is_branch = exit.operation == operation_id::branch;
-        if (!is_branch && exit.operation != operation_id::jump)
-            return write_table(at, edges), false;
-        const bool falls_through = edges.back() == next;
-        if (is_branch || !falls_through) {
+        if (exit.operation == operation_id::branch) {
             exit.words[exit.operand_count++] = label(edges[0]);
             out_.add(at);
+            if (edges[1] != next) return write_jump_after(exit, edges[1]), false;
+            // Phis tell their predecessors by label, so an edge that leads to one must come last.
+            if (graph_[edges[0]].has_phis) return false;
+        } else if (exit.operation != operation_id::jump) {
+            return write_table(at, {edges, within.edges.size()}), false;
+        } else if (edges[0] != next) {
+            exit.words[exit.operand_count++] = label(edges[0]);
+            return out_.add(at), false;
         }
-        if (is_branch && !falls_through) {
-            if (f_.has_marks()) f_.set_mark(f_.mark(&exit));
-            write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(edges[1])}});
-        }
-        // Phis tell their predecessors by label, so an edge that leads to one must come last.
-        return falls_through && graph_[next].incoming_count == 1 &&
-               !f_.blocks[next].is_address_taken && !graph_[edges[0]].has_phis;
+        return graph_[next].incoming_count == 1 && !blocks_[next].is_address_taken;
+    }
+
+    [[gnu::noinline]] constexpr void write_jump_after(const node& branch, std::uint32_t to) {
+        if (f_.has_marks()) f_.set_mark(f_.mark(&branch));
+        write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(to)}});
     }
 
     [[gnu::noinline]] constexpr void write_table(std::uint32_t at,
@@ -162,12 +180,13 @@ private:
     static constexpr node label_node(std::uint32_t number) {
         return {operation_id::label, type_id::label, {}, true, 0, 0, 0, {0, number}};
     }
-    constexpr std::uint32_t write_new(const node& made) {
-        const std::uint32_t at = f_.push(made);
-        if (at != 0) out_.add(at);
+    [[gnu::always_inline]] constexpr std::uint32_t write_new(node made) {
+        if (Storage::can_overflow && !f_.reserve(f_.nodes())) return 0;
+        const std::uint32_t at = f_.nodes().push_reserved(made);
+        out_.add(at);
         return at;
     }
-    constexpr std::uint32_t label(std::uint32_t number) {
+    [[gnu::always_inline]] constexpr std::uint32_t label(std::uint32_t number) {
         std::uint32_t& known = graph_[number].label_node;
         if (known == 0) known = write_new(label_node(number));
         return known;
@@ -184,7 +203,9 @@ private:
     }
 
     draft<Storage>& f_;
-    flow_graph<Storage>& graph_;
+    const block* blocks_;
+    const std::uint32_t* edges_;
+    vertex* graph_;
     node_order out_;
     std::uint32_t first_node_ = 0; ///< The index at which the open block starts.
 };

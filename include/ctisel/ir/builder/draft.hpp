@@ -14,7 +14,6 @@ namespace ctisel::inline v1::detail::builder {
 /// has ended is its exit.
 struct block {
     index_range nodes;
-    index_range assignments;
     index_range edges;          ///< A branch's first edge is the one that it takes.
     std::uint32_t place;        ///< Its position among the placed blocks, or `none`.
     std::uint8_t unlikely_edge; ///< A position among its edges, or `absent`.
@@ -26,20 +25,22 @@ inline constexpr std::uint32_t entry_block = 0;
 inline constexpr std::uint32_t dead_block = 1;
 
 /// What a draft starts with. Copying these is quicker than clearing memory, in a build for size.
-inline constexpr block open_entry{{1, 1}, {}, {}, 0, absent, false, false};
+inline constexpr block open_entry{{1, 1}, {}, 0, absent, false, false};
 inline constexpr node typeless_node{};
 
 struct variable {
     type_id type;
-    std::uint32_t value;      ///< What it holds now, if `run` is the current one.
-    std::uint32_t run;        ///< A run lasts from one placed label to the next.
-    std::uint32_t assignment; ///< Its latest, or `none`.
+    std::uint32_t value;       ///< What it holds now, if `run` is the current one.
+    std::uint32_t run;         ///< A run lasts from one placed label to the next.
+    std::uint32_t assigned_in; ///< The block of its latest assignment, or `none`.
+    std::uint32_t assignment;
     std::uint32_t assignment_count;
     std::uint32_t first_read; ///< It starts a list of `alias` nodes.
 };
 
 /// What a block leaves in a variable.
 struct assignment {
+    std::uint32_t block;
     std::uint32_t variable;
     std::uint32_t value;
 };
@@ -53,9 +54,15 @@ struct draft : basic_function_ir<Storage> {
     array_in<Storage, variable> variables;
     array_in<Storage, assignment> assignments;
     std::uint32_t first_hoisted = 0; ///< It starts the list of leaves for the function's top.
+    /// It starts the list of the nodes that have an operand from before a label.
+    std::uint32_t first_far_user = 0;
+    bool keeps_operands = false; ///< A node is needed as soon as another uses it.
+    bool has_unlikely_edges = false;
+    bool has_stray_nodes = false; ///< Some belong to the dead block.
 
     constexpr auto& nodes() { return this->nodes_; }
     constexpr const auto& nodes() const { return this->nodes_; }
+    constexpr auto& far_operands() { return this->operands_; }
     constexpr auto& order() { return this->order_; }
 
     /// Leaves only node 0, and the open entry block.
@@ -65,12 +72,17 @@ struct draft : basic_function_ir<Storage> {
                    this->cold_blocks_, blocks, edges, placed, variables, assignments);
         this->failure_ = {};
         this->summary_ = {};
-        first_hoisted = 0;
+        first_hoisted = first_far_user = 0;
+        has_unlikely_edges = has_stray_nodes = false;
         push(typeless_node);
         push(blocks, open_entry);
         for (const type_id each : type.parameters) push(this->types_, each);
         this->parameter_count_ = this->types_.size();
         for (const type_id each : type.results) push(this->types_, each);
+    }
+    /// For when no block is open.
+    constexpr void note_stray_nodes() {
+        has_stray_nodes |= blocks[placed.last()].nodes.end != nodes().size();
     }
     constexpr std::uint32_t add_slot(frame_slot_shape shape) {
         push(this->slots_, shape);
@@ -107,6 +119,10 @@ struct draft : basic_function_ir<Storage> {
     [[gnu::always_inline]] constexpr bool push(auto& array, const auto& element) {
         return array.try_push(element) || fail(build_error::too_large);
     }
+    /// For `push_reserved`. Few values are at hand before their work, so few are saved to grow.
+    [[gnu::always_inline]] constexpr bool reserve(auto& array, std::size_t more = 1) {
+        return array.try_reserve(more) != nullptr || fail(build_error::too_large);
+    }
     /// Returns the node's number.
     [[gnu::always_inline]] constexpr std::uint32_t push(const node& added) {
         const std::uint32_t number = nodes().count();
@@ -138,7 +154,9 @@ struct draft : basic_function_ir<Storage> {
 
     /// The node that an alias stands for. The way there is shortened, as in union-find.
     constexpr std::uint32_t resolve(std::uint32_t value) {
-        std::uint32_t found = value;
+        if (nodes()[value].operation != alias) return value;
+        std::uint32_t found = nodes()[value].target();
+        if (nodes()[found].operation != alias) return found;
         while (nodes()[found].operation == alias) found = nodes()[found].target();
         while (value != found) value = std::exchange(nodes()[value].target(), found);
         return found;

@@ -17,7 +17,7 @@ class flow_maker : public node_maker<Storage> {
 
 public:
     using base::assignments, base::blocks, base::edges, base::end_block, base::fail,
-        base::fail_to_make, base::nodes, base::open_block, base::placed, base::push,
+        base::fail_to_make, base::nodes, base::open_block, base::placed, base::push, base::reserve,
         base::variables;
 
     constexpr void start(function_type type) {
@@ -32,7 +32,6 @@ public:
 
     /// Returns `dead_block` if there is no room.
     constexpr std::uint32_t new_block() {
-        constexpr block unplaced{{}, {}, {}, none, absent, false, false};
         if (blocks.size() == 1) {
             push(blocks, unplaced);
             push(placed, entry_block);
@@ -50,7 +49,11 @@ public:
         if (!knows(label, operation_id::label)) return;
         if (blocks[number].place != none)
             return void(fail(build_error::label_placed_twice, operation_id::label));
-        if (open_block != dead_block) jump(label);
+        if (open_block == dead_block) {
+            this->note_stray_nodes();
+        } else if (!try_threading(label)) {
+            add_jump(label);
+        }
         this->run_start = nodes().count();
         ++run_;
         open(number);
@@ -58,8 +61,7 @@ public:
 
     constexpr void jump(ir_label to) {
         if (!knows(to, operation_id::jump) || open_block == dead_block || try_threading(to)) return;
-        this->append(operation_id::jump, type_id::none, std::span<const ir_value, 0>(), true);
-        if (push(edges, static_cast<std::uint32_t>(to))) end_block(1);
+        add_jump(to);
     }
 
     constexpr void branch(ir_value condition, ir_label to, likelihood hint) {
@@ -69,10 +71,14 @@ public:
         if (this->folds && is_constant(given)) return given.payload() != 0 ? jump(to) : void();
         const ir_value tested[] = {condition};
         this->append(operation_id::branch, type_id::none, std::span(tested), true);
-        const std::uint32_t next = new_block();
-        if (!push(edges, static_cast<std::uint32_t>(to)) || !push(edges, next)) return;
-        if (hint != likelihood::unknown)
+        if (!reserve(edges, 2) || !reserve(blocks)) return;
+        const std::uint32_t next = blocks.push_reserved(unplaced);
+        edges.push_reserved(static_cast<std::uint32_t>(to));
+        edges.push_reserved(next);
+        if (hint != likelihood::unknown) {
             blocks[open_block].unlikely_edge = hint == likelihood::unlikely ? 0 : 1;
+            this->has_unlikely_edges = true;
+        }
         end_block(2);
         open(next);
         after_branch_ = next;
@@ -96,8 +102,9 @@ public:
     constexpr std::uint32_t new_variable(type_id type) {
         if (!is_value_type(type)) return fail_to_make(build_error::wrong_type);
         this->summary_.add(type);
-        if (variables.size() == 0) push(variables, variable{type_id::none, 0, none, none, 0, 0});
-        return push(variables, variable{type, 0, none, none, 0, 0}) ? variables.count() - 1 : 0;
+        if (variables.size() == 0) [[unlikely]]
+            push(variables, variable{type_id::none, 0, none, none, 0, 0, 0});
+        return push(variables, variable{type, 0, none, none, 0, 0, 0}) ? variables.count() - 1 : 0;
     }
 
     constexpr std::uint32_t get(ir_variable which) {
@@ -116,25 +123,33 @@ public:
         it.value = value;
         it.run = run_;
         if (open_block == dead_block) return;
-        if (it.assignment != none && it.assignment >= blocks[open_block].assignments.first) {
+        if (it.assigned_in == open_block) {
             assignments[it.assignment].value = value;
-        } else if (push(assignments, assignment{number, value})) {
+        } else if (push(assignments, assignment{open_block, number, value})) {
+            it.assigned_in = open_block;
             it.assignment = assignments.count() - 1;
             ++it.assignment_count;
         }
     }
 
 private:
+    static constexpr block unplaced{{}, {}, none, absent, false, false};
+
     constexpr bool knows(ir_variable which) {
         const auto number = static_cast<std::uint32_t>(which);
         return (number != 0 && number < variables.size()) || fail(build_error::unknown_handle);
     }
 
-    constexpr void open(std::uint32_t number) {
-        if (number == dead_block) return;
+    [[gnu::always_inline]] constexpr void add_jump(ir_label to) {
+        if (!reserve(nodes()) || !reserve(edges)) return;
+        nodes().push_reserved({operation_id::jump, type_id::none, {}, true, 0, open_block, 0, {}});
+        edges.push_reserved(static_cast<std::uint32_t>(to));
+        end_block(1);
+    }
+
+    [[gnu::always_inline]] constexpr void open(std::uint32_t number) {
         block& it = blocks[open_block = number];
         it.nodes.first = it.nodes.end = this->nearby = nodes().count();
-        it.assignments.first = assignments.count();
         it.place = placed.count();
         push(placed, number);
     }
@@ -144,8 +159,8 @@ private:
         const block& it = blocks[open_block];
         const auto number = static_cast<std::uint32_t>(to);
         if (open_block != after_branch_ || it.nodes.first != nodes().size() ||
-            it.assignments.first != assignments.size() || !this->is_sound() ||
-            edges[edges.size() - 2] == number)
+            (assignments.size() != 0 && assignments.last().block == open_block) ||
+            !this->is_sound() || edges[edges.size() - 2] == number)
             return false;
         edges.last() = number;
         placed.pop();
@@ -156,10 +171,10 @@ private:
     [[gnu::noinline]] constexpr std::uint32_t read(variable& it) {
         if (run_ == 0 && open_block != dead_block)
             return fail_to_make(build_error::variable_not_set);
-        it.value = this->leaf(alias, it.type, 0, node::is_unusual);
+        if (!reserve(nodes())) return 0;
         it.run = run_;
-        if (it.value != 0) nodes()[it.value].link = std::exchange(it.first_read, it.value);
-        return it.value;
+        return it.first_read = it.value = nodes().push_reserved(
+                   {alias, it.type, node::is_unusual, false, 0, open_block, it.first_read, {}});
     }
 
     std::uint32_t run_ = 0;

@@ -32,6 +32,7 @@ public:
     constexpr void reset(function_type type) {
         f_.start(type);
         f_.folds = options_.folds;
+        f_.keeps_operands = !options_.drops_dead_code;
         is_finished_ = false;
         finish_flow_ = nullptr;
     }
@@ -102,6 +103,27 @@ public:
         return add_standard(operation, type, operands);
     }
 
+    /// These are for a front end that has checked the types itself, since a mistake here has
+    /// undefined behaviour. They do not fold. The type is the result's, or `none` if there is none.
+    /// The operation has at most one result, and neither calls nor ends its block.
+    template <template <class...> class Operation>
+    [[gnu::always_inline]] constexpr ir_value
+    make_unchecked(type_id type, std::same_as<ir_value> auto... operands) {
+        static_assert(shape_of<Operation>.is_ordinary &&
+                          shape_of<Operation>.is_simple_with(sizeof...(operands)),
+                      "ctisel[not-for-make]: use make for this operation, or for so many operands");
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        return ir_value{
+            f_.add_unchecked(shape_of<Operation>, shape_of<Operation>.id, type, std::span(given))};
+    }
+    [[gnu::always_inline]] constexpr ir_value
+    make_unchecked(operation_id operation, type_id type, std::same_as<ir_value> auto... operands) {
+        const std::array<ir_value, sizeof...(operands)> given{operands...};
+        const auto& shapes = detail::builder::standard_shapes<Storage>;
+        return ir_value{f_.add_unchecked(shapes[static_cast<std::size_t>(operation)], operation,
+                                         type, std::span(given))};
+    }
+
     /// For a node that has several results. Position 0 is the node's own value.
     constexpr ir_value result(ir_value of, std::uint32_t position) {
         std::uint32_t at = f_.number_of(of);
@@ -121,13 +143,15 @@ public:
     /// `call<i32>(callee, a, b)` gives the first result. The callee is a `symbol` or any address.
     template <class... Results>
     constexpr ir_value call(ir_value callee, std::convertible_to<ir_value> auto... arguments) {
-        const ir_value given[] = {callee, arguments...};
-        return add_call(shape_of<dsl::op::call>, given, detail::type_ids_of<Results...>);
+        const std::array<ir_value, sizeof...(arguments)> given{arguments...};
+        for (const ir_value each : given)
+            if (type(each) == type_id::none) return ir_value{f_.refuse(each, operation_id::call)};
+        return add_call(callee, given, detail::type_ids_of<Results...>);
     }
     /// This one checks the arguments against the callee's type.
     constexpr ir_value call(function_type type, ir_value callee, values arguments) {
         if (!fit(arguments, type.parameters, operation_id::call)) return {};
-        return add_call(shape_of<dsl::op::call>, gather({callee}, arguments), type.results);
+        return add_call(callee, arguments, type.results);
     }
     /// For a C function with an ellipsis. `type` has the parameters before that.
     constexpr ir_value variadic_call(function_type type, ir_value callee, values arguments) {
@@ -135,8 +159,10 @@ public:
         if (!fit(arguments.first(named < arguments.size() ? named : arguments.size()),
                  type.parameters, operation_id::variadic_call))
             return {};
-        return add_call(shape_of<dsl::op::variadic_call>,
-                        gather({callee, constant<dsl::i32>(named)}, arguments), type.results);
+        const values given = gather({callee, constant<dsl::i32>(named)}, arguments);
+        return with_results(
+            f_.add_any(shape_of<dsl::op::variadic_call>, first_of(type.results), given),
+            type.results);
     }
 
     // Variables.
@@ -287,12 +313,16 @@ private:
         f_.end_block();
     }
 
-    constexpr ir_value add_call(const operation_shape& shape, values operands,
-                                std::span<const type_id> results) {
-        const std::uint32_t made =
-            f_.add_any(shape, results.empty() ? type_id::none : results[0], operands);
+    static constexpr type_id first_of(std::span<const type_id> results) {
+        return results.empty() ? type_id::none : results[0];
+    }
+    constexpr ir_value with_results(std::uint32_t made, std::span<const type_id> results) {
         for (std::size_t i = 1; i < results.size(); ++i) f_.add_result(made, results[i]);
         return ir_value{made};
+    }
+    constexpr ir_value add_call(ir_value callee, values arguments,
+                                std::span<const type_id> results) {
+        return with_results(f_.add_call(first_of(results), callee, arguments), results);
     }
 
     constexpr values gather(std::initializer_list<ir_value> first, values rest) {

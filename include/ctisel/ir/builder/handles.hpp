@@ -25,6 +25,8 @@ struct build_options {
     /// The type of symbols, slots and labels' addresses. It must be the target's.
     type_id pointer = sizeof(void*) == 8 ? type_id::i64 : type_id::i32;
     bool folds = true;
+    /// Without this, a node stays if any other uses it, even a dead one. That saves a pass.
+    bool drops_dead_code = true;
     /// Turn this off for a target that has no `jump_table`.
     bool uses_jump_tables = true;
     /// Thousands of variables that each differ along thousands of edges need millions of these. A

@@ -1,93 +1,115 @@
 // Marks the nodes that some effect depends on, so that the rest are dropped: dead phis and their
-// cycles too. On the way it checks that each value dominates its users.
+// cycles too.
 //
-// One sweep goes backwards, and so meets users before their operands. Only a phi can lead to a node
-// that the sweep has passed, so from a phi it searches depth first.
+// One sweep goes backwards through the nodes as they were made, and so meets users before their
+// operands. Only a variable can lead to a node that the sweep has passed, and from there it
+// searches.
 #pragma once
 
 #include <cstdint>
-#include <ctisel/ir/builder/dominators.hpp>
+#include <ctisel/ir/builder/flow_graph.hpp>
 #include <ctisel/ir/builder/node_order.hpp>
 #include <ctisel/ir/comparisons.hpp>
 #include <span>
+#include <utility>
 
 namespace ctisel::inline v1::detail::builder {
 
 template <class Storage>
 class needed_nodes {
 public:
-    constexpr needed_nodes(draft<Storage>& f, flow_graph<Storage>& graph)
-        : f_(f), graph_(graph), tree_(graph) {}
+    constexpr needed_nodes(draft<Storage>& f, flow_graph<Storage>& graph) : f_(f), graph_(graph) {}
 
-    [[gnu::noinline]] constexpr bool run(std::span<const std::uint32_t> order) {
+    /// The nodes from `first_phi` on were not made by the user. The `inverted` blocks' branches get
+    /// the opposite comparison.
+    [[gnu::noinline]] constexpr bool run(std::uint32_t first_phi,
+                                         std::span<const std::uint32_t> inverted) {
+        if (f_.has_stray_nodes || graph_.by_rank.size() != f_.placed.size()) drop_unreachable();
         graph_.stack.clear();
-        for (std::size_t i = order.size(); i-- > 0 && f_.is_sound();) sweep(order[i]);
+        swept_ = first_phi;
+        for (const std::uint32_t number : inverted) invert_branch(number);
+        f_.keeps_operands ? follow_reads() : sweep();
         return f_.is_sound();
     }
 
 private:
     constexpr node& at(std::uint32_t number) { return f_.nodes()[number]; }
 
-    constexpr void sweep(std::uint32_t number) {
-        if (graph_[number].is_inverted) invert_branch(number);
-        node* const nodes = f_.nodes().data();
-        const index_range all = f_.blocks[number].nodes;
-        for (const node *next = nodes + all.end, *first = nodes + all.first; next != first;) {
-            if (!(--next)->is_needed) continue;
-            next->has(node::is_unusual) ? visit<false>(static_cast<std::uint32_t>(next - nodes))
-                                        : need_operands(nodes, *next);
+    constexpr void drop_unreachable() {
+        for (node& each : f_.nodes().all())
+            if (graph_[each.block].rank == none) each.is_needed = false;
+    }
+
+    constexpr void sweep() {
+        node* nodes = f_.nodes().data();
+        for (std::uint32_t number = swept_; --number != 0;) {
+            const node& it = nodes[number];
+            if (!it.is_needed) continue;
+            if (!it.has(node::is_unusual)) [[likely]] {
+                need_operands(nodes, it);
+            } else {
+                swept_ = number;
+                it.operation == alias ? visit_alias(number) : visit(number);
+                if (graph_.stack.size() != 0) search();
+                nodes = f_.nodes().data();
+            }
         }
-        for (std::uint32_t phi = graph_[number].first_phi; phi != 0; phi = at(phi).link)
-            if (at(phi).is_needed) search_from(phi);
+    }
+
+    /// All other operands were marked as they were used.
+    constexpr void follow_reads() {
+        swept_ = 0;
+        for (const variable& each : f_.variables.all()) {
+            for (std::uint32_t next = each.first_read; next != 0;) {
+                const std::uint32_t read = std::exchange(next, at(next).link);
+                if (!at(read).is_needed || at(read).operation != alias) continue;
+                visit_alias(read);
+                if (graph_.stack.size() != 0) search();
+            }
+        }
     }
 
     /// The branch gets a comparison of its own, and the old one is dropped if nothing else uses it.
     [[gnu::noinline]] constexpr void invert_branch(std::uint32_t number) {
         const std::uint32_t exit = f_.exit_of(number);
         const std::uint32_t comparison = at(exit).words[0];
-        check_available(comparison, exit);
         const std::uint32_t opposite = copy_to_end(comparison, number);
         if (!f_.is_sound()) return;
         at(opposite).operation = opposite_comparison(at(comparison).operation);
         at(exit).words[0] = opposite;
-        visit<false>(opposite);
+        visit(opposite);
     }
 
-    [[gnu::noinline]] constexpr void search_from(std::uint32_t next) {
-        for (; f_.is_sound(); next = graph_.stack.pop()) {
-            at(next).operation == operation_id::phi ? visit_phi(next) : visit<true>(next);
-            if (graph_.stack.size() == 0) return;
+    [[gnu::noinline]] constexpr void search() {
+        while (graph_.stack.size() != 0 && f_.is_sound()) {
+            const std::uint32_t next = graph_.stack.pop();
+            if (at(next).operation == operation_id::phi) {
+                visit_phi(next);
+            } else if (at(next).operation == alias) {
+                visit_alias(next);
+            } else if (!f_.keeps_operands) {
+                visit(next);
+            }
         }
     }
 
-    template <bool IsSearching>
     [[gnu::always_inline]] constexpr void need(std::uint32_t number) {
-        if (IsSearching && !at(number).is_needed) graph_.stack.try_push(number);
-        at(number).is_needed = true;
+        if (!std::exchange(at(number).is_needed, true) && number > swept_)
+            graph_.stack.try_push(number);
     }
 
-    constexpr void check_available(std::uint32_t value, std::uint32_t user) {
-        if (!tree_.dominates(at(value).block, at(user).block))
-            f_.fail_at(build_error::value_not_available, user);
-    }
-
-    template <bool IsSearching>
-    constexpr void visit(std::uint32_t user) {
-        if (at(user).operation == alias) return visit_alias<IsSearching>(user);
-        for (const std::uint32_t each : f_.operands_of(at(user))) {
-            if (at(user).has(node::is_unusual)) check_available(each, user);
-            need<IsSearching>(each);
-        }
+    [[gnu::noinline]] constexpr void visit(std::uint32_t user) {
+        for (const std::uint32_t each : f_.operands_of(at(user))) need(each);
     }
 
     /// A read that finds a constant becomes a copy of it.
-    template <bool IsSearching>
-    constexpr void visit_alias(std::uint32_t read) {
+    [[gnu::always_inline]] constexpr void visit_alias(std::uint32_t read) {
         const std::uint32_t value = f_.resolve(read);
-        if (!at(value).has(node::is_copied)) return need<IsSearching>(value);
+        if (!at(value).has(node::is_copied)) return need(value);
         node copy = at(value);
         copy.is_needed = true;
         copy.block = at(read).block;
+        copy.link = at(read).link;
         at(read) = copy;
     }
 
@@ -99,7 +121,7 @@ private:
             std::uint32_t value = f_.resolve(operands[i + 1]);
             if (at(value).has(node::is_copied)) value = copy_to_end(value, from);
             graph_[from].gives_to_phis = true;
-            need<true>(operands[i + 1] = value);
+            need(operands[i + 1] = value);
         }
     }
 
@@ -114,7 +136,7 @@ private:
 
     draft<Storage>& f_;
     flow_graph<Storage>& graph_;
-    dominator_tree<Storage> tree_;
+    std::uint32_t swept_ = 0; ///< The sweep has yet to come to the nodes before this one.
 };
 
 } // namespace ctisel::inline v1::detail::builder

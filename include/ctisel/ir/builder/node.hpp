@@ -25,8 +25,7 @@ struct node {
         is_copied = 1U << 0U, ///< A constant, which is made again near each far user.
         has_more_results = 1U << 1U,
         is_later_result = 1U << 2U,
-        /// Its `words` are not just its operands, or one of those comes from before a label.
-        is_unusual = 1U << 3U,
+        is_unusual = 1U << 3U, ///< Its `words` are not just its operands.
         traps = 1U << 4U,
         is_volatile = 1U << 5U,
     };
@@ -77,6 +76,13 @@ public:
     constexpr std::span<const Element> all() const { return {this->data(), this->size()}; }
     constexpr Element& last() { return this->data()[this->size() - 1]; }
 
+    /// `try_reserve` must have made room. Returns the element's position.
+    [[gnu::always_inline]] constexpr std::uint32_t push_reserved(Element element) {
+        const std::size_t position = this->size();
+        this->data()[position] = element;
+        this->keep(1);
+        return static_cast<std::uint32_t>(position);
+    }
     constexpr Element pop() {
         const std::size_t left = this->size() - 1;
         this->clear();

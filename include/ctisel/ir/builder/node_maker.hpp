@@ -50,30 +50,34 @@ struct node_maker : draft<Storage> {
         return made;
     }
 
-    /// The operands must have been checked.
-    template <std::size_t Count>
+    /// The operands' types must have been checked. Unless they are `KnownToDominate`, `finish`
+    /// checks those that may not.
+    template <bool KnownToDominate = false>
+    [[gnu::always_inline]] constexpr std::uint32_t append(operation_id operation, type_id type,
+                                                          std::size_t count, bool has_effect,
+                                                          auto operand_at) {
+        bool is_far = false;
+        if (count <= node::most_own_operands) {
+            const std::uint32_t a = count > 0 ? use(operand_at(0), is_far) : 0;
+            const std::uint32_t b = count > 1 ? use(operand_at(1), is_far) : 0;
+            const std::uint32_t c = count > 2 ? use(operand_at(2), is_far) : 0;
+            const auto size = static_cast<std::uint32_t>(count);
+            return note_if_far(
+                is_far && !KnownToDominate,
+                push({operation, type, {}, has_effect, size, open_block, 0, {a, b, c}}));
+        }
+        node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
+        std::uint32_t* const room = this->make_room(made, count);
+        if (Storage::can_overflow && room == nullptr) return 0;
+        for (std::size_t i = 0; i != count; ++i) room[i] = use(operand_at(i), is_far);
+        return note_if_far(is_far && !KnownToDominate, push(made));
+    }
+    template <bool KnownToDominate = false, std::size_t Count>
     [[gnu::always_inline]] constexpr std::uint32_t append(operation_id operation, type_id type,
                                                           std::span<const ir_value, Count> given,
                                                           bool has_effect) {
-        bool is_far = false;
-        if (given.size() <= node::most_own_operands) {
-            const std::uint32_t a = given.size() > 0 ? use(given[0], is_far) : 0;
-            const std::uint32_t b = given.size() > 1 ? use(given[1], is_far) : 0;
-            const std::uint32_t c = given.size() > 2 ? use(given[2], is_far) : 0;
-            return push({operation,
-                         type,
-                         is_far ? node::is_unusual : node::flag{},
-                         has_effect,
-                         static_cast<std::uint32_t>(given.size()),
-                         open_block,
-                         0,
-                         {a, b, c}});
-        }
-        node made{operation, type, {}, has_effect, 0, open_block, 0, {}};
-        std::uint32_t* const room = this->make_room(made, given.size());
-        if (Storage::can_overflow && room == nullptr) return 0;
-        for (std::size_t i = 0; i != given.size(); ++i) room[i] = use(given[i], is_far);
-        return push(made);
+        return append<KnownToDominate>(operation, type, given.size(), has_effect,
+                                       [given](std::size_t i) { return given[i]; });
     }
 
     /// `stated` is the first result's type, or `none` to infer it. The operation is ordinary,
@@ -90,6 +94,32 @@ struct node_maker : draft<Storage> {
         if (shape.results[0].like == absent) this->summary_.add(type);
         if (Count != 0 && shape.scales) note_factor(shape, given.front(), given.back());
         return append(shape.id, type, given, shape.has_effect);
+    }
+    /// The same, with no check and no folding.
+    template <std::size_t Count>
+    [[gnu::always_inline]] constexpr std::uint32_t
+    add_unchecked(const operation_shape& shape, operation_id operation, type_id type,
+                  std::span<const ir_value, Count> given) {
+        const bool has_effect = shape.has_effect;
+        if (Count == 2 && shape.scales) [[unlikely]]
+            note_factor(shape, given.front(), given.back());
+        this->summary_.add(type);
+        return append<true>(operation, type, given, has_effect);
+    }
+
+    /// The arguments must have been checked.
+    constexpr std::uint32_t add_call(type_id first_result, ir_value callee,
+                                     std::span<const ir_value> arguments) {
+        constexpr operation_id call = operation_id::call;
+        constexpr typed_place address = shape_of<dsl::op::call<>>.operands[0];
+        if (!address.allows(nodes()[number_of(callee)].type)) return refuse(callee, call);
+        if (first_result == type_id::label) return fail_to_make(build_error::wrong_type, call);
+        this->summary_.add(first_result);
+        const std::uint32_t made =
+            append(call, first_result, arguments.size() + 1, true,
+                   [&](std::size_t i) { return i == 0 ? callee : arguments[i - 1]; });
+        nearby = nodes().count();
+        return made;
     }
 
     /// The same for any ordinary operation, which it does not fold.
@@ -114,7 +144,6 @@ struct node_maker : draft<Storage> {
         if (open_block != dead_block) {
             block& it = this->blocks[open_block];
             it.nodes.end = nodes().count();
-            it.assignments.end = this->assignments.count();
             it.edges = {this->edges.count() - edge_count, this->edges.count()};
             it.has_ended = true;
         }
@@ -126,6 +155,7 @@ struct node_maker : draft<Storage> {
         if (!is_value_type(type)) this->fail(build_error::wrong_type, nodes()[owner].operation);
         if (!this->is_sound()) return;
         this->summary_.add(type);
+        nodes()[owner].is_needed |= this->keeps_operands;
         const std::uint32_t position = nodes().count() - owner;
         if (push({later_result, type, node::is_unusual, false, 1, open_block, 0, {owner}}) != 0)
             make_later_result(&nodes().last(), position);
@@ -181,14 +211,22 @@ private:
     /// follows that a constant need not dominate its users.
     [[gnu::always_inline]] constexpr std::uint32_t use(ir_value given, bool& is_far) {
         const auto value = static_cast<std::uint32_t>(given);
-        if (value >= nearby) return value;
-        if (nodes()[value].has(node::is_copied)) return copy(value);
-        is_far |= nodes()[value].block != entry_block && value < run_start;
+        node& used = nodes()[value];
+        if (value < nearby) {
+            if (used.has(node::is_copied)) return copy(value);
+            is_far |= used.block != entry_block && value < run_start;
+        }
+        used.is_needed |= this->keeps_operands;
         return value;
+    }
+    [[gnu::always_inline]] constexpr std::uint32_t note_if_far(bool is_far, std::uint32_t user) {
+        if (is_far && user != 0) nodes()[user].link = std::exchange(this->first_far_user, user);
+        return user;
     }
     [[gnu::noinline]] constexpr std::uint32_t copy(std::uint32_t value) {
         node again = nodes()[value];
         again.block = open_block;
+        again.is_needed = this->keeps_operands;
         return push(again);
     }
 

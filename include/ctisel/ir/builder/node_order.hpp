@@ -27,10 +27,10 @@ struct node_order {
         : nodes((f.nodes().try_reserve(more), f.nodes().data())),
           order((f.order().try_reserve(f.nodes().size() + more), f.order().data())) {}
 
-    [[gnu::always_inline]] constexpr void add(std::uint32_t number) {
+    [[gnu::always_inline]] constexpr void add(std::size_t number) {
         nodes[number].block = open_block;
         nodes[number].link = count;
-        order[count++] = number;
+        order[count++] = static_cast<std::uint32_t>(number);
     }
 
     /// A node's later results come with it, whether or not they are needed.

@@ -9,6 +9,8 @@
 
 #include <cstdint>
 #include <ctisel/ir/builder/dominators.hpp>
+#include <initializer_list>
+#include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::builder {
@@ -22,19 +24,22 @@ template <class Storage>
 class ssa_construction {
 public:
     constexpr ssa_construction(draft<Storage>& f, flow_graph<Storage>& graph,
-                               array_in<Storage, ranked_value>& sorted, std::uint32_t most_operands)
-        : f_(f), graph_(graph), tree_(graph), sorted_(sorted), operands_left_(most_operands),
+                               dominator_tree<Storage>& tree,
+                               array_in<Storage, ranked_value, 3>& sorted,
+                               std::uint32_t most_operands)
+        : f_(f), graph_(graph), tree_(tree), sorted_(sorted), operands_left_(most_operands),
           first_phi_(f.nodes().count()), next_phi_(first_phi_) {}
 
-    [[gnu::noinline]] constexpr bool run() {
-        if (!sort_assignments()) return false;
-        std::uint32_t first = 0;
-        for (variable_ = 1; variable_ < f_.variables.size(); ++variable_) {
+    [[gnu::noinline]] constexpr bool run(bool is_ranked_as_placed) {
+        if (!group_assignments()) return false;
+        ranked_value* first = sorted_.data();
+        for (variable_ = 0; variable_ != f_.variables.size(); ++variable_) {
             const variable& it = f_.variables[variable_];
-            assigned_ = {first, it.assignment};
-            first += it.assignment_count;
-            for (std::uint32_t read = it.first_read; read != 0; read = f_.nodes()[read].link)
-                if (graph_[f_.nodes()[read].block].rank != none && !look_up(read)) return false;
+            sorted_[it.assignment] = {none, 0};
+            assigned_ = {first, sorted_.data() + it.assignment};
+            if (!is_ranked_as_placed) sort_by_rank();
+            first += it.assignment_count + 1;
+            if (!look_up_reads(it.first_read)) return false;
         }
         for (unsigned round = 0; round != most_rounds && remove_redundant_phis();) ++round;
         return true;
@@ -44,76 +49,113 @@ private:
     /// A redundant phi is only a waste. Each round is linear, and only nested loops need another.
     static constexpr unsigned most_rounds = 8;
 
-    /// By variable, and then by rank. Each variable's `assignment` becomes the end of its own.
-    constexpr bool sort_assignments() {
+    /// The value, or else the block at whose start to go on looking.
+    struct finding {
+        std::uint32_t value;
+        std::uint32_t go_on_at = none;
+    };
+
+    /// Each variable's `assignment` becomes the end of its own, where there is room for one more.
+    constexpr bool group_assignments() {
         std::uint32_t first = 0;
         for (variable& each : f_.variables.all())
-            each.assignment = std::exchange(first, first + each.assignment_count);
-        sorted_.assign(first, {});
-        for (const std::uint32_t number : graph_.by_rank.all()) {
-            for (const assignment& each :
-                 slice(f_.assignments.all(), f_.blocks[number].assignments)) {
-                const node& value = f_.nodes()[each.value];
-                if (!value.has(node::is_copied) && !tree_.dominates(value.block, number))
-                    return f_.fail_at(build_error::value_not_available, f_.exit_of(number));
-                sorted_[f_.variables[each.variable].assignment++] = {graph_[number].rank,
-                                                                     each.value};
+            each.assignment = std::exchange(first, first + each.assignment_count + 1);
+        sorted_.clear();
+        ranked_value* const sorted = sorted_.try_reserve(first + f_.assignments.size());
+        spare_ = sorted + first;
+        for (const assignment& each : f_.assignments.all()) {
+            const std::uint32_t rank = graph_[each.block].rank;
+            if (rank == none) continue;
+            const node& value = f_.nodes()[each.value];
+            if (value.block != each.block && !value.has(node::is_copied) &&
+                !tree_.dominates(graph_[value.block].rank, rank))
+                return f_.fail_at(build_error::value_not_available, f_.exit_of(each.block));
+            sorted[f_.variables[each.variable].assignment++] = {rank, each.value};
+        }
+        return true;
+    }
+
+    [[gnu::noinline]] constexpr void sort_by_rank() {
+        merge_sort(assigned_.data(), spare_, assigned_.size(),
+                   [](ranked_value a, ranked_value b) { return a.rank < b.rank; });
+    }
+
+    constexpr bool look_up_reads(std::uint32_t read) {
+        // Most parameters are like this.
+        const bool is_fixed = assigned_.size() == 1 && assigned_[0].rank == 0;
+        for (; read != 0; read = f_.nodes()[read].link) {
+            const std::uint32_t rank = graph_[f_.nodes()[read].block].rank;
+            if (rank == none) continue;
+            const std::uint32_t found = is_fixed ? assigned_[0].value : value_in(rank, rank);
+            f_.nodes()[read].target() = found;
+            if (found == 0 || (next_phi_ != f_.nodes().size() && !give_operands()))
+                return f_.fail_at(build_error::variable_not_set, read);
+        }
+        return true;
+    }
+
+    /// To the phis that wait for them. Returns whether the variable is set along every edge.
+    [[gnu::noinline]] constexpr bool give_operands() {
+        for (; next_phi_ != f_.nodes().size(); ++next_phi_) {
+            const node& phi = f_.nodes()[next_phi_];
+            std::size_t position = phi.words[0];
+            for (std::uint32_t edge = graph_[phi.block].first_incoming; edge != none;) {
+                const incoming_edge it = graph_.incoming[edge];
+                // This may add nodes and operands, and so move them.
+                const std::uint32_t value = value_in(it.from, it.from + 1);
+                if (value == 0) return false;
+                f_.far_operands()[position++] = graph_.by_rank[it.from];
+                f_.far_operands()[position++] = value;
+                edge = it.next;
             }
         }
         return true;
     }
 
-    constexpr bool look_up(std::uint32_t read) {
-        const std::uint32_t found = value_in(f_.nodes()[read].block, false);
-        f_.nodes()[read].target() = found;
-        bool is_set = found != 0;
-        for (; is_set && next_phi_ != f_.nodes().size(); ++next_phi_) {
-            // A look-up may add nodes and operands, and so move them.
-            std::size_t position = 0;
-            graph_.for_each_predecessor(f_.nodes()[next_phi_].block, [&](std::uint32_t from) {
-                const std::uint32_t value = value_in(from, true);
-                const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[next_phi_]);
-                operands[position++] = from;
-                operands[position++] = value;
-                is_set &= value != 0;
-            });
-        }
-        return is_set || f_.fail_at(build_error::variable_not_set, read);
+    /// At the block's start, if `limit` is its rank, or else at its end. It is node 0 if the
+    /// variable may not be set there.
+    [[gnu::always_inline]] constexpr std::uint32_t value_in(std::uint32_t rank,
+                                                            std::uint32_t limit) {
+        const finding found = find(rank, limit);
+        return found.go_on_at == none ? found.value : value_on_entry(found.go_on_at);
     }
 
-    /// At the block's start or end. It is node 0 if the variable may not be set there.
-    constexpr std::uint32_t value_in(std::uint32_t number, bool is_at_end) {
-        std::uint32_t found = 0;
+    /// It passes all the dominators that it can in one climb.
+    [[gnu::always_inline]] constexpr finding find(std::uint32_t rank, std::uint32_t limit) {
+        // Some path to the block has only lower ranks.
+        const ranked_value* before = assigned_.data();
+        if (before->rank >= limit) return {0};
+        for (std::size_t left = assigned_.size(); left > 1; left -= left / 2)
+            before += before[left / 2].rank < limit ? left / 2 : 0;
+        rank = tree_.climb(rank, before->rank, before[1].rank);
+        if (rank == before->rank) return {before->value};
+        if (tree_[rank].known_variable == variable_) return {tree_[rank].known_value};
+        return {0, rank};
+    }
+
+    [[gnu::noinline]] constexpr std::uint32_t value_on_entry(std::uint32_t rank) {
         graph_.stack.clear();
-        for (;; is_at_end = true) {
-            const std::uint32_t limit = graph_[number].rank + (is_at_end ? 1 : 0);
-            const std::size_t next =
-                first_not_before(assigned_.first, assigned_.end,
-                                 [&](std::size_t i) { return limit > sorted_[i].rank; });
-            // Some path to the block has only lower ranks.
-            if (next == assigned_.first) return 0;
-            const ranked_value before = sorted_[next - 1];
-            number =
-                tree_.climb(number, before.rank, next == assigned_.end ? none : sorted_[next].rank);
-            const vertex& it = graph_[number];
-            if (it.rank == before.rank || it.known_variable == variable_) {
-                found = it.rank == before.rank ? before.value : it.known_value;
-                break;
-            }
-            graph_.stack.try_push(number);
-            if (it.incoming_count != 1) {
-                found = new_phi(number);
-                break;
-            }
-            number = it.parent;
+        finding found{0, rank};
+        while (found.go_on_at != none && !is_join(found.go_on_at)) {
+            graph_.stack.try_push(found.go_on_at);
+            const std::uint32_t predecessor = tree_[found.go_on_at].dominator.to;
+            found = find(predecessor, predecessor + 1);
         }
-        for (const std::uint32_t passed : graph_.stack.all()) {
-            graph_[passed].known_variable = variable_;
-            graph_[passed].known_value = found;
-        }
-        return found;
+        if (found.go_on_at != none)
+            remember(found.go_on_at, found.value = new_phi(graph_.by_rank[found.go_on_at]));
+        for (const std::uint32_t passed : graph_.stack.all()) remember(passed, found.value);
+        return found.value;
     }
 
+    constexpr bool is_join(std::uint32_t rank) {
+        return graph_[graph_.by_rank[rank]].incoming_count != 1;
+    }
+    constexpr void remember(std::uint32_t rank, std::uint32_t value) {
+        tree_[rank].known_variable = variable_;
+        tree_[rank].known_value = value;
+    }
+
+    /// It has too many operands to hold them itself.
     constexpr std::uint32_t new_phi(std::uint32_t number) {
         vertex& it = graph_[number];
         if (it.incoming_count > operands_left_) return f_.fail_to_make(build_error::too_large);
@@ -138,42 +180,50 @@ private:
     }
 
     /// A phi's operands were mostly made after it, so the last phi comes first. Returns whether
-    /// any was removed.
+    /// one was removed after a user of it had been kept. Until then, `is_needed` says that one was.
     constexpr bool remove_redundant_phis() {
-        bool has_removed = false;
+        bool affects_others = false;
         for (std::uint32_t phi = f_.nodes().count(); phi-- != first_phi_;) {
-            if (f_.nodes()[phi].operation == alias) continue;
+            node& it = f_.nodes()[phi];
+            if (it.operation == alias) continue;
+            const bool has_earlier_user = std::exchange(it.is_needed, false);
             if (const std::uint32_t value = only_value_of(phi); value != 0) {
-                f_.nodes()[phi].operation = alias;
-                f_.nodes()[phi].target() = value;
-                has_removed = true;
+                it.operation = alias;
+                it.target() = value;
+                affects_others |= has_earlier_user;
             }
         }
-        return has_removed;
+        return affects_others;
     }
 
-    /// Apart from the phi itself. It is node 0 if there are several.
+    /// Apart from the phi itself. It is node 0 if there are several. It marks the operands that
+    /// showed so, if they are phis that have yet to be looked at.
     constexpr std::uint32_t only_value_of(std::uint32_t phi) {
         std::uint32_t only = 0;
         const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[phi]);
         for (std::size_t i = 1; i < operands.size(); i += 2) {
             const std::uint32_t each = operands[i] = f_.resolve(operands[i]);
             if (each == phi) continue;
-            if (only != 0 && !are_same(only, each)) return 0;
             if (only == 0) only = each;
+            if (are_same(only, each)) continue;
+            for (const std::uint32_t witness : {only, each})
+                if (witness >= first_phi_ && witness < phi) f_.nodes()[witness].is_needed = true;
+            return 0;
         }
         return only;
     }
 
     draft<Storage>& f_;
     flow_graph<Storage>& graph_;
-    dominator_tree<Storage> tree_;
-    array_in<Storage, ranked_value>& sorted_;
+    dominator_tree<Storage>& tree_;
+    array_in<Storage, ranked_value, 3>& sorted_;
+    ranked_value* spare_ = nullptr;
     std::uint32_t operands_left_;
     std::uint32_t first_phi_;
     std::uint32_t next_phi_; ///< The first that has no operands yet.
     std::uint32_t variable_ = 0;
-    index_range assigned_{}; ///< The variable's part of `sorted_`.
+    /// The variable's part of `sorted_`. One of the highest rank follows it.
+    std::span<ranked_value> assigned_;
 };
 
 } // namespace ctisel::inline v1::detail::builder
