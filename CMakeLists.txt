@@ -31,6 +31,7 @@ endif()
 
 if(CTISEL_BUILD_EXAMPLES OR CTISEL_BUILD_TESTS)
   include(cmake/development.cmake)
+  add_subdirectory(examples/host_compiler EXCLUDE_FROM_ALL)
 endif()
 
 if(CTISEL_BUILD_TESTS)

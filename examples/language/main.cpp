@@ -1,8 +1,9 @@
 // A small language, run by a JIT or compiled to an object file. See docs/language.md.
+#include "host_compiler.hpp"
 #include "translator.hpp"
 
 #include <cstdio>
-#include <ctisel/jit.hpp>
+#include <ctisel/jit_runtime.hpp>
 #include <ctisel/object.hpp>
 #include <fstream>
 #include <iostream>
@@ -15,7 +16,7 @@ void require(const auto& result) {
 }
 
 int run(const std::string& source) {
-    ctisel::jit<> jit;
+    ctisel::built_jit jit(host_compiler);
     const auto declare = [&](const std::string& name) {
         return name == "putchar" ? jit.add_host(&std::putchar) : jit.declare();
     };
@@ -35,11 +36,10 @@ int run(const std::string& source) {
 }
 
 void write_object(const std::string& source, const char* path) {
-    ctisel::object_file object(ctisel::object_format_of<ctisel::host_machine>);
+    ctisel::object_file object(*host_compiler.format);
     const auto declare = [&](const std::string& name) { return object.declare(name); };
     const auto define = [&](std::uint32_t symbol, ctisel::function& f, const std::string&) {
-        object.define(symbol,
-                      ctisel::compile<ctisel::host_machine>(f, {.features = object.features()}));
+        object.define(symbol, ctisel::compile(host_compiler, f, {.features = object.features()}));
     };
     const language::translator program(source, {declare, define});
     const ctisel::object_bytes written = object.write();

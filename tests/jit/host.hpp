@@ -1,6 +1,7 @@
-// The host's target, which host_test.cpp builds for the other tests, and functions for them.
+// The host's compiler, and functions for it.
 #pragma once
 
+#include "host_compiler.hpp"
 #include <ctisel/jit_runtime.hpp>
 
 namespace jit_test {
@@ -9,8 +10,6 @@ using namespace ctisel::dsl;
 using ctisel::function;
 using ctisel::link_error;
 using ctisel::signature;
-
-extern const ctisel::built_compiler<> host;
 
 inline function adding(int amount) {
     function f(signature<i32(i32)>);

@@ -1,15 +1,11 @@
-// The one unit that instantiates the host's target.
 #include "harness/catch.hpp"
 #include "jit/host.hpp"
-#include <ctisel/build_target.hpp>
 #include <ctisel/jit.hpp>
-
-constinit const ctisel::built_compiler<> jit_test::host = ctisel::built_from<ctisel::host_machine>;
 
 namespace jit_test::host_test {
 
 TEST_CASE("a JIT for the host gives typed pointers") {
-    ctisel::jit<> jit;
+    ctisel::built_jit jit(host_compiler);
     function f(signature<i32(i32)>);
     const auto n = f.variable(f.parameter(0)), sum = f.variable(f.constant<i32>(0));
     const auto loop = f.place(f.new_label());
@@ -26,7 +22,7 @@ TEST_CASE("the host's target takes narrow integers as it is") {
     function f(signature<i32(i32)>);
     const auto small = f.make<op::trunc, i8>(f.parameter(0));
     f.ret(f.make<op::sext, i32>(f.make<op::mul>(small, small)));
-    ctisel::jit<> jit;
+    ctisel::built_jit jit(host_compiler);
     CHECK((*jit.add<int(int)>(f))(0x10D) == 13 * 13 - 256);
 }
 
@@ -39,11 +35,10 @@ TEST_CASE("it does not divide by a constant, even one that a variable holds") {
         const auto divisor = f.variable(f.constant<i32>(7));
         if (in_variable) f.place(f.new_label());
         f.ret(f.make<op::sdiv>(f.parameter(0), f.get(divisor)));
-        ctisel::jit<> jit;
+        ctisel::built_jit jit(host_compiler);
         CHECK((*jit.add<int(int)>(f))(-100) == -14);
-        CHECK(ctisel::compile<ctisel::host_machine>(f).selected_count >
-              ctisel::compile<ctisel::host_machine>(f, {.goal = ctisel::objective::size})
-                  .selected_count);
+        CHECK(ctisel::compile(host_compiler, f).selected_count >
+              ctisel::compile(host_compiler, f, {.goal = ctisel::objective::size}).selected_count);
     }
 }
 
@@ -57,7 +52,7 @@ TEST_CASE("a summary shows a constant divisor where there are two results") {
 TEST_CASE("an operation without a rule is legalised, although no summary shows it") {
     function f(signature<i32(i64)>);
     f.ret(f.make<op::zext, i32>(f.make<op::load_post_increment, i1>(f.parameter(0))));
-    ctisel::jit<> jit;
+    ctisel::built_jit jit(host_compiler);
     const bool truth = true;
     CHECK((*jit.add<int(std::uint64_t)>(f))(number_of(&truth)) == 1);
 }

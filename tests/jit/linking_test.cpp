@@ -32,7 +32,7 @@ function counting_in(std::uint32_t symbol) {
 }
 
 TEST_CASE("the C++ type must be the function's") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     enum class colour : unsigned { red };
     CHECK(jit.add<unsigned(colour) noexcept>(adding(1)));
     CHECK(jit.add<long(int)>(adding(1)).error.linking == link_error::wrong_signature);
@@ -50,7 +50,7 @@ TEST_CASE("the C++ type must be the function's") {
 }
 
 TEST_CASE("a failure names its stage and its symbol, and changes nothing") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     function unfinished(signature<i32(i32)>);
     const std::uint32_t symbol = jit.declare();
     const auto failed = jit.define<int(int)>(symbol, unfinished);
@@ -69,14 +69,15 @@ TEST_CASE("a failure names its stage and its symbol, and changes nothing") {
 }
 
 TEST_CASE("code for another machine is refused") {
-    ctisel::object_format other = *host.format;
+    ctisel::object_format other = *host_compiler.format;
     other.elf_machine = 40;
-    CHECK(ctisel::jit_runtime(other).add<int(int)>(compile(host, adding(1))).error.linking ==
-          link_error::foreign_target);
+    CHECK(
+        ctisel::jit_runtime(other).add<int(int)>(compile(host_compiler, adding(1))).error.linking ==
+        link_error::foreign_target);
 }
 
 TEST_CASE("functions call each other before they are defined") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     const std::uint32_t even = jit.declare(), odd = jit.declare();
     const auto early_address = jit.add<void*()>(giving_address(odd));
     const auto is_even = jit.define<int(int)>(even, parity(true, odd));
@@ -96,7 +97,7 @@ TEST_CASE("functions call each other before they are defined") {
 }
 
 TEST_CASE("the program's functions and data may be at any distance") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     const std::uint32_t callee = jit.add_host(&triple), numbers = jit.add_host(host_numbers);
     const auto quadruple = jit.add<int(int)>(calling(callee));
     REQUIRE(quadruple);
@@ -114,7 +115,7 @@ TEST_CASE("the program's functions and data may be at any distance") {
 
 TEST_CASE("a function may need more veneers than it has code") {
     static int many[500];
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     function f(signature<i32(i32)>);
     auto sum = f.parameter(0);
     const std::uint32_t callee = jit.add_host(&triple);
@@ -128,22 +129,22 @@ TEST_CASE("a function may need more veneers than it has code") {
 }
 
 TEST_CASE("code that is already compiled needs far_data to use far data") {
-    ctisel::jit_runtime jit(*host.format);
+    ctisel::jit_runtime jit(*host_compiler.format);
     int numbers[2] = {0, 4};
     const std::uint32_t symbol = jit.add_host(host_numbers);
-    if (host.format->far_data != ctisel::feature_set{}) {
-        const auto refused = jit.add<int()>(compile(host, counting_in(symbol)));
+    if (host_compiler.format->far_data != ctisel::feature_set{}) {
+        const auto refused = jit.add<int()>(compile(host_compiler, counting_in(symbol)));
         CHECK(refused.error.linking == link_error::out_of_reach);
         CHECK(refused.error.symbol == symbol);
     }
-    const auto count = jit.add<int()>(
-        compile(host, counting_in(jit.add_host(numbers)), {.features = host.format->far_data}));
+    const auto count = jit.add<int()>(compile(host_compiler, counting_in(jit.add_host(numbers)),
+                                              {.features = host_compiler.format->far_data}));
     REQUIRE(count);
     CHECK((*count)() == 5);
 }
 
 TEST_CASE("data is copied, aligned and writable") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     const int initial[] = {1, 2};
     const auto data = jit.add_data(std::as_bytes(std::span(initial)));
     REQUIRE(data);
@@ -157,13 +158,13 @@ TEST_CASE("data is copied, aligned and writable") {
 }
 
 TEST_CASE("a module links numbered functions once all are there") {
-    ctisel::code_module module(*host.format);
-    CHECK(module.define(1, compile(host, parity(true, 0))));
+    ctisel::code_module module(*host_compiler.format);
+    CHECK(module.define(1, compile(host_compiler, parity(true, 0))));
     CHECK(module.next_undefined() == 0);
     CHECK(module.link().linking == link_error::undefined_symbol);
-    const ctisel::owned_code filler = compile(host, calling(1));
+    const ctisel::owned_code filler = compile(host_compiler, calling(1));
     for (std::uint32_t symbol = 2; symbol < 10000; ++symbol) module.define(symbol, filler);
-    CHECK(module.define(0, compile(host, parity(false, 1))));
+    CHECK(module.define(0, compile(host_compiler, parity(false, 1))));
     CHECK(module.next_undefined() == ctisel::no_symbol);
     REQUIRE(module.link().stage == ctisel::compile_stage::none);
 
@@ -176,7 +177,7 @@ TEST_CASE("a module links numbered functions once all are there") {
     CHECK(entry(9999)(8) == 9);
     CHECK(moved.offset_of(10000) == ctisel::code_module::no_offset);
 
-    ctisel::code_module twice(*host.format);
+    ctisel::code_module twice(*host_compiler.format);
     twice.define(1, filler);
     CHECK(!twice.define(1, filler));
     CHECK(twice.link().linking == link_error::duplicate_definition);

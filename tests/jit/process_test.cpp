@@ -42,7 +42,7 @@ int status_of(pid_t child) {
 }
 
 TEST_CASE("small functions share pages, none of which is writable and executable") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     std::set<std::uintptr_t> pages;
     pages.insert(number_of(*jit.add<unary>(calling(jit.add_host(&throw_it)))) / 4096);
     pages.insert(number_of(*jit.add<unary>(adding(0))) / 4096);
@@ -58,8 +58,8 @@ TEST_CASE("small functions share pages, none of which is writable and executable
 }
 
 TEST_CASE("freed room is used again") {
-    ctisel::built_jit jit(host, {.code_bytes = 1, .data_bytes = 1});
-    const ctisel::owned_code code = compile(host, calling(jit.add_host(&throw_it)));
+    ctisel::built_jit jit(host_compiler, {.code_bytes = 1, .data_bytes = 1});
+    const ctisel::owned_code code = compile(host_compiler, calling(jit.add_host(&throw_it)));
     int failures = 0;
     for (int i = 0; i < 5000; ++i) {
         const auto thrower = jit.add<unary>(code, "thrower");
@@ -84,7 +84,7 @@ TEST_CASE("freed room is used again") {
 }
 
 TEST_CASE("calling what is not defined stops with a message") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     unary* const caller = *jit.add<unary>(calling(jit.declare()));
     int ends[2];
     REQUIRE(pipe(ends) == 0);
@@ -104,7 +104,7 @@ TEST_CASE("calling what is not defined stops with a message") {
 }
 
 TEST_CASE("after a fork, neither process sees what the other changes") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     const auto first = jit.add<unary>(adding(1)), second = jit.add<unary>(adding(2));
     const auto data = jit.add_data(1);
     int ends[2];
@@ -127,8 +127,8 @@ TEST_CASE("after a fork, neither process sees what the other changes") {
 }
 
 TEST_CASE("other threads run, throw through and locate code while more is added") {
-    ctisel::built_jit jit(host);
-    const ctisel::owned_code code = compile(host, calling(jit.add_host(&throw_it)));
+    ctisel::built_jit jit(host_compiler);
+    const ctisel::owned_code code = compile(host_compiler, calling(jit.add_host(&throw_it)));
     std::atomic<unary*> latest = *jit.add<unary>(code);
     std::atomic<int> runs = 0, failures = 0;
     {
@@ -170,7 +170,7 @@ function with_large_frame(std::uint32_t callee) {
 }
 
 TEST_CASE("backtrace passes through generated frames") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     take_trace(0);
     const int own_depth = trace_depth;
     const auto inner = jit.add<unary>(with_large_frame(jit.add_host(&take_trace)), "inner");
@@ -184,8 +184,8 @@ TEST_CASE("backtrace passes through generated frames") {
 }
 
 TEST_CASE("adding and throwing in turn takes linear time") {
-    ctisel::built_jit jit(host, {.tells_debugger = false});
-    const ctisel::owned_code code = compile(host, calling(jit.add_host(&throw_it)));
+    ctisel::built_jit jit(host_compiler, {.tells_debugger = false});
+    const ctisel::owned_code code = compile(host_compiler, calling(jit.add_host(&throw_it)));
     int failures = 0;
     const auto time_for = [&](int count) {
         const std::clock_t start = std::clock();
@@ -204,7 +204,7 @@ const ctisel::jit_runtime* trapping_jit = nullptr;
 ctisel::code_location trapped_at;
 
 TEST_CASE("a trap handler finds the function and the mark") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     function f(signature<void(i32)>);
     const auto second = f.new_label();
     f.branch(f.make<op::ne>(f.parameter(0), f.constant<i32>(0)), second);
@@ -237,8 +237,8 @@ TEST_CASE("a trap handler finds the function and the mark") {
 }
 
 TEST_CASE("a perf map lists each function") {
-    ctisel::built_jit jit(host);
-    const ctisel::owned_code code = compile(host, adding(1));
+    ctisel::built_jit jit(host_compiler);
+    const ctisel::owned_code code = compile(host_compiler, adding(1));
     const auto named = jit.add<unary>(code, "two\nlines");
     jit.remove(jit.add<unary>(code, "gone").symbol);
     REQUIRE(jit.write_perf_map());
@@ -252,7 +252,7 @@ TEST_CASE("a perf map lists each function") {
 }
 
 TEST_CASE("what gdb is to run", "[.debuggee]") {
-    ctisel::built_jit jit(host);
+    ctisel::built_jit jit(host_compiler);
     const std::uint32_t callee = jit.add_host(&take_trace);
     jit.remove(jit.add<unary>(calling(callee), "generated_and_removed").symbol);
     const auto inner = jit.add<unary>(with_large_frame(callee), "generated_inner");
