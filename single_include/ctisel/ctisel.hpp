@@ -37618,7 +37618,7 @@ struct draft : basic_function_ir<Storage> {
 
     constexpr auto& nodes() { return this->nodes_; }
     constexpr const auto& nodes() const { return this->nodes_; }
-    constexpr auto& far_operands() { return this->operands_; }
+    constexpr auto& extra_operands() { return this->operands_; }
     constexpr auto& order() { return this->order_; }
 
     /// Leaves only node 0, and the open entry block.
@@ -37717,1163 +37717,6 @@ struct draft : basic_function_ir<Storage> {
         while (value != found) value = std::exchange(nodes()[value].target(), found);
         return found;
     }
-};
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/flow_graph.hpp
-// The reachable blocks and their predecessors. Each has a rank, which is its place in an order
-// where one of its predecessors comes before it. So its dominators do too.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::builder {
-
-/// What the passes of `finish` find out about a block.
-struct vertex {
-    // The flow graph:
-    std::uint32_t rank = none; ///< It stays `none` if the block cannot be reached.
-    std::uint32_t first_incoming = none;
-    std::uint32_t incoming_count = 0;
-    // SSA form:
-    std::uint32_t first_phi = 0; ///< It starts a list of nodes.
-    /// It starts a list of the nodes that go just before its exit, such as constants for phis.
-    std::uint32_t first_at_end = 0;
-    // The IR:
-    std::uint32_t label_node = 0;
-    std::uint32_t ir_block = 0; ///< The block whose label it has, once blocks are merged.
-    bool is_ready = false;
-    bool has_phis = false;
-    bool gives_to_phis = false;
-};
-
-struct incoming_edge {
-    std::uint32_t from; ///< A rank.
-    std::uint32_t next;
-};
-
-template <class Storage>
-struct flow_graph {
-    array_in<Storage, vertex> vertices; ///< By block.
-    array_in<Storage, incoming_edge, 2> incoming;
-    array_in<Storage, std::uint32_t> by_rank;
-    array_in<Storage, std::uint32_t> stack; ///< For each pass in turn.
-
-    constexpr vertex& operator[](std::uint32_t number) { return vertices[number]; }
-
-    /// It leaves no block ranked, and room for every edge.
-    constexpr void clear(const draft<Storage>& f) {
-        vertices.assign(f.blocks.size(), {});
-        by_rank.clear();
-        by_rank.try_reserve(f.blocks.size());
-        incoming.clear();
-        incoming.try_reserve(f.edges.size());
-    }
-
-    constexpr std::uint32_t give_rank(std::uint32_t number) {
-        return vertices[number].rank = by_rank.push_reserved(number);
-    }
-
-    /// The edges of one block must be connected one after another.
-    [[gnu::always_inline]] constexpr void connect(std::uint32_t from_rank, vertex& to) {
-        if (to.first_incoming != none && incoming[to.first_incoming].from == from_rank) return;
-        to.first_incoming = incoming.push_reserved({from_rank, to.first_incoming});
-        ++to.incoming_count;
-    }
-
-    /// It gives the rank of each predecessor once, however many edges that has to the block.
-    [[gnu::always_inline]] constexpr void for_each_predecessor(const vertex& of, auto visit) {
-        for (std::uint32_t at = of.first_incoming; at != none; at = incoming[at].next)
-            visit(incoming[at].from);
-    }
-};
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/comparisons.hpp
-// How to turn a comparison round.
-
-namespace ctisel::inline v1 {
-
-/// The comparison that holds just when this one does not, or `unknown`. The orderings of floats
-/// have none, since a NaN fails them all.
-constexpr operation_id opposite_comparison(operation_id comparison) {
-    using enum operation_id;
-    switch (comparison) {
-    case eq: return ne;
-    case ne: return eq;
-    case slt: return sge;
-    case sge: return slt;
-    case sgt: return sle;
-    case sle: return sgt;
-    case ult: return uge;
-    case uge: return ult;
-    case ugt: return ule;
-    case ule: return ugt;
-    case feq: return fne;
-    case fne: return feq;
-    default: return unknown;
-    }
-}
-
-} // namespace ctisel::inline v1
-
-// ---- ctisel/ir/builder/block_layout.hpp
-// Orders the reachable blocks. They keep the order in which they were placed, with two exceptions.
-// A block waits until one of its predecessors has come, so that definitions precede their uses.
-// And the blocks that only unlikely edges lead to come last.
-
-#include <cstdint>
-#include <span>
-#include <utility>
-
-namespace ctisel::inline v1::detail::builder {
-
-template <class Storage>
-class block_layout {
-public:
-    std::span<const std::uint32_t> order;
-    std::uint32_t hot_count = 0;
-    /// These blocks' branches are to be written with the opposite comparison.
-    array_in<Storage, std::uint32_t> inverted;
-
-    constexpr void build(draft<Storage>& f, flow_graph<Storage>& graph, bool is_ranked_as_placed) {
-        if (is_ranked_as_placed && !f.has_unlikely_edges) {
-            order = graph.by_rank.all();
-            hot_count = graph.by_rank.count();
-        } else {
-            reorder(f, graph);
-            order = reordered_.all();
-        }
-        inverted.clear();
-        for (const std::uint32_t *at = order.data(), *last = &order.back(); at != last; ++at) {
-            const index_range edges = f.blocks[*at].edges;
-            if (edges.size() == 2 && f.edges[edges.first] == at[1]) turn_round(f, *at);
-        }
-    }
-
-private:
-    [[gnu::noinline]] constexpr void reorder(draft<Storage>& f, flow_graph<Storage>& graph) {
-        reordered_.clear();
-        graph.stack.clear();
-        graph[entry_block].is_ready = true;
-        for (passed_ = 0; passed_ != f.placed.size(); ++passed_)
-            if (graph[f.placed[passed_]].is_ready) add(f, graph, f.placed[passed_], false);
-        hot_count = reordered_.count();
-        for (std::size_t i = 0; i != hot_count && reordered_.size() != graph.by_rank.size(); ++i) {
-            for (const std::uint32_t to : f.edges_of(reordered_[i]))
-                if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
-        }
-    }
-
-    /// Also adds the blocks that were passed over for want of this one.
-    constexpr void add(draft<Storage>& f, flow_graph<Storage>& graph, std::uint32_t number,
-                       bool is_cold) {
-        for (;; number = graph.stack.pop()) {
-            reordered_.try_push(number);
-            const std::span<const std::uint32_t> edges = f.edges_of(number);
-            const std::uint8_t unlikely = is_cold ? absent : f.blocks[number].unlikely_edge;
-            for (std::size_t i = 0; i != edges.size(); ++i) {
-                vertex& next = graph[edges[i]];
-                if (next.is_ready || (unlikely != absent && i == unlikely)) continue;
-                next.is_ready = true;
-                if (f.blocks[edges[i]].place < passed_) graph.stack.try_push(edges[i]);
-            }
-            if (graph.stack.size() == 0) return;
-        }
-    }
-
-    /// For a branch to the next block, that saves a jump.
-    [[gnu::noinline]] constexpr void turn_round(draft<Storage>& f, std::uint32_t number) {
-        const std::span<std::uint32_t> edges = f.edges_of(number);
-        const node& exit = f.nodes()[f.exit_of(number)];
-        if (exit.operation != operation_id::branch ||
-            opposite_comparison(f.nodes()[exit.words[0]].operation) == operation_id::unknown)
-            return;
-        std::swap(edges[0], edges[1]);
-        inverted.try_push(number);
-    }
-
-    array_in<Storage, std::uint32_t> reordered_;
-    std::uint32_t passed_ = 0; ///< So many of the placed blocks have had their turn.
-};
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/node_order.hpp
-// Lists a draft's needed nodes in their final order, which gives each its index.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::builder {
-
-/// For a node that is not `is_unusual`. An unused word is node 0, and a leaf's payload is masked to
-/// that, so there is no branch.
-[[gnu::always_inline]] constexpr void need_operands(node* nodes, const node& user) {
-    const std::uint32_t mask = user.operand_count == 0 ? 0 : UINT32_MAX;
-    const std::uint32_t operands[] = {user.words[0], user.words[1] & mask, user.words[2] & mask};
-    for (const std::uint32_t each : operands) nodes[each].is_needed = true;
-}
-
-/// It is a cursor, and is best kept in local variables.
-struct node_order {
-    node* nodes;
-    std::uint32_t* order;
-    std::uint32_t count = 0;
-    std::uint32_t open_block = entry_block;
-
-    /// The nodes must not move while it is in use, so it makes room for `more` of them.
-    template <class Storage>
-    constexpr node_order(draft<Storage>& f, std::size_t more)
-        : nodes((f.nodes().try_reserve(more), f.nodes().data())),
-          order((f.order().try_reserve(f.nodes().size() + more), f.order().data())) {}
-
-    [[gnu::always_inline]] constexpr void add(std::size_t number) {
-        nodes[number].block = open_block;
-        nodes[number].link = count;
-        order[count++] = static_cast<std::uint32_t>(number);
-    }
-
-    /// A node's later results come with it, whether or not they are needed.
-    [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
-        if (!nodes[number].has(node::is_later_result | node::has_more_results)) [[likely]]
-            return add(number);
-        if (nodes[number].has(node::is_later_result)) return;
-        add(number);
-        for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
-            nodes[++at].link = count;
-            order[count++] = number;
-        }
-    }
-};
-
-/// Finishes a function that has no label.
-template <class Storage>
-constexpr void order_only_block(draft<Storage>& f) {
-    if (!f.blocks[entry_block].has_ended) return void(f.fail(build_error::falls_off_the_end));
-    const index_range all = f.blocks[entry_block].nodes;
-    node_order out(f, 0);
-    for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
-        --user;
-        if (!user->is_needed || user->operand_count == 0) continue;
-        for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
-    }
-    for (std::uint32_t at = all.first; at != all.end; ++at)
-        if (out.nodes[at].is_needed) out.add_with_results(at);
-    f.order().keep(out.count);
-}
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/needed_nodes.hpp
-// Marks the nodes that some effect depends on, so that the rest are dropped: dead phis and their
-// cycles too.
-//
-// One sweep goes backwards through the nodes as they were made, and so meets users before their
-// operands. Only a variable can lead to a node that the sweep has passed, and from there it
-// searches.
-
-#include <cstdint>
-#include <span>
-#include <utility>
-
-namespace ctisel::inline v1::detail::builder {
-
-template <class Storage>
-class needed_nodes {
-public:
-    constexpr needed_nodes(draft<Storage>& f, flow_graph<Storage>& graph) : f_(f), graph_(graph) {}
-
-    /// The nodes from `first_phi` on were not made by the user. The `inverted` blocks' branches get
-    /// the opposite comparison.
-    [[gnu::noinline]] constexpr bool run(std::uint32_t first_phi,
-                                         std::span<const std::uint32_t> inverted) {
-        if (f_.has_stray_nodes || graph_.by_rank.size() != f_.placed.size()) drop_unreachable();
-        graph_.stack.clear();
-        swept_ = first_phi;
-        for (const std::uint32_t number : inverted) invert_branch(number);
-        f_.keeps_operands ? follow_reads() : sweep();
-        return f_.is_sound();
-    }
-
-private:
-    constexpr node& at(std::uint32_t number) { return f_.nodes()[number]; }
-
-    constexpr void drop_unreachable() {
-        for (node& each : f_.nodes().all())
-            if (graph_[each.block].rank == none) each.is_needed = false;
-    }
-
-    constexpr void sweep() {
-        node* nodes = f_.nodes().data();
-        for (std::uint32_t number = swept_; --number != 0;) {
-            const node& it = nodes[number];
-            if (!it.is_needed) continue;
-            if (!it.has(node::is_unusual)) [[likely]] {
-                need_operands(nodes, it);
-            } else {
-                swept_ = number;
-                it.operation == alias ? visit_alias(number) : visit(number);
-                if (graph_.stack.size() != 0) search();
-                nodes = f_.nodes().data();
-            }
-        }
-    }
-
-    /// All other operands were marked as they were used.
-    constexpr void follow_reads() {
-        swept_ = 0;
-        for (const variable& each : f_.variables.all()) {
-            for (std::uint32_t next = each.first_read; next != 0;) {
-                const std::uint32_t read = std::exchange(next, at(next).link);
-                if (!at(read).is_needed || at(read).operation != alias) continue;
-                visit_alias(read);
-                if (graph_.stack.size() != 0) search();
-            }
-        }
-    }
-
-    /// The branch gets a comparison of its own, and the old one is dropped if nothing else uses it.
-    [[gnu::noinline]] constexpr void invert_branch(std::uint32_t number) {
-        const std::uint32_t exit = f_.exit_of(number);
-        const std::uint32_t comparison = at(exit).words[0];
-        const std::uint32_t opposite = copy_to_end(comparison, number);
-        if (!f_.is_sound()) return;
-        at(opposite).operation = opposite_comparison(at(comparison).operation);
-        at(exit).words[0] = opposite;
-        visit(opposite);
-    }
-
-    [[gnu::noinline]] constexpr void search() {
-        while (graph_.stack.size() != 0 && f_.is_sound()) {
-            const std::uint32_t next = graph_.stack.pop();
-            if (at(next).operation == operation_id::phi) {
-                visit_phi(next);
-            } else if (at(next).operation == alias) {
-                visit_alias(next);
-            } else if (!f_.keeps_operands) {
-                visit(next);
-            }
-        }
-    }
-
-    [[gnu::always_inline]] constexpr void need(std::uint32_t number) {
-        if (!std::exchange(at(number).is_needed, true) && number > swept_)
-            graph_.stack.try_push(number);
-    }
-
-    [[gnu::noinline]] constexpr void visit(std::uint32_t user) {
-        for (const std::uint32_t each : f_.operands_of(at(user))) need(each);
-    }
-
-    /// A read that finds a constant becomes a copy of it.
-    [[gnu::always_inline]] constexpr void visit_alias(std::uint32_t read) {
-        const std::uint32_t value = f_.resolve(read);
-        if (!at(value).has(node::is_copied)) return need(value);
-        node copy = at(value);
-        copy.is_needed = true;
-        copy.block = at(read).block;
-        copy.link = at(read).link;
-        at(read) = copy;
-    }
-
-    constexpr void visit_phi(std::uint32_t phi) {
-        graph_[at(phi).block].has_phis = true;
-        const std::span<std::uint32_t> operands = f_.operands_of(at(phi));
-        for (std::size_t i = 0; i != operands.size(); i += 2) {
-            const std::uint32_t from = operands[i];
-            std::uint32_t value = f_.resolve(operands[i + 1]);
-            if (at(value).has(node::is_copied)) value = copy_to_end(value, from);
-            graph_[from].gives_to_phis = true;
-            need(operands[i + 1] = value);
-        }
-    }
-
-    constexpr std::uint32_t copy_to_end(std::uint32_t original, std::uint32_t number) {
-        node copy = at(original);
-        copy.flags = static_cast<node::flag>(copy.flags & ~node::is_copied);
-        copy.is_needed = true;
-        copy.block = number;
-        copy.link = graph_[number].first_at_end;
-        return graph_[number].first_at_end = f_.push(copy);
-    }
-
-    draft<Storage>& f_;
-    flow_graph<Storage>& graph_;
-    std::uint32_t swept_ = 0; ///< The sweep has yet to come to the nodes before this one.
-};
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/dominators.hpp
-// The dominator tree, in which a block goes by its rank.
-//
-// Besides its immediate dominator, each block has a leap to a higher one. The leaps' lengths are
-// skew-binary, so any dominator is a logarithmic number of steps away.
-
-#include <cstdint>
-#include <initializer_list>
-#include <utility>
-
-namespace ctisel::inline v1::detail::builder {
-
-/// A way up the dominator tree.
-struct step_up {
-    std::uint32_t to = 0;
-    /// The highest rank of a loop on the paths from there to here, if this block is in the loop.
-    std::uint32_t reach = 0;
-};
-
-struct tree_node {
-    step_up dominator;
-    step_up leap;
-    std::uint32_t depth = 0;
-    std::uint32_t loop_end = 0; ///< For a loop's header, the highest rank in the loop.
-    // SSA form:
-    std::uint32_t known_variable = 0; ///< The variable that has `known_value` on entry.
-    std::uint32_t known_value = 0;
-};
-
-template <class Storage>
-class dominator_tree {
-public:
-    constexpr tree_node& operator[](std::uint32_t rank) { return nodes_[rank]; }
-
-    /// It leaves only the entry, and room for the other blocks.
-    constexpr void clear(std::size_t block_count) {
-        nodes_.clear();
-        nodes_.try_reserve(block_count);
-        nodes_.push_reserved({});
-        first_header_ = none;
-        last_latch_ = 0;
-    }
-
-    /// Adds the block of the next rank.
-    [[gnu::always_inline]] constexpr void attach_to(std::uint32_t dominator) {
-        const tree_node& above = nodes_[dominator];
-        const tree_node& higher = nodes_[above.leap.to];
-        const bool is_long = above.depth + nodes_[higher.leap.to].depth == 2 * higher.depth;
-        nodes_.push_reserved(
-            {{dominator}, {is_long ? higher.leap.to : dominator}, above.depth + 1});
-    }
-
-    /// They must come in the order of their latches.
-    constexpr void add_back_edge(std::uint32_t latch, std::uint32_t header) {
-        nodes_[header].loop_end = last_latch_ = latch;
-        if (header < first_header_) first_header_ = header;
-    }
-
-    /// Gives the steps their reach, once every block is attached.
-    [[gnu::noinline]] constexpr void measure_loops(flow_graph<Storage>& graph) {
-        widen_loops();
-        auto& loops = graph.stack;
-        loops.clear();
-        for (std::uint32_t rank = first_header_; rank <= last_latch_; ++rank) {
-            tree_node& it = nodes_[rank];
-            if (it.loop_end != 0) loops.try_push(rank);
-            if (loops.size() == 0) continue;
-            if (loops.last() > it.dominator.to && graph[graph.by_rank[rank]].incoming_count != 1)
-                it.dominator.reach = end_of_outermost(loops.all(), it.dominator.to);
-            it.leap.reach = reach_of_leap(it);
-            while (loops.size() != 0 && nodes_[loops.last()].loop_end == rank) loops.pop();
-        }
-    }
-
-    /// The highest dominator whose rank is at least `first`, and from which no path to the block
-    /// has a rank of `end` or more on the way. The block's own rank is at most `end`.
-    [[gnu::always_inline]] constexpr std::uint32_t climb(std::uint32_t from, std::uint32_t first,
-                                                         std::uint32_t end) const {
-        const auto can_take = [&](const step_up& it) { return it.to >= first && it.reach < end; };
-        while (from > first) {
-            if (const tree_node& it = nodes_[from]; can_take(it.leap)) {
-                from = it.leap.to;
-            } else if (can_take(it.dominator)) {
-                from = it.dominator.to;
-            } else {
-                break;
-            }
-        }
-        return from;
-    }
-
-    /// The block itself or its lowest dominator, whose rank is at most `bound`.
-    [[gnu::always_inline]] constexpr std::uint32_t dominator_within(std::uint32_t from,
-                                                                    std::uint32_t bound) const {
-        while (from > bound)
-            from = nodes_[from].leap.to >= bound ? nodes_[from].leap.to : nodes_[from].dominator.to;
-        return from;
-    }
-
-    /// The second block must be reachable.
-    constexpr bool dominates(std::uint32_t upper, std::uint32_t lower) const {
-        return upper == 0 || dominator_within(lower, upper) == upper;
-    }
-
-    [[gnu::always_inline]] constexpr std::uint32_t common_dominator(std::uint32_t a,
-                                                                    std::uint32_t b) const {
-        if (a < b) std::swap(a, b);
-        a = dominator_within(a, b);
-        // Where the one's dominators leap, those of the other that have their depth do too.
-        while (a != b) {
-            if (nodes_[a].depth < nodes_[b].depth) std::swap(a, b);
-            const tree_node& deeper = nodes_[a];
-            const tree_node& other = nodes_[b];
-            if (deeper.depth != other.depth) {
-                a = nodes_[deeper.leap.to].depth >= other.depth ? deeper.leap.to
-                                                                : deeper.dominator.to;
-            } else {
-                const bool can_leap = deeper.leap.to != other.leap.to;
-                a = can_leap ? deeper.leap.to : deeper.dominator.to;
-                b = can_leap ? other.leap.to : other.dominator.to;
-            }
-        }
-        return a;
-    }
-
-private:
-    /// A loop is the ranks from a header to its last back edge, widened until loops nest.
-    constexpr void widen_loops() {
-        for (std::uint32_t header = last_latch_; header >= first_header_; --header) {
-            std::uint32_t& end = nodes_[header].loop_end;
-            for (std::uint32_t rank = header + 1; rank <= end; ++rank) {
-                if (nodes_[rank].loop_end > rank) rank = nodes_[rank].loop_end;
-                if (rank > end) end = rank;
-            }
-        }
-    }
-
-    /// Of the loops that start after a rank. `loops` has headers, from the outside in.
-    constexpr std::uint32_t end_of_outermost(std::span<const std::uint32_t> loops,
-                                             std::uint32_t after) const {
-        const std::size_t outermost =
-            first_not_before(0, loops.size(), [&](std::size_t i) { return loops[i] <= after; });
-        return nodes_[loops[outermost]].loop_end;
-    }
-
-    constexpr std::uint32_t reach_of_leap(const tree_node& it) const {
-        std::uint32_t highest = it.dominator.reach;
-        if (it.leap.to == it.dominator.to) return highest;
-        const tree_node& above = nodes_[it.dominator.to];
-        for (const std::uint32_t reach : {above.leap.reach, nodes_[above.leap.to].leap.reach})
-            if (reach > highest) highest = reach;
-        return highest;
-    }
-
-    array_in<Storage, tree_node> nodes_;
-    std::uint32_t first_header_ = none; ///< The entry has no label, so it is never 0.
-    std::uint32_t last_latch_ = 0;
-};
-
-/// Checks that each operand from before a label dominates its user.
-template <class Storage>
-constexpr bool are_operands_available(draft<Storage>& f, flow_graph<Storage>& graph,
-                                      const dominator_tree<Storage>& tree) {
-    for (std::uint32_t user = f.first_far_user; user != 0; user = f.nodes()[user].link) {
-        const std::uint32_t rank = graph[f.nodes()[user].block].rank;
-        if (rank == none) continue;
-        for (const std::uint32_t each : f.operands_of(f.nodes()[user]))
-            if (!tree.dominates(graph[f.nodes()[each].block].rank, rank))
-                return f.fail_at(build_error::value_not_available, user);
-    }
-    return true;
-}
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/placed_ranking.hpp
-// Ranks the blocks in the order in which they were placed, and finds their dominators in that one
-// pass. It serves if every edge that leads back goes to a dominator, as in all structured code.
-
-#include <cstdint>
-
-namespace ctisel::inline v1::detail::builder {
-
-/// Returns false if that order does not serve, or the function has a mistake.
-template <class Storage>
-[[gnu::noinline]] constexpr bool rank_as_placed(draft<Storage>& f, flow_graph<Storage>& graph,
-                                                dominator_tree<Storage>& tree) {
-    graph.clear(f);
-    tree.clear(f.blocks.size());
-    std::size_t reached = 1;
-    for (const std::uint32_t number : f.placed.all()) {
-        if (const std::uint32_t first = graph[number].first_incoming; first != none) {
-            const incoming_edge* edge = &graph.incoming[first];
-            std::uint32_t dominator = edge->from;
-            while (edge->next != none) {
-                edge = &graph.incoming[edge->next];
-                dominator = tree.common_dominator(dominator, edge->from);
-            }
-            tree.attach_to(dominator);
-        } else if (number != entry_block) {
-            continue;
-        }
-        const block& placed = f.blocks[number];
-        if (!placed.has_ended) return false;
-        const std::uint32_t rank = graph.give_rank(number);
-        for (std::uint32_t edge = placed.edges.first, end = placed.edges.end; edge != end; ++edge) {
-            vertex& next = graph[f.edges[edge]];
-            if (next.first_incoming == none) ++reached;
-            graph.connect(rank, next);
-            if (next.rank == none) continue;
-            if (!tree.dominates(next.rank, rank)) return false;
-            tree.add_back_edge(rank, next.rank);
-        }
-    }
-    // A block that was reached only after its turn has no rank, and nor has one that is not placed.
-    return reached == graph.by_rank.size();
-}
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/searched_ranking.hpp
-// Ranks the blocks of any flow graph in reverse post-order. It finds their dominators by the
-// semi-NCA algorithm, which is near linear on irreducible graphs too.
-
-#include <cstdint>
-#include <span>
-
-namespace ctisel::inline v1::detail::builder {
-
-/// The arrays are kept from one function to the next.
-template <class Storage>
-class searched_ranking {
-public:
-    /// Returns false if a block that can be reached is not placed, or does not end.
-    [[gnu::noinline]] constexpr bool run(draft<Storage>& f, flow_graph<Storage>& graph,
-                                         dominator_tree<Storage>& tree) {
-        graph.clear(f);
-        tree.clear(f.blocks.size());
-        if (!search(f, graph.stack)) return false;
-        while (graph.stack.size() != 0) graph.give_rank(graph.stack.pop());
-        for (std::uint32_t rank = 0; rank != graph.by_rank.size(); ++rank)
-            for (const std::uint32_t to : f.edges_of(graph.by_rank[rank]))
-                graph.connect(rank, graph[to]);
-        find_semidominators(graph);
-        for (std::uint32_t rank = 1; rank != graph.by_rank.size(); ++rank) {
-            const std::uint32_t number = graph.by_rank[rank];
-            const visit& it = visits_[number];
-            const std::uint32_t bound = graph[by_preorder_[it.semidominator]].rank;
-            tree.attach_to(tree.dominator_within(graph[it.parent].rank, bound));
-            for (const std::uint32_t to : f.edges_of(number))
-                if (graph[to].rank <= rank) tree.add_back_edge(rank, graph[to].rank);
-        }
-        return true;
-    }
-
-private:
-    struct visit {
-        std::uint32_t preorder = none;
-        std::uint32_t parent = 0;
-        std::uint32_t edges_followed = 0;
-        std::uint32_t semidominator = 0; ///< As a `preorder`.
-        std::uint32_t lowest = 0;        ///< The least semidominator on the way up to `ancestor`.
-        std::uint32_t ancestor = 0;
-    };
-
-    /// A later block is searched first, so that the ranks follow the text where they can, and each
-    /// loop's blocks lie together.
-    constexpr bool search(draft<Storage>& f, array_in<Storage, std::uint32_t>& post_order) {
-        visits_.assign(f.blocks.size(), {});
-        by_preorder_.clear();
-        post_order.clear();
-        if (!enter(f, entry_block, entry_block)) return false;
-        for (std::uint32_t at = entry_block;;) {
-            visit& it = visits_[at];
-            const std::span<const std::uint32_t> edges = f.edges_of(at);
-            if (it.edges_followed == edges.size()) {
-                post_order.try_push(at);
-                if (at == entry_block) return true;
-                at = it.parent;
-                continue;
-            }
-            const std::size_t position = it.edges_followed++;
-            const bool ascends = f.blocks[edges.front()].place < f.blocks[edges.back()].place;
-            const std::uint32_t to = edges[ascends ? edges.size() - 1 - position : position];
-            if (visits_[to].preorder != none) continue;
-            if (!enter(f, to, at)) return false;
-            at = to;
-        }
-    }
-
-    constexpr bool enter(draft<Storage>& f, std::uint32_t number, std::uint32_t from) {
-        if (!f.blocks[number].has_ended) [[unlikely]]
-            return f.blocks[number].place == none
-                       ? f.fail_at(build_error::label_not_placed, f.exit_of(from))
-                       : f.fail(build_error::falls_off_the_end);
-        visits_[number].preorder = by_preorder_.count();
-        visits_[number].parent = from;
-        return by_preorder_.try_push(number);
-    }
-
-    constexpr void find_semidominators(flow_graph<Storage>& graph) {
-        for (std::uint32_t order = by_preorder_.count(); --order != 0;) {
-            const std::uint32_t number = by_preorder_[order];
-            visit& it = visits_[number];
-            std::uint32_t least = none;
-            graph.for_each_predecessor(graph[number], [&](std::uint32_t from) {
-                const std::uint32_t found = lowest_above(graph.by_rank[from], order);
-                if (found < least) least = found;
-            });
-            it.semidominator = it.lowest = least;
-            it.ancestor = it.parent;
-        }
-    }
-
-    /// The least semidominator on the search's path up from a block, among the blocks after
-    /// `order`. The path is halved on the way.
-    constexpr std::uint32_t lowest_above(std::uint32_t from, std::uint32_t order) {
-        std::uint32_t least = visits_[from].preorder;
-        while (visits_[from].preorder > order) {
-            visit& it = visits_[from];
-            if (const visit& above = visits_[it.ancestor]; above.preorder > order) {
-                if (above.lowest < it.lowest) it.lowest = above.lowest;
-                it.ancestor = above.ancestor;
-            }
-            if (it.lowest < least) least = it.lowest;
-            from = it.ancestor;
-        }
-        return least;
-    }
-
-    array_in<Storage, visit> visits_; ///< By block.
-    array_in<Storage, std::uint32_t> by_preorder_;
-};
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/ssa_construction.hpp
-// Finds the value of each variable where it is read, and makes phis on the way, after Braun et al.
-// (CC 2013).
-//
-// Their look-up walks back through every block in which the variable is live, which takes quadratic
-// time if many variables live through many blocks. This one first climbs the dominator tree, past
-// all the blocks that cannot have set the variable. New phis wait in the draft for their operands,
-// so nothing recurses.
-
-#include <cstdint>
-#include <initializer_list>
-#include <span>
-#include <utility>
-
-namespace ctisel::inline v1::detail::builder {
-
-struct ranked_value {
-    std::uint32_t rank;
-    std::uint32_t value;
-};
-
-template <class Storage>
-class ssa_construction {
-public:
-    constexpr ssa_construction(draft<Storage>& f, flow_graph<Storage>& graph,
-                               dominator_tree<Storage>& tree,
-                               array_in<Storage, ranked_value, 3>& sorted,
-                               std::uint32_t most_operands)
-        : f_(f), graph_(graph), tree_(tree), sorted_(sorted), operands_left_(most_operands),
-          first_phi_(f.nodes().count()), next_phi_(first_phi_) {}
-
-    [[gnu::noinline]] constexpr bool run(bool is_ranked_as_placed) {
-        if (!group_assignments()) return false;
-        ranked_value* first = sorted_.data();
-        for (variable_ = 0; variable_ != f_.variables.size(); ++variable_) {
-            const variable& it = f_.variables[variable_];
-            sorted_[it.assignment] = {none, 0};
-            assigned_ = {first, sorted_.data() + it.assignment};
-            if (!is_ranked_as_placed) sort_by_rank();
-            first += it.assignment_count + 1;
-            if (!look_up_reads(it.first_read)) return false;
-        }
-        for (unsigned round = 0; round != most_rounds && remove_redundant_phis();) ++round;
-        return true;
-    }
-
-private:
-    /// A redundant phi is only a waste. Each round is linear, and only nested loops need another.
-    static constexpr unsigned most_rounds = 8;
-
-    /// The value, or else the block at whose start to go on looking.
-    struct finding {
-        std::uint32_t value;
-        std::uint32_t go_on_at = none;
-    };
-
-    /// Each variable's `assignment` becomes the end of its own, where there is room for one more.
-    constexpr bool group_assignments() {
-        std::uint32_t first = 0;
-        for (variable& each : f_.variables.all())
-            each.assignment = std::exchange(first, first + each.assignment_count + 1);
-        sorted_.clear();
-        ranked_value* const sorted = sorted_.try_reserve(first + f_.assignments.size());
-        spare_ = sorted + first;
-        for (const assignment& each : f_.assignments.all()) {
-            const std::uint32_t rank = graph_[each.block].rank;
-            if (rank == none) continue;
-            const node& value = f_.nodes()[each.value];
-            if (value.block != each.block && !value.has(node::is_copied) &&
-                !tree_.dominates(graph_[value.block].rank, rank))
-                return f_.fail_at(build_error::value_not_available, f_.exit_of(each.block));
-            sorted[f_.variables[each.variable].assignment++] = {rank, each.value};
-        }
-        return true;
-    }
-
-    [[gnu::noinline]] constexpr void sort_by_rank() {
-        merge_sort(assigned_.data(), spare_, assigned_.size(),
-                   [](ranked_value a, ranked_value b) { return a.rank < b.rank; });
-    }
-
-    constexpr bool look_up_reads(std::uint32_t read) {
-        // Most parameters are like this.
-        const bool is_fixed = assigned_.size() == 1 && assigned_[0].rank == 0;
-        for (; read != 0; read = f_.nodes()[read].link) {
-            const std::uint32_t rank = graph_[f_.nodes()[read].block].rank;
-            if (rank == none) continue;
-            const std::uint32_t found = is_fixed ? assigned_[0].value : value_in(rank, rank);
-            f_.nodes()[read].target() = found;
-            if (found == 0 || (next_phi_ != f_.nodes().size() && !give_operands()))
-                return f_.fail_at(build_error::variable_not_set, read);
-        }
-        return true;
-    }
-
-    /// To the phis that wait for them. Returns whether the variable is set along every edge.
-    [[gnu::noinline]] constexpr bool give_operands() {
-        for (; next_phi_ != f_.nodes().size(); ++next_phi_) {
-            const node& phi = f_.nodes()[next_phi_];
-            std::size_t position = phi.words[0];
-            for (std::uint32_t edge = graph_[phi.block].first_incoming; edge != none;) {
-                const incoming_edge it = graph_.incoming[edge];
-                // This may add nodes and operands, and so move them.
-                const std::uint32_t value = value_in(it.from, it.from + 1);
-                if (value == 0) return false;
-                f_.far_operands()[position++] = graph_.by_rank[it.from];
-                f_.far_operands()[position++] = value;
-                edge = it.next;
-            }
-        }
-        return true;
-    }
-
-    /// At the block's start, if `limit` is its rank, or else at its end. It is node 0 if the
-    /// variable may not be set there.
-    [[gnu::always_inline]] constexpr std::uint32_t value_in(std::uint32_t rank,
-                                                            std::uint32_t limit) {
-        const finding found = find(rank, limit);
-        return found.go_on_at == none ? found.value : value_on_entry(found.go_on_at);
-    }
-
-    /// It passes all the dominators that it can in one climb.
-    [[gnu::always_inline]] constexpr finding find(std::uint32_t rank, std::uint32_t limit) {
-        // Some path to the block has only lower ranks.
-        const ranked_value* before = assigned_.data();
-        if (before->rank >= limit) return {0};
-        for (std::size_t left = assigned_.size(); left > 1; left -= left / 2)
-            before += before[left / 2].rank < limit ? left / 2 : 0;
-        rank = tree_.climb(rank, before->rank, before[1].rank);
-        if (rank == before->rank) return {before->value};
-        if (tree_[rank].known_variable == variable_) return {tree_[rank].known_value};
-        return {0, rank};
-    }
-
-    [[gnu::noinline]] constexpr std::uint32_t value_on_entry(std::uint32_t rank) {
-        graph_.stack.clear();
-        finding found{0, rank};
-        while (found.go_on_at != none && !is_join(found.go_on_at)) {
-            graph_.stack.try_push(found.go_on_at);
-            const std::uint32_t predecessor = tree_[found.go_on_at].dominator.to;
-            found = find(predecessor, predecessor + 1);
-        }
-        if (found.go_on_at != none)
-            remember(found.go_on_at, found.value = new_phi(graph_.by_rank[found.go_on_at]));
-        for (const std::uint32_t passed : graph_.stack.all()) remember(passed, found.value);
-        return found.value;
-    }
-
-    constexpr bool is_join(std::uint32_t rank) {
-        return graph_[graph_.by_rank[rank]].incoming_count != 1;
-    }
-    constexpr void remember(std::uint32_t rank, std::uint32_t value) {
-        tree_[rank].known_variable = variable_;
-        tree_[rank].known_value = value;
-    }
-
-    /// It has too many operands to hold them itself.
-    constexpr std::uint32_t new_phi(std::uint32_t number) {
-        vertex& it = graph_[number];
-        if (it.incoming_count > operands_left_) return f_.fail_to_make(build_error::too_large);
-        operands_left_ -= it.incoming_count;
-        node phi{operation_id::phi,
-                 f_.variables[variable_].type,
-                 {},
-                 false,
-                 0,
-                 number,
-                 it.first_phi,
-                 {}};
-        if (f_.make_room(phi, 2 * std::size_t{it.incoming_count}) == nullptr) return 0;
-        return it.first_phi = f_.push(phi);
-    }
-
-    constexpr bool are_same(std::uint32_t a, std::uint32_t b) const {
-        const node& one = f_.nodes()[a];
-        const node& other = f_.nodes()[b];
-        return a == b || (one.has(node::is_copied) && one.operation == other.operation &&
-                          one.payload() == other.payload());
-    }
-
-    /// A phi's operands were mostly made after it, so the last phi comes first. Returns whether
-    /// one was removed after a user of it had been kept. Until then, `is_needed` says that one was.
-    constexpr bool remove_redundant_phis() {
-        bool affects_others = false;
-        for (std::uint32_t phi = f_.nodes().count(); phi-- != first_phi_;) {
-            node& it = f_.nodes()[phi];
-            if (it.operation == alias) continue;
-            const bool has_earlier_user = std::exchange(it.is_needed, false);
-            if (const std::uint32_t value = only_value_of(phi); value != 0) {
-                it.operation = alias;
-                it.target() = value;
-                affects_others |= has_earlier_user;
-            }
-        }
-        return affects_others;
-    }
-
-    /// Apart from the phi itself. It is node 0 if there are several. It marks the operands that
-    /// showed so, if they are phis that have yet to be looked at.
-    constexpr std::uint32_t only_value_of(std::uint32_t phi) {
-        std::uint32_t only = 0;
-        const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[phi]);
-        for (std::size_t i = 1; i < operands.size(); i += 2) {
-            const std::uint32_t each = operands[i] = f_.resolve(operands[i]);
-            if (each == phi) continue;
-            if (only == 0) only = each;
-            if (are_same(only, each)) continue;
-            for (const std::uint32_t witness : {only, each})
-                if (witness >= first_phi_ && witness < phi) f_.nodes()[witness].is_needed = true;
-            return 0;
-        }
-        return only;
-    }
-
-    draft<Storage>& f_;
-    flow_graph<Storage>& graph_;
-    dominator_tree<Storage>& tree_;
-    array_in<Storage, ranked_value, 3>& sorted_;
-    ranked_value* spare_ = nullptr;
-    std::uint32_t operands_left_;
-    std::uint32_t first_phi_;
-    std::uint32_t next_phi_; ///< The first that has no operands yet.
-    std::uint32_t variable_ = 0;
-    /// The variable's part of `sorted_`. One of the highest rank follows it.
-    std::span<ranked_value> assigned_;
-};
-
-} // namespace ctisel::inline v1::detail::builder
-
-// ---- ctisel/ir/builder/block_writer.hpp
-// Finishes a function that has labels: it runs the passes, and then lists each block's nodes, with
-// its phis before them and its exit after. A block that only the one before it leads to is merged
-// into that one, even past a branch, since every block costs the selector and the allocator time.
-
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <utility>
-
-namespace ctisel::inline v1::detail::builder {
-
-/// The passes' arrays, which are kept from one function to the next.
-template <class Storage>
-struct flow_memory {
-    flow_graph<Storage> graph;
-    dominator_tree<Storage> tree;
-    searched_ranking<Storage> search;
-    block_layout<Storage> layout;
-    array_in<Storage, ranked_value, 3> assignments;
-};
-
-template <class Storage>
-class block_writer {
-public:
-    static constexpr void finish(draft<Storage>& f, flow_memory<Storage>& memory,
-                                 std::uint32_t most_phi_operands) {
-        flow_graph<Storage>& graph = memory.graph;
-        dominator_tree<Storage>& tree = memory.tree;
-        f.note_stray_nodes();
-        const bool is_ranked_as_placed = rank_as_placed(f, graph, tree);
-        if (!is_ranked_as_placed && !memory.search.run(f, graph, tree)) return;
-        if (!are_operands_available(f, graph, tree)) return;
-        tree.measure_loops(graph);
-        if (f.has_marks()) f.set_mark(0);
-        const std::uint32_t first_phi = f.nodes().count();
-        if (!ssa_construction(f, graph, tree, memory.assignments, most_phi_operands)
-                 .run(is_ranked_as_placed))
-            return;
-        const index_range phis{first_phi, f.nodes().count()};
-        memory.layout.build(f, graph, is_ranked_as_placed);
-        if (!needed_nodes(f, graph).run(first_phi, memory.layout.inverted.all())) return;
-        block_writer writer(f, graph);
-        writer.write_blocks(memory.layout);
-        if (f.is_sound()) writer.name_predecessors(phis);
-    }
-
-private:
-    /// A block may need a label, a jump and a node to stand for it.
-    constexpr block_writer(draft<Storage>& f, flow_graph<Storage>& graph)
-        : f_(f), blocks_(f.blocks.data()), edges_(f.edges.data()), graph_(graph.vertices.data()),
-          out_(f, 3 * graph.by_rank.size()) {}
-
-    [[gnu::noinline]] constexpr void write_blocks(const block_layout<Storage>& layout) {
-        write_list(f_.first_hoisted);
-        const std::uint32_t* const first_cold = layout.order.data() + layout.hot_count;
-        const std::uint32_t* const end = layout.order.data() + layout.order.size();
-        for (const std::uint32_t* at = layout.order.data();;) {
-            const block& within = blocks_[*at];
-            vertex& facts = graph_[*at];
-            facts.ir_block = out_.open_block;
-            write_body(within);
-            write_list(facts.first_at_end);
-            if (facts.gives_to_phis) label(out_.open_block);
-            if (++at == end) break;
-            if (!write_exit(within, *at) || at == first_cold) begin_block(*at, at >= first_cold);
-        }
-        write_exit(blocks_[end[-1]], none);
-        f_.order().keep(out_.count);
-    }
-
-    [[gnu::always_inline]] constexpr void begin_block(std::uint32_t number, bool is_cold) {
-        // A block with no node would not be in the IR at all.
-        if (out_.count == first_node_) [[unlikely]]
-            write_new(label_node(out_.open_block));
-        out_.open_block = number;
-        first_node_ = out_.count;
-        if (is_cold) [[unlikely]]
-            f_.add_cold_block(number);
-        for (std::uint32_t next = graph_[number].first_phi; next != 0;) {
-            const std::uint32_t phi = std::exchange(next, out_.nodes[next].link);
-            if (out_.nodes[phi].is_needed) out_.add(phi);
-        }
-    }
-
-    /// They are then no longer needed in the blocks where they were made.
-    [[gnu::always_inline]] constexpr void write_list(std::uint32_t next) {
-        while (next != 0) {
-            node& it = out_.nodes[next];
-            const std::uint32_t at = std::exchange(next, it.link);
-            if (!std::exchange(it.is_needed, false)) continue;
-            it.operation == operation_id::label_address ? write_unusual(at) : out_.add(at);
-        }
-    }
-
-    [[gnu::always_inline]] constexpr void write_body(const block& within) {
-        const std::uint32_t end = within.nodes.end - (within.edges.size() != 0 ? 1 : 0);
-        node_order out = out_;
-        for (std::size_t at = within.nodes.first; at != end; ++at) {
-            node& it = out.nodes[at];
-            if (!it.is_needed) continue;
-            if (!it.has(node::is_unusual | node::has_more_results)) [[likely]] {
-                out.add(at);
-            } else if (it.operation == alias) {
-                become(it, out.nodes[it.target()]);
-            } else {
-                out_.count = out.count;
-                write_unusual(static_cast<std::uint32_t>(at));
-                out.count = out_.count;
-            }
-        }
-        out_.count = out.count;
-    }
-
-    /// The IR's readers then take the alias for the value itself.
-    static constexpr void become(node& stand_in, const node& value) {
-        stand_in.link = value.link;
-        stand_in.flags = value.flags;
-        stand_in.words[1] = value.words[1];
-    }
-
-    /// In the draft, a label's address is a constant, so that it is made where it is used.
-    [[gnu::noinline]] constexpr void write_unusual(std::uint32_t at) {
-        if (node& it = out_.nodes[at]; it.operation == operation_id::label_address) {
-            const std::uint32_t to = std::exchange(it.target(), 0);
-            if (f_.blocks[to].place == none) f_.fail_at(build_error::label_not_placed, at);
-            if (graph_[to].rank == none) {
-                it.operation = operation_id::constant;
-            } else {
-                it.words[0] = label(to);
-                it.operand_count = 1;
-            }
-        }
-        out_.add_with_results(at);
-    }
-
-    /// Returns whether the next block can be merged into this one.
-    [[gnu::always_inline]] constexpr bool write_exit(const block& within, std::uint32_t next) {
-        if (within.edges.size() == 0) return false;
-        const std::uint32_t* const edges = edges_ + within.edges.first;
-        const std::uint32_t at = within.nodes.end - 1;
-        node& exit = out_.nodes[at];
-        if (exit.operation == operation_id::branch) {
-            exit.words[exit.operand_count++] = label(edges[0]);
-            out_.add(at);
-            if (edges[1] != next) return write_jump_after(exit, edges[1]), false;
-            // Phis tell their predecessors by label, so an edge that leads to one must come last.
-            if (graph_[edges[0]].has_phis) return false;
-        } else if (exit.operation != operation_id::jump) {
-            return write_table(at, {edges, within.edges.size()}), false;
-        } else if (edges[0] != next) {
-            exit.words[exit.operand_count++] = label(edges[0]);
-            return out_.add(at), false;
-        }
-        return graph_[next].incoming_count == 1 && !blocks_[next].is_address_taken;
-    }
-
-    [[gnu::noinline]] constexpr void write_jump_after(const node& branch, std::uint32_t to) {
-        if (f_.has_marks()) f_.set_mark(f_.mark(&branch));
-        write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(to)}});
-    }
-
-    [[gnu::noinline]] constexpr void write_table(std::uint32_t at,
-                                                 std::span<const std::uint32_t> edges) {
-        node& exit = out_.nodes[at];
-        const std::uint32_t chooser = exit.words[0];
-        std::uint32_t* operands = f_.make_room(exit, edges.size() + 1);
-        if (operands == nullptr) return;
-        *operands++ = chooser;
-        for (const std::uint32_t to : edges) *operands++ = label(to);
-        out_.add(at);
-    }
-
-    static constexpr node label_node(std::uint32_t number) {
-        return {operation_id::label, type_id::label, {}, true, 0, 0, 0, {0, number}};
-    }
-    [[gnu::always_inline]] constexpr std::uint32_t write_new(node made) {
-        if (Storage::can_overflow && !f_.reserve(f_.nodes())) return 0;
-        const std::uint32_t at = f_.nodes().push_reserved(made);
-        out_.add(at);
-        return at;
-    }
-    [[gnu::always_inline]] constexpr std::uint32_t label(std::uint32_t number) {
-        std::uint32_t& known = graph_[number].label_node;
-        if (known == 0) known = write_new(label_node(number));
-        return known;
-    }
-
-    /// Until now, a phi's operands have named blocks in place of labels.
-    constexpr void name_predecessors(index_range phis) {
-        for (node& phi : slice(f_.nodes().all(), phis)) {
-            if (!phi.is_needed) continue;
-            const std::span<std::uint32_t> operands = f_.operands_of(phi);
-            for (std::size_t i = 0; i != operands.size(); i += 2)
-                operands[i] = graph_[graph_[operands[i]].ir_block].label_node;
-        }
-    }
-
-    draft<Storage>& f_;
-    const block* blocks_;
-    const std::uint32_t* edges_;
-    vertex* graph_;
-    node_order out_;
-    std::uint32_t first_node_ = 0; ///< The index at which the open block starts.
 };
 
 } // namespace ctisel::inline v1::detail::builder
@@ -39618,6 +38461,34 @@ inline constexpr auto standard_shapes = shapes_of(Table);
 
 } // namespace ctisel::inline v1::detail::builder
 
+// ---- ctisel/ir/comparisons.hpp
+// How to turn a comparison round.
+
+namespace ctisel::inline v1 {
+
+/// The comparison that holds just when this one does not, or `unknown`. The orderings of floats
+/// have none, since a NaN fails them all.
+constexpr operation_id opposite_comparison(operation_id comparison) {
+    using enum operation_id;
+    switch (comparison) {
+    case eq: return ne;
+    case ne: return eq;
+    case slt: return sge;
+    case sge: return slt;
+    case sgt: return sle;
+    case sle: return sgt;
+    case ult: return uge;
+    case uge: return ult;
+    case ugt: return ule;
+    case ule: return ugt;
+    case feq: return fne;
+    case fne: return feq;
+    default: return unknown;
+    }
+}
+
+} // namespace ctisel::inline v1
+
 // ---- ctisel/model/identities.hpp
 // The algebraic identities that the builder, the legaliser and the adoption of expansions apply.
 
@@ -40227,6 +39098,1155 @@ private:
 
 } // namespace ctisel::inline v1::detail::builder
 
+// ---- ctisel/ir/builder/flow_graph.hpp
+// The reachable blocks and their predecessors. Each has a rank, which is its place in an order
+// where one of its predecessors comes before it. So its dominators do too.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// What the passes of `finish` find out about a block.
+struct vertex {
+    // The flow graph:
+    std::uint32_t rank = none; ///< It stays `none` if the block cannot be reached.
+    std::uint32_t first_incoming = none;
+    std::uint32_t incoming_count = 0;
+    // SSA form:
+    std::uint32_t first_phi = 0; ///< It starts a list of nodes.
+    /// It starts a list of the nodes that go just before its exit, such as constants for phis.
+    std::uint32_t first_at_end = 0;
+    // The IR:
+    std::uint32_t label_node = 0;
+    std::uint32_t ir_block = 0; ///< The block whose label it has, once blocks are merged.
+    bool is_ready = false;
+    bool has_phis = false;
+    bool gives_to_phis = false;
+};
+
+struct incoming_edge {
+    std::uint32_t from; ///< A rank.
+    std::uint32_t next;
+};
+
+template <class Storage>
+struct flow_graph {
+    array_in<Storage, vertex> vertices; ///< By block.
+    array_in<Storage, incoming_edge, 2> incoming;
+    array_in<Storage, std::uint32_t> by_rank;
+    array_in<Storage, std::uint32_t> stack; ///< For each pass in turn.
+
+    constexpr vertex& operator[](std::uint32_t number) { return vertices[number]; }
+
+    /// It leaves no block ranked, and room for every edge.
+    constexpr void clear(const draft<Storage>& f) {
+        vertices.assign(f.blocks.size(), {});
+        by_rank.clear();
+        by_rank.try_reserve(f.blocks.size());
+        incoming.clear();
+        incoming.try_reserve(f.edges.size());
+    }
+
+    constexpr std::uint32_t give_rank(std::uint32_t number) {
+        return vertices[number].rank = by_rank.push_reserved(number);
+    }
+
+    /// The edges of one block must be connected one after another.
+    [[gnu::always_inline]] constexpr void connect(std::uint32_t from_rank, vertex& to) {
+        if (to.first_incoming != none && incoming[to.first_incoming].from == from_rank) return;
+        to.first_incoming = incoming.push_reserved({from_rank, to.first_incoming});
+        ++to.incoming_count;
+    }
+
+    /// It gives the rank of each predecessor once, however many edges that has to the block.
+    [[gnu::always_inline]] constexpr void for_each_predecessor(const vertex& of, auto visit) {
+        for (std::uint32_t at = of.first_incoming; at != none; at = incoming[at].next)
+            visit(incoming[at].from);
+    }
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/block_layout.hpp
+// Orders the reachable blocks. They keep the order in which they were placed, with two exceptions.
+// A block waits until one of its predecessors has come, so that definitions precede their uses.
+// And the blocks that only unlikely edges lead to come last.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+struct laid_out_blocks {
+    std::span<const std::uint32_t> blocks;
+    std::size_t hot_count = 0;
+};
+
+template <class Storage>
+class block_layout {
+public:
+    /// These blocks' branches are to be written with the opposite comparison.
+    array_in<Storage, std::uint32_t> inverted;
+
+    constexpr laid_out_blocks run(draft<Storage>& f, flow_graph<Storage>& graph,
+                                  bool is_ranked_as_placed) {
+        const laid_out_blocks order =
+            is_ranked_as_placed && !f.has_unlikely_edges
+                ? laid_out_blocks{graph.by_rank.all(), graph.by_rank.size()}
+                : reorder(f, graph);
+        inverted.clear();
+        for (const std::uint32_t *at = order.blocks.data(), *last = &order.blocks.back();
+             at != last; ++at) {
+            const index_range edges = f.blocks[*at].edges;
+            if (edges.size() == 2 && f.edges[edges.first] == at[1]) turn_round(f, *at);
+        }
+        return order;
+    }
+
+private:
+    [[gnu::noinline]] constexpr laid_out_blocks reorder(draft<Storage>& f,
+                                                        flow_graph<Storage>& graph) {
+        reordered_.clear();
+        graph.stack.clear();
+        graph[entry_block].is_ready = true;
+        for (passed_ = 0; passed_ != f.placed.size(); ++passed_)
+            if (graph[f.placed[passed_]].is_ready) add(f, graph, f.placed[passed_], false);
+        const std::size_t hot_count = reordered_.size();
+        for (std::size_t i = 0; i != hot_count && reordered_.size() != graph.by_rank.size(); ++i) {
+            for (const std::uint32_t to : f.edges_of(reordered_[i]))
+                if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
+        }
+        return {reordered_.all(), hot_count};
+    }
+
+    /// Also adds the blocks that were passed over for want of this one.
+    constexpr void add(draft<Storage>& f, flow_graph<Storage>& graph, std::uint32_t number,
+                       bool is_cold) {
+        for (;; number = graph.stack.pop()) {
+            reordered_.try_push(number);
+            const std::span<const std::uint32_t> edges = f.edges_of(number);
+            const std::uint8_t unlikely = is_cold ? absent : f.blocks[number].unlikely_edge;
+            for (std::size_t i = 0; i != edges.size(); ++i) {
+                vertex& next = graph[edges[i]];
+                if (next.is_ready || (unlikely != absent && i == unlikely)) continue;
+                next.is_ready = true;
+                if (f.blocks[edges[i]].place < passed_) graph.stack.try_push(edges[i]);
+            }
+            if (graph.stack.size() == 0) return;
+        }
+    }
+
+    /// For a branch to the next block, that saves a jump.
+    [[gnu::noinline]] constexpr void turn_round(draft<Storage>& f, std::uint32_t number) {
+        const std::span<std::uint32_t> edges = f.edges_of(number);
+        const node& exit = f.nodes()[f.exit_of(number)];
+        if (exit.operation != operation_id::branch ||
+            opposite_comparison(f.nodes()[exit.words[0]].operation) == operation_id::unknown)
+            return;
+        std::swap(edges[0], edges[1]);
+        inverted.try_push(number);
+    }
+
+    array_in<Storage, std::uint32_t> reordered_;
+    std::uint32_t passed_ = 0; ///< So many of the placed blocks have had their turn.
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/node_order.hpp
+// Lists a draft's needed nodes in their final order, which gives each its index.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// For a node that is not `is_unusual`. An unused word is node 0, and a leaf's payload is masked to
+/// that, so there is no branch.
+[[gnu::always_inline]] constexpr void need_operands(node* nodes, const node& user) {
+    const std::uint32_t mask = user.operand_count == 0 ? 0 : UINT32_MAX;
+    const std::uint32_t operands[] = {user.words[0], user.words[1] & mask, user.words[2] & mask};
+    for (const std::uint32_t each : operands) nodes[each].is_needed = true;
+}
+
+/// It is a cursor, and is best kept in local variables.
+struct node_order {
+    node* nodes;
+    std::uint32_t* order;
+    std::uint32_t count = 0;
+    std::uint32_t open_block = entry_block;
+
+    /// The nodes must not move while it is in use, so it makes room for `more` of them.
+    template <class Storage>
+    constexpr node_order(draft<Storage>& f, std::size_t more)
+        : nodes((f.nodes().try_reserve(more), f.nodes().data())),
+          order((f.order().try_reserve(f.nodes().size() + more), f.order().data())) {}
+
+    [[gnu::always_inline]] constexpr void add(std::size_t number) {
+        nodes[number].block = open_block;
+        nodes[number].link = count;
+        order[count++] = static_cast<std::uint32_t>(number);
+    }
+
+    /// A node's later results come with it, whether or not they are needed.
+    [[gnu::always_inline]] constexpr void add_with_results(std::uint32_t number) {
+        if (!nodes[number].has(node::is_later_result | node::has_more_results)) [[likely]]
+            return add(number);
+        if (nodes[number].has(node::is_later_result)) return;
+        add(number);
+        for (std::uint32_t at = number; nodes[at].has(node::has_more_results);) {
+            nodes[++at].link = count;
+            order[count++] = number;
+        }
+    }
+};
+
+/// Finishes a function that has no label.
+template <class Storage>
+constexpr void order_only_block(draft<Storage>& f) {
+    if (!f.blocks[entry_block].has_ended) return void(f.fail(build_error::falls_off_the_end));
+    const index_range all = f.blocks[entry_block].nodes;
+    node_order out(f, 0);
+    for (node *user = out.nodes + all.end, *first = out.nodes + all.first; user != first;) {
+        --user;
+        if (!user->is_needed || user->operand_count == 0) continue;
+        for (const std::uint32_t each : f.operands_of(*user)) out.nodes[each].is_needed = true;
+    }
+    for (std::uint32_t at = all.first; at != all.end; ++at)
+        if (out.nodes[at].is_needed) out.add_with_results(at);
+    f.order().keep(out.count);
+}
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/block_writer.hpp
+// Lists each block's needed nodes, with its phis before them and its exit after. A block that only
+// the one before it leads to is merged into that one, even past a branch, since every block costs
+// the selector and the allocator time.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+template <class Storage>
+class block_writer {
+public:
+    static constexpr void run(draft<Storage>& f, flow_graph<Storage>& graph, laid_out_blocks order,
+                              index_range phis) {
+        block_writer writer(f, graph);
+        writer.write_blocks(order);
+        if (f.is_sound()) writer.name_predecessors(phis);
+    }
+
+private:
+    /// A block may need a label, a jump and a node to stand for it.
+    constexpr block_writer(draft<Storage>& f, flow_graph<Storage>& graph)
+        : f_(f), blocks_(f.blocks.data()), edges_(f.edges.data()), graph_(graph.vertices.data()),
+          out_(f, 3 * graph.by_rank.size()) {}
+
+    [[gnu::noinline]] constexpr void write_blocks(laid_out_blocks order) {
+        write_list(f_.first_hoisted);
+        const std::uint32_t* const first_cold = order.blocks.data() + order.hot_count;
+        const std::uint32_t* const end = order.blocks.data() + order.blocks.size();
+        for (const std::uint32_t* at = order.blocks.data();;) {
+            const block& within = blocks_[*at];
+            vertex& facts = graph_[*at];
+            facts.ir_block = out_.open_block;
+            write_body(within);
+            write_list(facts.first_at_end);
+            if (facts.gives_to_phis) label(out_.open_block);
+            if (++at == end) break;
+            if (!write_exit(within, *at) || at == first_cold) begin_block(*at, at >= first_cold);
+        }
+        write_exit(blocks_[end[-1]], none);
+        f_.order().keep(out_.count);
+    }
+
+    [[gnu::always_inline]] constexpr void begin_block(std::uint32_t number, bool is_cold) {
+        // A block with no node would not be in the IR at all.
+        if (out_.count == first_node_) [[unlikely]]
+            write_new(label_node(out_.open_block));
+        out_.open_block = number;
+        first_node_ = out_.count;
+        if (is_cold) [[unlikely]]
+            f_.add_cold_block(number);
+        for (std::uint32_t next = graph_[number].first_phi; next != 0;) {
+            const std::uint32_t phi = std::exchange(next, out_.nodes[next].link);
+            if (out_.nodes[phi].is_needed) out_.add(phi);
+        }
+    }
+
+    /// They are then no longer needed in the blocks where they were made.
+    [[gnu::always_inline]] constexpr void write_list(std::uint32_t next) {
+        while (next != 0) {
+            node& it = out_.nodes[next];
+            const std::uint32_t at = std::exchange(next, it.link);
+            if (!std::exchange(it.is_needed, false)) continue;
+            it.operation == operation_id::label_address ? write_unusual(at) : out_.add(at);
+        }
+    }
+
+    [[gnu::always_inline]] constexpr void write_body(const block& within) {
+        const std::uint32_t end = within.nodes.end - (within.edges.size() != 0 ? 1 : 0);
+        node_order out = out_;
+        for (std::size_t at = within.nodes.first; at != end; ++at) {
+            node& it = out.nodes[at];
+            if (!it.is_needed) continue;
+            if (!it.has(node::is_unusual | node::has_more_results)) [[likely]] {
+                out.add(at);
+            } else if (it.operation == alias) {
+                become(it, out.nodes[it.target()]);
+            } else {
+                out_.count = out.count;
+                write_unusual(static_cast<std::uint32_t>(at));
+                out.count = out_.count;
+            }
+        }
+        out_.count = out.count;
+    }
+
+    /// The IR's readers then take the alias for the value itself.
+    static constexpr void become(node& stand_in, const node& value) {
+        stand_in.link = value.link;
+        stand_in.flags = value.flags;
+        stand_in.words[1] = value.words[1];
+    }
+
+    /// In the draft, a label's address is a constant, so that it is made where it is used.
+    [[gnu::noinline]] constexpr void write_unusual(std::uint32_t at) {
+        if (node& it = out_.nodes[at]; it.operation == operation_id::label_address) {
+            const std::uint32_t to = std::exchange(it.target(), 0);
+            if (f_.blocks[to].place == none) f_.fail_at(build_error::label_not_placed, at);
+            if (graph_[to].rank == none) {
+                it.operation = operation_id::constant;
+            } else {
+                it.words[0] = label(to);
+                it.operand_count = 1;
+            }
+        }
+        out_.add_with_results(at);
+    }
+
+    /// Returns whether the next block can be merged into this one.
+    [[gnu::always_inline]] constexpr bool write_exit(const block& within, std::uint32_t next) {
+        if (within.edges.size() == 0) return false;
+        const std::uint32_t* const edges = edges_ + within.edges.first;
+        const std::uint32_t at = within.nodes.end - 1;
+        node& exit = out_.nodes[at];
+        if (exit.operation == operation_id::branch) {
+            exit.words[exit.operand_count++] = label(edges[0]);
+            out_.add(at);
+            if (edges[1] != next) return write_jump_after(exit, edges[1]), false;
+            // Phis tell their predecessors by label, so an edge that leads to one must come last.
+            if (graph_[edges[0]].has_phis) return false;
+        } else if (exit.operation != operation_id::jump) {
+            return write_table(at, {edges, within.edges.size()}), false;
+        } else if (edges[0] != next) {
+            exit.words[exit.operand_count++] = label(edges[0]);
+            return out_.add(at), false;
+        }
+        return graph_[next].incoming_count == 1 && !blocks_[next].is_address_taken;
+    }
+
+    [[gnu::noinline]] constexpr void write_jump_after(const node& branch, std::uint32_t to) {
+        if (f_.has_marks()) f_.set_mark(f_.mark(&branch));
+        write_new({operation_id::jump, type_id::none, {}, true, 1, 0, 0, {label(to)}});
+    }
+
+    [[gnu::noinline]] constexpr void write_table(std::uint32_t at,
+                                                 std::span<const std::uint32_t> edges) {
+        node& exit = out_.nodes[at];
+        const std::uint32_t chooser = exit.words[0];
+        std::uint32_t* operands = f_.make_room(exit, edges.size() + 1);
+        if (operands == nullptr) return;
+        *operands++ = chooser;
+        for (const std::uint32_t to : edges) *operands++ = label(to);
+        out_.add(at);
+    }
+
+    static constexpr node label_node(std::uint32_t number) {
+        return {operation_id::label, type_id::label, {}, true, 0, 0, 0, {0, number}};
+    }
+    [[gnu::always_inline]] constexpr std::uint32_t write_new(node made) {
+        if (Storage::can_overflow && !f_.reserve(f_.nodes())) return 0;
+        const std::uint32_t at = f_.nodes().push_reserved(made);
+        out_.add(at);
+        return at;
+    }
+    [[gnu::always_inline]] constexpr std::uint32_t label(std::uint32_t number) {
+        std::uint32_t& known = graph_[number].label_node;
+        if (known == 0) known = write_new(label_node(number));
+        return known;
+    }
+
+    /// Until now, a phi's operands have named blocks in place of labels.
+    constexpr void name_predecessors(index_range phis) {
+        for (node& phi : slice(f_.nodes().all(), phis)) {
+            if (!phi.is_needed) continue;
+            const std::span<std::uint32_t> operands = f_.operands_of(phi);
+            for (std::size_t i = 0; i != operands.size(); i += 2)
+                operands[i] = graph_[graph_[operands[i]].ir_block].label_node;
+        }
+    }
+
+    draft<Storage>& f_;
+    const block* blocks_;
+    const std::uint32_t* edges_;
+    vertex* graph_;
+    node_order out_;
+    std::uint32_t first_node_ = 0; ///< The index at which the open block starts.
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/needed_nodes.hpp
+// Marks the nodes that some effect depends on, so that the rest are dropped: dead phis and their
+// cycles too.
+//
+// One sweep goes backwards through the nodes as they were made, and so meets users before their
+// operands. Only a variable can lead to a node that the sweep has passed, and from there it
+// searches.
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+template <class Storage>
+class needed_nodes {
+public:
+    constexpr needed_nodes(draft<Storage>& f, flow_graph<Storage>& graph) : f_(f), graph_(graph) {}
+
+    /// The nodes from `first_phi` on were not made by the user. The `inverted` blocks' branches get
+    /// the opposite comparison.
+    [[gnu::noinline]] constexpr bool run(std::uint32_t first_phi,
+                                         std::span<const std::uint32_t> inverted) {
+        if (f_.has_stray_nodes || graph_.by_rank.size() != f_.placed.size()) drop_unreachable();
+        graph_.stack.clear();
+        swept_ = first_phi;
+        for (const std::uint32_t number : inverted) invert_branch(number);
+        f_.keeps_operands ? follow_reads() : sweep();
+        return f_.is_sound();
+    }
+
+private:
+    constexpr node& at(std::uint32_t number) { return f_.nodes()[number]; }
+
+    constexpr void drop_unreachable() {
+        for (node& each : f_.nodes().all())
+            if (graph_[each.block].rank == none) each.is_needed = false;
+    }
+
+    constexpr void sweep() {
+        node* nodes = f_.nodes().data();
+        for (std::uint32_t number = swept_; --number != 0;) {
+            const node& it = nodes[number];
+            if (!it.is_needed) continue;
+            if (!it.has(node::is_unusual)) [[likely]] {
+                need_operands(nodes, it);
+            } else {
+                swept_ = number;
+                it.operation == alias ? visit_alias(number) : visit(number);
+                if (graph_.stack.size() != 0) search();
+                nodes = f_.nodes().data();
+            }
+        }
+    }
+
+    /// All other operands were marked as they were used.
+    constexpr void follow_reads() {
+        swept_ = 0;
+        for (const variable& each : f_.variables.all()) {
+            for (std::uint32_t next = each.first_read; next != 0;) {
+                const std::uint32_t read = std::exchange(next, at(next).link);
+                if (!at(read).is_needed || at(read).operation != alias) continue;
+                visit_alias(read);
+                if (graph_.stack.size() != 0) search();
+            }
+        }
+    }
+
+    /// The branch gets a comparison of its own, and the old one is dropped if nothing else uses it.
+    [[gnu::noinline]] constexpr void invert_branch(std::uint32_t number) {
+        const std::uint32_t exit = f_.exit_of(number);
+        const std::uint32_t comparison = at(exit).words[0];
+        const std::uint32_t opposite = copy_to_end(comparison, number);
+        if (!f_.is_sound()) return;
+        at(opposite).operation = opposite_comparison(at(comparison).operation);
+        at(exit).words[0] = opposite;
+        visit(opposite);
+    }
+
+    [[gnu::noinline]] constexpr void search() {
+        while (graph_.stack.size() != 0 && f_.is_sound()) {
+            const std::uint32_t next = graph_.stack.pop();
+            if (at(next).operation == operation_id::phi) {
+                visit_phi(next);
+            } else if (at(next).operation == alias) {
+                visit_alias(next);
+            } else if (!f_.keeps_operands) {
+                visit(next);
+            }
+        }
+    }
+
+    [[gnu::always_inline]] constexpr void need(std::uint32_t number) {
+        if (!std::exchange(at(number).is_needed, true) && number > swept_)
+            graph_.stack.try_push(number);
+    }
+
+    [[gnu::noinline]] constexpr void visit(std::uint32_t user) {
+        for (const std::uint32_t each : f_.operands_of(at(user))) need(each);
+    }
+
+    /// A read that finds a constant becomes a copy of it.
+    [[gnu::always_inline]] constexpr void visit_alias(std::uint32_t read) {
+        const std::uint32_t value = f_.resolve(read);
+        if (!at(value).has(node::is_copied)) return need(value);
+        node copy = at(value);
+        copy.is_needed = true;
+        copy.block = at(read).block;
+        copy.link = at(read).link;
+        at(read) = copy;
+    }
+
+    constexpr void visit_phi(std::uint32_t phi) {
+        graph_[at(phi).block].has_phis = true;
+        const std::span<std::uint32_t> operands = f_.operands_of(at(phi));
+        for (std::size_t i = 0; i != operands.size(); i += 2) {
+            const std::uint32_t from = operands[i];
+            std::uint32_t value = f_.resolve(operands[i + 1]);
+            if (at(value).has(node::is_copied)) value = copy_to_end(value, from);
+            graph_[from].gives_to_phis = true;
+            need(operands[i + 1] = value);
+        }
+    }
+
+    constexpr std::uint32_t copy_to_end(std::uint32_t original, std::uint32_t number) {
+        node copy = at(original);
+        copy.flags = static_cast<node::flag>(copy.flags & ~node::is_copied);
+        copy.is_needed = true;
+        copy.block = number;
+        copy.link = graph_[number].first_at_end;
+        return graph_[number].first_at_end = f_.push(copy);
+    }
+
+    draft<Storage>& f_;
+    flow_graph<Storage>& graph_;
+    std::uint32_t swept_ = 0; ///< The sweep has yet to come to the nodes before this one.
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/dominators.hpp
+// The dominator tree, in which a block goes by its rank.
+//
+// Besides its immediate dominator, each block has a leap to a higher one. The leaps' lengths are
+// skew-binary, so any dominator is a logarithmic number of steps away.
+
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// A way up the dominator tree.
+struct step_up {
+    std::uint32_t to = 0;
+    /// The highest rank of a loop on the paths from there to here, if this block is in the loop.
+    std::uint32_t reach = 0;
+};
+
+struct tree_node {
+    step_up dominator;
+    step_up leap;
+    std::uint32_t depth = 0;
+    std::uint32_t loop_end = 0; ///< For a loop's header, the highest rank in the loop.
+    // SSA form:
+    std::uint32_t known_variable = 0; ///< The variable that has `known_value` on entry.
+    std::uint32_t known_value = 0;
+};
+
+template <class Storage>
+class dominator_tree {
+public:
+    constexpr tree_node& operator[](std::uint32_t rank) { return nodes_[rank]; }
+
+    /// It leaves only the entry, and room for the other blocks.
+    constexpr void clear(std::size_t block_count) {
+        nodes_.clear();
+        nodes_.try_reserve(block_count);
+        nodes_.push_reserved({});
+        first_header_ = none;
+        last_latch_ = 0;
+    }
+
+    /// Adds the block of the next rank.
+    [[gnu::always_inline]] constexpr void attach_to(std::uint32_t dominator) {
+        const tree_node& above = nodes_[dominator];
+        const tree_node& higher = nodes_[above.leap.to];
+        const bool is_long = above.depth + nodes_[higher.leap.to].depth == 2 * higher.depth;
+        nodes_.push_reserved(
+            {{dominator}, {is_long ? higher.leap.to : dominator}, above.depth + 1});
+    }
+
+    /// They must come in the order of their latches.
+    constexpr void add_back_edge(std::uint32_t latch, std::uint32_t header) {
+        nodes_[header].loop_end = last_latch_ = latch;
+        if (header < first_header_) first_header_ = header;
+    }
+
+    /// Gives the steps their reach, once every block is attached.
+    [[gnu::noinline]] constexpr void measure_loops(flow_graph<Storage>& graph) {
+        widen_loops();
+        auto& loops = graph.stack;
+        loops.clear();
+        for (std::uint32_t rank = first_header_; rank <= last_latch_; ++rank) {
+            tree_node& it = nodes_[rank];
+            if (it.loop_end != 0) loops.try_push(rank);
+            if (loops.size() == 0) continue;
+            if (loops.last() > it.dominator.to && graph[graph.by_rank[rank]].incoming_count != 1)
+                it.dominator.reach = end_of_outermost(loops.all(), it.dominator.to);
+            it.leap.reach = reach_of_leap(it);
+            while (loops.size() != 0 && nodes_[loops.last()].loop_end == rank) loops.pop();
+        }
+    }
+
+    /// The highest dominator whose rank is at least `first`, and from which no path to the block
+    /// has a rank of `end` or more on the way. The block's own rank is at most `end`.
+    [[gnu::always_inline]] constexpr std::uint32_t climb(std::uint32_t from, std::uint32_t first,
+                                                         std::uint32_t end) const {
+        const auto can_take = [&](const step_up& it) { return it.to >= first && it.reach < end; };
+        while (from > first) {
+            if (const tree_node& it = nodes_[from]; can_take(it.leap)) {
+                from = it.leap.to;
+            } else if (can_take(it.dominator)) {
+                from = it.dominator.to;
+            } else {
+                break;
+            }
+        }
+        return from;
+    }
+
+    /// The block itself or its lowest dominator, whose rank is at most `bound`.
+    [[gnu::always_inline]] constexpr std::uint32_t dominator_within(std::uint32_t from,
+                                                                    std::uint32_t bound) const {
+        while (from > bound)
+            from = nodes_[from].leap.to >= bound ? nodes_[from].leap.to : nodes_[from].dominator.to;
+        return from;
+    }
+
+    /// The second block must be reachable.
+    constexpr bool dominates(std::uint32_t upper, std::uint32_t lower) const {
+        return upper == 0 || dominator_within(lower, upper) == upper;
+    }
+
+    [[gnu::always_inline]] constexpr std::uint32_t common_dominator(std::uint32_t a,
+                                                                    std::uint32_t b) const {
+        if (a < b) std::swap(a, b);
+        a = dominator_within(a, b);
+        // Where the one's dominators leap, those of the other that have their depth do too.
+        while (a != b) {
+            if (nodes_[a].depth < nodes_[b].depth) std::swap(a, b);
+            const tree_node& deeper = nodes_[a];
+            const tree_node& other = nodes_[b];
+            if (deeper.depth != other.depth) {
+                a = nodes_[deeper.leap.to].depth >= other.depth ? deeper.leap.to
+                                                                : deeper.dominator.to;
+            } else {
+                const bool can_leap = deeper.leap.to != other.leap.to;
+                a = can_leap ? deeper.leap.to : deeper.dominator.to;
+                b = can_leap ? other.leap.to : other.dominator.to;
+            }
+        }
+        return a;
+    }
+
+private:
+    /// A loop is the ranks from a header to its last back edge, widened until loops nest.
+    constexpr void widen_loops() {
+        for (std::uint32_t header = last_latch_; header >= first_header_; --header) {
+            std::uint32_t& end = nodes_[header].loop_end;
+            for (std::uint32_t rank = header + 1; rank <= end; ++rank) {
+                if (nodes_[rank].loop_end > rank) rank = nodes_[rank].loop_end;
+                if (rank > end) end = rank;
+            }
+        }
+    }
+
+    /// Of the loops that start after a rank. `loops` has headers, from the outside in.
+    constexpr std::uint32_t end_of_outermost(std::span<const std::uint32_t> loops,
+                                             std::uint32_t after) const {
+        const std::size_t outermost =
+            first_not_before(0, loops.size(), [&](std::size_t i) { return loops[i] <= after; });
+        return nodes_[loops[outermost]].loop_end;
+    }
+
+    constexpr std::uint32_t reach_of_leap(const tree_node& it) const {
+        std::uint32_t highest = it.dominator.reach;
+        if (it.leap.to == it.dominator.to) return highest;
+        const tree_node& above = nodes_[it.dominator.to];
+        for (const std::uint32_t reach : {above.leap.reach, nodes_[above.leap.to].leap.reach})
+            if (reach > highest) highest = reach;
+        return highest;
+    }
+
+    array_in<Storage, tree_node> nodes_;
+    std::uint32_t first_header_ = none; ///< The entry has no label, so it is never 0.
+    std::uint32_t last_latch_ = 0;
+};
+
+/// Checks that each operand from before a label dominates its user.
+template <class Storage>
+constexpr bool are_operands_available(draft<Storage>& f, flow_graph<Storage>& graph,
+                                      const dominator_tree<Storage>& tree) {
+    for (std::uint32_t user = f.first_far_user; user != 0; user = f.nodes()[user].link) {
+        const std::uint32_t rank = graph[f.nodes()[user].block].rank;
+        if (rank == none) continue;
+        for (const std::uint32_t each : f.operands_of(f.nodes()[user]))
+            if (!tree.dominates(graph[f.nodes()[each].block].rank, rank))
+                return f.fail_at(build_error::value_not_available, user);
+    }
+    return true;
+}
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/placed_ranking.hpp
+// Ranks the blocks in the order in which they were placed, and finds their dominators in that one
+// pass. It serves if every edge that leads back goes to a dominator, as in all structured code.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// Returns false if that order does not serve, or the function has a mistake.
+template <class Storage>
+[[gnu::noinline]] constexpr bool rank_as_placed(draft<Storage>& f, flow_graph<Storage>& graph,
+                                                dominator_tree<Storage>& tree) {
+    graph.clear(f);
+    tree.clear(f.blocks.size());
+    std::size_t reached = 1;
+    for (const std::uint32_t number : f.placed.all()) {
+        if (const std::uint32_t first = graph[number].first_incoming; first != none) {
+            const incoming_edge* edge = &graph.incoming[first];
+            std::uint32_t dominator = edge->from;
+            while (edge->next != none) {
+                edge = &graph.incoming[edge->next];
+                dominator = tree.common_dominator(dominator, edge->from);
+            }
+            tree.attach_to(dominator);
+        } else if (number != entry_block) {
+            continue;
+        }
+        const block& placed = f.blocks[number];
+        if (!placed.has_ended) return false;
+        const std::uint32_t rank = graph.give_rank(number);
+        for (std::uint32_t edge = placed.edges.first, end = placed.edges.end; edge != end; ++edge) {
+            vertex& next = graph[f.edges[edge]];
+            if (next.first_incoming == none) ++reached;
+            graph.connect(rank, next);
+            if (next.rank == none) continue;
+            if (!tree.dominates(next.rank, rank)) return false;
+            tree.add_back_edge(rank, next.rank);
+        }
+    }
+    // A block that was reached only after its turn has no rank, and nor has one that is not placed.
+    return reached == graph.by_rank.size();
+}
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/searched_ranking.hpp
+// Ranks the blocks of any flow graph in reverse post-order. It finds their dominators by the
+// semi-NCA algorithm, which is near linear on irreducible graphs too.
+
+#include <cstdint>
+#include <span>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// The arrays are kept from one function to the next.
+template <class Storage>
+class searched_ranking {
+public:
+    /// Returns false if a block that can be reached is not placed, or does not end.
+    [[gnu::noinline]] constexpr bool run(draft<Storage>& f, flow_graph<Storage>& graph,
+                                         dominator_tree<Storage>& tree) {
+        graph.clear(f);
+        tree.clear(f.blocks.size());
+        if (!search(f, graph.stack)) return false;
+        while (graph.stack.size() != 0) graph.give_rank(graph.stack.pop());
+        for (std::uint32_t rank = 0; rank != graph.by_rank.size(); ++rank)
+            for (const std::uint32_t to : f.edges_of(graph.by_rank[rank]))
+                graph.connect(rank, graph[to]);
+        find_semidominators(graph);
+        for (std::uint32_t rank = 1; rank != graph.by_rank.size(); ++rank) {
+            const std::uint32_t number = graph.by_rank[rank];
+            const visit& it = visits_[number];
+            const std::uint32_t bound = graph[by_preorder_[it.semidominator]].rank;
+            tree.attach_to(tree.dominator_within(graph[it.parent].rank, bound));
+            for (const std::uint32_t to : f.edges_of(number))
+                if (graph[to].rank <= rank) tree.add_back_edge(rank, graph[to].rank);
+        }
+        return true;
+    }
+
+private:
+    struct visit {
+        std::uint32_t preorder = none;
+        std::uint32_t parent = 0;
+        std::uint32_t edges_followed = 0;
+        std::uint32_t semidominator = 0; ///< As a `preorder`.
+        std::uint32_t lowest = 0;        ///< The least semidominator on the way up to `ancestor`.
+        std::uint32_t ancestor = 0;
+    };
+
+    /// A later block is searched first, so that the ranks follow the text where they can, and each
+    /// loop's blocks lie together.
+    constexpr bool search(draft<Storage>& f, array_in<Storage, std::uint32_t>& post_order) {
+        visits_.assign(f.blocks.size(), {});
+        by_preorder_.clear();
+        post_order.clear();
+        if (!enter(f, entry_block, entry_block)) return false;
+        for (std::uint32_t at = entry_block;;) {
+            visit& it = visits_[at];
+            const std::span<const std::uint32_t> edges = f.edges_of(at);
+            if (it.edges_followed == edges.size()) {
+                post_order.try_push(at);
+                if (at == entry_block) return true;
+                at = it.parent;
+                continue;
+            }
+            const std::size_t position = it.edges_followed++;
+            const bool ascends = f.blocks[edges.front()].place < f.blocks[edges.back()].place;
+            const std::uint32_t to = edges[ascends ? edges.size() - 1 - position : position];
+            if (visits_[to].preorder != none) continue;
+            if (!enter(f, to, at)) return false;
+            at = to;
+        }
+    }
+
+    constexpr bool enter(draft<Storage>& f, std::uint32_t number, std::uint32_t from) {
+        if (!f.blocks[number].has_ended) [[unlikely]]
+            return f.blocks[number].place == none
+                       ? f.fail_at(build_error::label_not_placed, f.exit_of(from))
+                       : f.fail(build_error::falls_off_the_end);
+        visits_[number].preorder = by_preorder_.count();
+        visits_[number].parent = from;
+        return by_preorder_.try_push(number);
+    }
+
+    constexpr void find_semidominators(flow_graph<Storage>& graph) {
+        for (std::uint32_t order = by_preorder_.count(); --order != 0;) {
+            const std::uint32_t number = by_preorder_[order];
+            visit& it = visits_[number];
+            std::uint32_t least = none;
+            graph.for_each_predecessor(graph[number], [&](std::uint32_t from) {
+                const std::uint32_t found = lowest_above(graph.by_rank[from], order);
+                if (found < least) least = found;
+            });
+            it.semidominator = it.lowest = least;
+            it.ancestor = it.parent;
+        }
+    }
+
+    /// The least semidominator on the search's path up from a block, among the blocks after
+    /// `order`. The path is halved on the way.
+    constexpr std::uint32_t lowest_above(std::uint32_t from, std::uint32_t order) {
+        std::uint32_t least = visits_[from].preorder;
+        while (visits_[from].preorder > order) {
+            visit& it = visits_[from];
+            if (const visit& above = visits_[it.ancestor]; above.preorder > order) {
+                if (above.lowest < it.lowest) it.lowest = above.lowest;
+                it.ancestor = above.ancestor;
+            }
+            if (it.lowest < least) least = it.lowest;
+            from = it.ancestor;
+        }
+        return least;
+    }
+
+    array_in<Storage, visit> visits_; ///< By block.
+    array_in<Storage, std::uint32_t> by_preorder_;
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/ssa_construction.hpp
+// Finds the value of each variable where it is read, and makes phis on the way, after Braun et al.
+// (CC 2013).
+//
+// Their look-up walks back through every block in which the variable is live, which takes quadratic
+// time if many variables live through many blocks. This one first climbs the dominator tree, past
+// all the blocks that cannot have set the variable. New phis wait in the draft for their operands,
+// so nothing recurses.
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <utility>
+
+namespace ctisel::inline v1::detail::builder {
+
+struct ranked_value {
+    std::uint32_t rank;
+    std::uint32_t value;
+};
+
+template <class Storage>
+class ssa_construction {
+public:
+    constexpr ssa_construction(draft<Storage>& f, flow_graph<Storage>& graph,
+                               dominator_tree<Storage>& tree,
+                               array_in<Storage, ranked_value, 3>& sorted,
+                               std::uint32_t most_operands)
+        : f_(f), graph_(graph), tree_(tree), sorted_(sorted), operands_left_(most_operands),
+          first_phi_(f.nodes().count()), next_phi_(first_phi_) {}
+
+    [[gnu::noinline]] constexpr bool run(bool is_ranked_as_placed) {
+        if (!group_assignments()) return false;
+        ranked_value* first = sorted_.data();
+        for (variable_ = 0; variable_ != f_.variables.size(); ++variable_) {
+            const variable& it = f_.variables[variable_];
+            sorted_[it.assignment] = {none, 0};
+            assigned_ = {first, sorted_.data() + it.assignment};
+            if (!is_ranked_as_placed) sort_by_rank();
+            first += it.assignment_count + 1;
+            if (!look_up_reads(it.first_read)) return false;
+        }
+        for (unsigned round = 0; round != most_rounds && remove_redundant_phis();) ++round;
+        return true;
+    }
+
+private:
+    /// A redundant phi is only a waste. Each round is linear, and only nested loops need another.
+    static constexpr unsigned most_rounds = 8;
+
+    /// The value, or else the block at whose start to go on looking.
+    struct finding {
+        std::uint32_t value;
+        std::uint32_t go_on_at = none;
+    };
+
+    /// Each variable's `assignment` becomes the end of its own, where there is room for one more.
+    constexpr bool group_assignments() {
+        std::uint32_t first = 0;
+        for (variable& each : f_.variables.all())
+            each.assignment = std::exchange(first, first + each.assignment_count + 1);
+        sorted_.clear();
+        ranked_value* const sorted = sorted_.try_reserve(first + f_.assignments.size());
+        spare_ = sorted + first;
+        for (const assignment& each : f_.assignments.all()) {
+            const std::uint32_t rank = graph_[each.block].rank;
+            if (rank == none) continue;
+            const node& value = f_.nodes()[each.value];
+            if (value.block != each.block && !value.has(node::is_copied) &&
+                !tree_.dominates(graph_[value.block].rank, rank))
+                return f_.fail_at(build_error::value_not_available, f_.exit_of(each.block));
+            sorted[f_.variables[each.variable].assignment++] = {rank, each.value};
+        }
+        return true;
+    }
+
+    [[gnu::noinline]] constexpr void sort_by_rank() {
+        merge_sort(assigned_.data(), spare_, assigned_.size(),
+                   [](ranked_value a, ranked_value b) { return a.rank < b.rank; });
+    }
+
+    constexpr bool look_up_reads(std::uint32_t read) {
+        // Most parameters are like this.
+        const bool is_fixed = assigned_.size() == 1 && assigned_[0].rank == 0;
+        for (; read != 0; read = f_.nodes()[read].link) {
+            const std::uint32_t rank = graph_[f_.nodes()[read].block].rank;
+            if (rank == none) continue;
+            const std::uint32_t found = is_fixed ? assigned_[0].value : value_in(rank, rank);
+            f_.nodes()[read].target() = found;
+            if (found == 0 || (next_phi_ != f_.nodes().size() && !give_operands()))
+                return f_.fail_at(build_error::variable_not_set, read);
+        }
+        return true;
+    }
+
+    /// To the phis that wait for them. Returns whether the variable is set along every edge.
+    [[gnu::noinline]] constexpr bool give_operands() {
+        for (; next_phi_ != f_.nodes().size(); ++next_phi_) {
+            const node& phi = f_.nodes()[next_phi_];
+            std::size_t position = phi.words[0];
+            for (std::uint32_t edge = graph_[phi.block].first_incoming; edge != none;) {
+                const incoming_edge it = graph_.incoming[edge];
+                // This may add nodes and operands, and so move them.
+                const std::uint32_t value = value_in(it.from, it.from + 1);
+                if (value == 0) return false;
+                f_.extra_operands()[position++] = graph_.by_rank[it.from];
+                f_.extra_operands()[position++] = value;
+                edge = it.next;
+            }
+        }
+        return true;
+    }
+
+    /// At the block's start, if `limit` is its rank, or else at its end. It is node 0 if the
+    /// variable may not be set there.
+    [[gnu::always_inline]] constexpr std::uint32_t value_in(std::uint32_t rank,
+                                                            std::uint32_t limit) {
+        const finding found = find(rank, limit);
+        return found.go_on_at == none ? found.value : value_on_entry(found.go_on_at);
+    }
+
+    /// It passes all the dominators that it can in one climb.
+    [[gnu::always_inline]] constexpr finding find(std::uint32_t rank, std::uint32_t limit) {
+        // Some path to the block has only lower ranks.
+        const ranked_value* before = assigned_.data();
+        if (before->rank >= limit) return {0};
+        for (std::size_t left = assigned_.size(); left > 1; left -= left / 2)
+            before += before[left / 2].rank < limit ? left / 2 : 0;
+        rank = tree_.climb(rank, before->rank, before[1].rank);
+        if (rank == before->rank) return {before->value};
+        if (tree_[rank].known_variable == variable_) return {tree_[rank].known_value};
+        return {0, rank};
+    }
+
+    [[gnu::noinline]] constexpr std::uint32_t value_on_entry(std::uint32_t rank) {
+        graph_.stack.clear();
+        finding found{0, rank};
+        while (found.go_on_at != none && !is_join(found.go_on_at)) {
+            graph_.stack.try_push(found.go_on_at);
+            const std::uint32_t predecessor = tree_[found.go_on_at].dominator.to;
+            found = find(predecessor, predecessor + 1);
+        }
+        if (found.go_on_at != none)
+            remember(found.go_on_at, found.value = new_phi(graph_.by_rank[found.go_on_at]));
+        for (const std::uint32_t passed : graph_.stack.all()) remember(passed, found.value);
+        return found.value;
+    }
+
+    constexpr bool is_join(std::uint32_t rank) {
+        return graph_[graph_.by_rank[rank]].incoming_count != 1;
+    }
+    constexpr void remember(std::uint32_t rank, std::uint32_t value) {
+        tree_[rank].known_variable = variable_;
+        tree_[rank].known_value = value;
+    }
+
+    /// It has too many operands to hold them itself.
+    constexpr std::uint32_t new_phi(std::uint32_t number) {
+        vertex& it = graph_[number];
+        if (it.incoming_count > operands_left_) return f_.fail_to_make(build_error::too_large);
+        operands_left_ -= it.incoming_count;
+        node phi{operation_id::phi,
+                 f_.variables[variable_].type,
+                 {},
+                 false,
+                 0,
+                 number,
+                 it.first_phi,
+                 {}};
+        if (f_.make_room(phi, 2 * std::size_t{it.incoming_count}) == nullptr) return 0;
+        return it.first_phi = f_.push(phi);
+    }
+
+    constexpr bool are_same(std::uint32_t a, std::uint32_t b) const {
+        const node& one = f_.nodes()[a];
+        const node& other = f_.nodes()[b];
+        return a == b || (one.has(node::is_copied) && one.operation == other.operation &&
+                          one.payload() == other.payload());
+    }
+
+    /// A phi's operands were mostly made after it, so the last phi comes first. Returns whether
+    /// one was removed after a user of it had been kept. Until then, `is_needed` says that one was.
+    constexpr bool remove_redundant_phis() {
+        bool affects_others = false;
+        for (std::uint32_t phi = f_.nodes().count(); phi-- != first_phi_;) {
+            node& it = f_.nodes()[phi];
+            if (it.operation == alias) continue;
+            const bool has_earlier_user = std::exchange(it.is_needed, false);
+            if (const std::uint32_t value = only_value_of(phi); value != 0) {
+                it.operation = alias;
+                it.target() = value;
+                affects_others |= has_earlier_user;
+            }
+        }
+        return affects_others;
+    }
+
+    /// Apart from the phi itself. It is node 0 if there are several. It marks the operands that
+    /// showed so, if they are phis that have yet to be looked at.
+    constexpr std::uint32_t only_value_of(std::uint32_t phi) {
+        std::uint32_t only = 0;
+        const std::span<std::uint32_t> operands = f_.operands_of(f_.nodes()[phi]);
+        for (std::size_t i = 1; i < operands.size(); i += 2) {
+            const std::uint32_t each = operands[i] = f_.resolve(operands[i]);
+            if (each == phi) continue;
+            if (only == 0) only = each;
+            if (are_same(only, each)) continue;
+            for (const std::uint32_t witness : {only, each})
+                if (witness >= first_phi_ && witness < phi) f_.nodes()[witness].is_needed = true;
+            return 0;
+        }
+        return only;
+    }
+
+    draft<Storage>& f_;
+    flow_graph<Storage>& graph_;
+    dominator_tree<Storage>& tree_;
+    array_in<Storage, ranked_value, 3>& sorted_;
+    ranked_value* spare_ = nullptr;
+    std::uint32_t operands_left_;
+    std::uint32_t first_phi_;
+    std::uint32_t next_phi_; ///< The first that has no operands yet.
+    std::uint32_t variable_ = 0;
+    /// The variable's part of `sorted_`. One of the highest rank follows it.
+    std::span<ranked_value> assigned_;
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
+// ---- ctisel/ir/builder/flow_passes.hpp
+// The passes that finish a function which has labels, in their order.
+
+#include <cstdint>
+
+namespace ctisel::inline v1::detail::builder {
+
+/// It keeps their arrays from one function to the next.
+template <class Storage>
+class flow_passes {
+public:
+    constexpr void run(draft<Storage>& f, std::uint32_t most_phi_operands) {
+        f.note_stray_nodes();
+        const bool is_ranked_as_placed = rank_as_placed(f, graph_, tree_);
+        if (!is_ranked_as_placed && !search_.run(f, graph_, tree_)) return;
+        if (!are_operands_available(f, graph_, tree_)) return;
+        tree_.measure_loops(graph_);
+
+        if (f.has_marks()) f.set_mark(0);
+        const std::uint32_t first_phi = f.nodes().count();
+        ssa_construction ssa(f, graph_, tree_, assignments_, most_phi_operands);
+        if (!ssa.run(is_ranked_as_placed)) return;
+        const index_range phis{first_phi, f.nodes().count()};
+
+        const laid_out_blocks order = layout_.run(f, graph_, is_ranked_as_placed);
+        if (!needed_nodes(f, graph_).run(first_phi, layout_.inverted.all())) return;
+        block_writer<Storage>::run(f, graph_, order, phis);
+    }
+
+private:
+    flow_graph<Storage> graph_;
+    dominator_tree<Storage> tree_;
+    searched_ranking<Storage> search_;
+    block_layout<Storage> layout_;
+    array_in<Storage, ranked_value, 3> assignments_;
+};
+
+} // namespace ctisel::inline v1::detail::builder
+
 // ---- ctisel/ir/builder/switch_lowering.hpp
 // Turns a switch into a binary search, whose leaves are jump tables or a few comparisons.
 
@@ -40525,7 +40545,9 @@ public:
     // Control flow. What follows an exit is dropped, up to the next label that is placed.
 
     constexpr ir_label new_label() {
-        finish_flow_ = &detail::builder::block_writer<Storage>::finish;
+        finish_flow_ = [](basic_function& self) {
+            self.flow_passes_.run(self.f_, self.options_.most_phi_operands);
+        };
         return ir_label{f_.new_block()};
     }
     /// The code before it falls through.
@@ -40597,7 +40619,7 @@ public:
     constexpr const basic_function_ir<Storage>& finish() {
         if (!is_finished_ && f_.is_sound()) {
             if (finish_flow_ != nullptr) {
-                finish_flow_(f_, flow_memory_, options_.most_phi_operands);
+                finish_flow_(*this);
             } else {
                 detail::builder::order_only_block(f_);
             }
@@ -40694,9 +40716,8 @@ private:
     build_options options_;
     detail::builder::flow_maker<Storage> f_;
     /// It is set with the first label, so a program that makes none carries none of those passes.
-    void (*finish_flow_)(detail::builder::draft<Storage>&, detail::builder::flow_memory<Storage>&,
-                         std::uint32_t) = nullptr;
-    detail::builder::flow_memory<Storage> flow_memory_;
+    void (*finish_flow_)(basic_function&) = nullptr;
+    detail::builder::flow_passes<Storage> flow_passes_;
     detail::builder::array_in<Storage, ir_value> gathered_;
     detail::builder::case_array<Storage> cases_;
     bool is_finished_ = false;

@@ -35,6 +35,14 @@ constexpr std::size_t phis_of_triangle() {
 }
 static_assert(phis_of_triangle<ctisel::heap_storage>() == 2);
 static_assert(phis_of_triangle<ctisel::fixed_storage<32>>() == 2);
+constexpr auto finished_triangle = [] {
+    ctisel::basic_function<ctisel::fixed_storage<32>> f(signature<i32(i32)>);
+    build_triangle(f);
+    f.finish();
+    return f;
+}();
+static_assert(count_of(std::decay_t<decltype(finished_triangle)>(finished_triangle).finish(),
+                       operation_id::phi) == 2);
 static_assert(ctisel::sequential_ir<ctisel::function_ir> && ctisel::marked_ir<ctisel::function_ir>);
 
 ir_value is_zero(function& f, ir_value value) {

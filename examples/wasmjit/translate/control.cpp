@@ -30,7 +30,7 @@ void translator::begin_block(opcode code) {
     construct& opened = open(code, type);
     if (code == opcode::loop && reachable_) {
         pass_to(opened.target);
-        opened.target.first_bypassed = 0; // The loop may change the locals.
+        opened.target.first_bypassed = ir_builder::no_stretch; // The loop may change the locals.
         enter(opened.target);
     }
     push_all(type.parameters);

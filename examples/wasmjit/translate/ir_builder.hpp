@@ -87,8 +87,7 @@ public:
 
     // Control flow.
     ir_label new_label();
-    /// Some path to the label avoids the stretches from `first_bypassed` on. For a loop, that is
-    /// all.
+    /// Some path to the label avoids the stretches from `first_bypassed` on.
     void place(ir_label at, std::uint32_t first_bypassed);
     void branch(const condition& test, ir_label taken);
     void trap(trap_kind kind) { f.jump(trap_label(kind)); }

@@ -14,8 +14,11 @@ void local_state::begin_function(type_span types, std::size_t parameters, bool i
             first = ir_.f.parameter(i);
         else if (i == parameters || types[i] != types[i - 1])
             first = ir_.f.constant(types[i], 0);
-        locals_[i] = {in_frame ? ctisel::ir_variable{} : ir_.f.variable(first), types[i]};
-        in_frame ? store(locals_[i], first) : void(hold(locals_[i], first));
+        if (in_frame) {
+            store(locals_[i] = {.type = types[i]}, first);
+        } else {
+            locals_[i] = {ir_.f.variable(first), types[i], first, ir_.stretch()};
+        }
     }
 }
 

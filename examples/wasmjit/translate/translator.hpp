@@ -45,6 +45,9 @@ private:
         }
     };
 
+    // The commonest operators are flattened, since each makes many small calls to the builder.
+    // What they seldom need is kept out of line, here and in the classes that they use.
+
     // operators.cpp
     std::size_t build(const signature& type, bool keeps_locals_in_frame);
     /// Returns false after the function's last operator.

@@ -10,7 +10,7 @@ target_compile_definitions(random_programs PUBLIC
   PROBE_SOURCE="${CMAKE_CURRENT_LIST_DIR}/../common/probe.c"
   RUNNER_SOURCE="${CMAKE_CURRENT_LIST_DIR}/runner.c")
 
-foreach(tested x86_64 aarch64 rv32 rv64 armv6m armv7em)
+foreach(tested x86_64 aarch64 rv32 rv64 rv32_without_m rv64_without_m armv6m armv7em)
   add_executable(random_functions_${tested} EXCLUDE_FROM_ALL
     ${CMAKE_CURRENT_LIST_DIR}/tool.cpp ${CMAKE_CURRENT_LIST_DIR}/tool_subject.cpp)
   target_link_libraries(random_functions_${tested} PRIVATE random_programs)

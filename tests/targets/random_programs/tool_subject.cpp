@@ -16,6 +16,16 @@
 #elif defined(TARGET_rv32)
 #include <ctisel/targets/riscv.hpp>
 #define SUBJECT describe<ctisel::riscv::machine<ctisel::riscv::rv32gc>>("rv32", riscv32)
+#elif defined(TARGET_rv32_without_m) || defined(TARGET_rv64_without_m)
+#include <ctisel/targets/riscv.hpp>
+namespace rv = ctisel::riscv;
+template <unsigned Xlen>
+struct without_m : rv::isa<Xlen, rv::A, rv::F, rv::D, rv::C> {};
+#ifdef TARGET_rv32_without_m
+#define SUBJECT describe<rv::machine<without_m<32>>>("rv32 without M", riscv32)
+#else
+#define SUBJECT describe<rv::machine<without_m<64>>>("rv64 without M", riscv64)
+#endif
 #else
 #include <ctisel/targets/riscv.hpp>
 #define SUBJECT describe<ctisel::riscv::machine<ctisel::riscv::rv64gc>>("rv64", riscv64)

@@ -3,6 +3,7 @@
 // And the blocks that only unlikely edges lead to come last.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <ctisel/ir/builder/flow_graph.hpp>
 #include <ctisel/ir/comparisons.hpp>
@@ -12,41 +13,46 @@
 
 namespace ctisel::inline v1::detail::builder {
 
+struct laid_out_blocks {
+    std::span<const std::uint32_t> blocks;
+    std::size_t hot_count = 0;
+};
+
 template <class Storage>
 class block_layout {
 public:
-    std::span<const std::uint32_t> order;
-    std::uint32_t hot_count = 0;
     /// These blocks' branches are to be written with the opposite comparison.
     array_in<Storage, std::uint32_t> inverted;
 
-    constexpr void build(draft<Storage>& f, flow_graph<Storage>& graph, bool is_ranked_as_placed) {
-        if (is_ranked_as_placed && !f.has_unlikely_edges) {
-            order = graph.by_rank.all();
-            hot_count = graph.by_rank.count();
-        } else {
-            reorder(f, graph);
-            order = reordered_.all();
-        }
+    constexpr laid_out_blocks run(draft<Storage>& f, flow_graph<Storage>& graph,
+                                  bool is_ranked_as_placed) {
+        const laid_out_blocks order =
+            is_ranked_as_placed && !f.has_unlikely_edges
+                ? laid_out_blocks{graph.by_rank.all(), graph.by_rank.size()}
+                : reorder(f, graph);
         inverted.clear();
-        for (const std::uint32_t *at = order.data(), *last = &order.back(); at != last; ++at) {
+        for (const std::uint32_t *at = order.blocks.data(), *last = &order.blocks.back();
+             at != last; ++at) {
             const index_range edges = f.blocks[*at].edges;
             if (edges.size() == 2 && f.edges[edges.first] == at[1]) turn_round(f, *at);
         }
+        return order;
     }
 
 private:
-    [[gnu::noinline]] constexpr void reorder(draft<Storage>& f, flow_graph<Storage>& graph) {
+    [[gnu::noinline]] constexpr laid_out_blocks reorder(draft<Storage>& f,
+                                                        flow_graph<Storage>& graph) {
         reordered_.clear();
         graph.stack.clear();
         graph[entry_block].is_ready = true;
         for (passed_ = 0; passed_ != f.placed.size(); ++passed_)
             if (graph[f.placed[passed_]].is_ready) add(f, graph, f.placed[passed_], false);
-        hot_count = reordered_.count();
+        const std::size_t hot_count = reordered_.size();
         for (std::size_t i = 0; i != hot_count && reordered_.size() != graph.by_rank.size(); ++i) {
             for (const std::uint32_t to : f.edges_of(reordered_[i]))
                 if (!std::exchange(graph[to].is_ready, true)) add(f, graph, to, true);
         }
+        return {reordered_.all(), hot_count};
     }
 
     /// Also adds the blocks that were passed over for want of this one.

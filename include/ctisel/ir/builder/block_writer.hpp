@@ -1,53 +1,24 @@
-// Finishes a function that has labels: it runs the passes, and then lists each block's nodes, with
-// its phis before them and its exit after. A block that only the one before it leads to is merged
-// into that one, even past a branch, since every block costs the selector and the allocator time.
+// Lists each block's needed nodes, with its phis before them and its exit after. A block that only
+// the one before it leads to is merged into that one, even past a branch, since every block costs
+// the selector and the allocator time.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <ctisel/ir/builder/block_layout.hpp>
-#include <ctisel/ir/builder/needed_nodes.hpp>
 #include <ctisel/ir/builder/node_order.hpp>
-#include <ctisel/ir/builder/placed_ranking.hpp>
-#include <ctisel/ir/builder/searched_ranking.hpp>
-#include <ctisel/ir/builder/ssa_construction.hpp>
 #include <span>
 #include <utility>
 
 namespace ctisel::inline v1::detail::builder {
 
-/// The passes' arrays, which are kept from one function to the next.
-template <class Storage>
-struct flow_memory {
-    flow_graph<Storage> graph;
-    dominator_tree<Storage> tree;
-    searched_ranking<Storage> search;
-    block_layout<Storage> layout;
-    array_in<Storage, ranked_value, 3> assignments;
-};
-
 template <class Storage>
 class block_writer {
 public:
-    static constexpr void finish(draft<Storage>& f, flow_memory<Storage>& memory,
-                                 std::uint32_t most_phi_operands) {
-        flow_graph<Storage>& graph = memory.graph;
-        dominator_tree<Storage>& tree = memory.tree;
-        f.note_stray_nodes();
-        const bool is_ranked_as_placed = rank_as_placed(f, graph, tree);
-        if (!is_ranked_as_placed && !memory.search.run(f, graph, tree)) return;
-        if (!are_operands_available(f, graph, tree)) return;
-        tree.measure_loops(graph);
-        if (f.has_marks()) f.set_mark(0);
-        const std::uint32_t first_phi = f.nodes().count();
-        if (!ssa_construction(f, graph, tree, memory.assignments, most_phi_operands)
-                 .run(is_ranked_as_placed))
-            return;
-        const index_range phis{first_phi, f.nodes().count()};
-        memory.layout.build(f, graph, is_ranked_as_placed);
-        if (!needed_nodes(f, graph).run(first_phi, memory.layout.inverted.all())) return;
+    static constexpr void run(draft<Storage>& f, flow_graph<Storage>& graph, laid_out_blocks order,
+                              index_range phis) {
         block_writer writer(f, graph);
-        writer.write_blocks(memory.layout);
+        writer.write_blocks(order);
         if (f.is_sound()) writer.name_predecessors(phis);
     }
 
@@ -57,11 +28,11 @@ private:
         : f_(f), blocks_(f.blocks.data()), edges_(f.edges.data()), graph_(graph.vertices.data()),
           out_(f, 3 * graph.by_rank.size()) {}
 
-    [[gnu::noinline]] constexpr void write_blocks(const block_layout<Storage>& layout) {
+    [[gnu::noinline]] constexpr void write_blocks(laid_out_blocks order) {
         write_list(f_.first_hoisted);
-        const std::uint32_t* const first_cold = layout.order.data() + layout.hot_count;
-        const std::uint32_t* const end = layout.order.data() + layout.order.size();
-        for (const std::uint32_t* at = layout.order.data();;) {
+        const std::uint32_t* const first_cold = order.blocks.data() + order.hot_count;
+        const std::uint32_t* const end = order.blocks.data() + order.blocks.size();
+        for (const std::uint32_t* at = order.blocks.data();;) {
             const block& within = blocks_[*at];
             vertex& facts = graph_[*at];
             facts.ir_block = out_.open_block;

@@ -62,7 +62,7 @@ struct draft : basic_function_ir<Storage> {
 
     constexpr auto& nodes() { return this->nodes_; }
     constexpr const auto& nodes() const { return this->nodes_; }
-    constexpr auto& far_operands() { return this->operands_; }
+    constexpr auto& extra_operands() { return this->operands_; }
     constexpr auto& order() { return this->order_; }
 
     /// Leaves only node 0, and the open entry block.

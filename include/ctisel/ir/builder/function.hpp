@@ -5,8 +5,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <ctisel/ir/builder/block_writer.hpp>
 #include <ctisel/ir/builder/flow_maker.hpp>
+#include <ctisel/ir/builder/flow_passes.hpp>
 #include <ctisel/ir/builder/switch_lowering.hpp>
 #include <initializer_list>
 #include <span>
@@ -181,7 +181,9 @@ public:
     // Control flow. What follows an exit is dropped, up to the next label that is placed.
 
     constexpr ir_label new_label() {
-        finish_flow_ = &detail::builder::block_writer<Storage>::finish;
+        finish_flow_ = [](basic_function& self) {
+            self.flow_passes_.run(self.f_, self.options_.most_phi_operands);
+        };
         return ir_label{f_.new_block()};
     }
     /// The code before it falls through.
@@ -253,7 +255,7 @@ public:
     constexpr const basic_function_ir<Storage>& finish() {
         if (!is_finished_ && f_.is_sound()) {
             if (finish_flow_ != nullptr) {
-                finish_flow_(f_, flow_memory_, options_.most_phi_operands);
+                finish_flow_(*this);
             } else {
                 detail::builder::order_only_block(f_);
             }
@@ -350,9 +352,8 @@ private:
     build_options options_;
     detail::builder::flow_maker<Storage> f_;
     /// It is set with the first label, so a program that makes none carries none of those passes.
-    void (*finish_flow_)(detail::builder::draft<Storage>&, detail::builder::flow_memory<Storage>&,
-                         std::uint32_t) = nullptr;
-    detail::builder::flow_memory<Storage> flow_memory_;
+    void (*finish_flow_)(basic_function&) = nullptr;
+    detail::builder::flow_passes<Storage> flow_passes_;
     detail::builder::array_in<Storage, ir_value> gathered_;
     detail::builder::case_array<Storage> cases_;
     bool is_finished_ = false;

@@ -104,8 +104,8 @@ private:
                 // This may add nodes and operands, and so move them.
                 const std::uint32_t value = value_in(it.from, it.from + 1);
                 if (value == 0) return false;
-                f_.far_operands()[position++] = graph_.by_rank[it.from];
-                f_.far_operands()[position++] = value;
+                f_.extra_operands()[position++] = graph_.by_rank[it.from];
+                f_.extra_operands()[position++] = value;
                 edge = it.next;
             }
         }
