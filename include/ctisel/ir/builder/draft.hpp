@@ -121,7 +121,8 @@ struct draft : basic_function_ir<Storage> {
     }
     /// For `push_reserved`. Few values are at hand before their work, so few are saved to grow.
     [[gnu::always_inline]] constexpr bool reserve(auto& array, std::size_t more = 1) {
-        return array.try_reserve(more) != nullptr || fail(build_error::too_large);
+        const auto* const room = array.try_reserve(more);
+        return !Storage::can_overflow || room != nullptr || fail(build_error::too_large);
     }
     /// Returns the node's number.
     [[gnu::always_inline]] constexpr std::uint32_t push(const node& added) {
