@@ -3671,6 +3671,8 @@ struct instruction_model : declaration_model {
     const class_model* produces; ///< A form's nonterminal; else `no_class`.
     bounded_list<const operand_model*, max_instruction_operands> operands; ///< Outputs first.
     std::size_t output_count;
+    std::uint64_t operands_hash; ///< Of their kinds, classes and constraints.
+    bool has_fixed_or_tied_operand;
     const term* assembly;       ///< These four are `no_term` if absent.
     const term* other_assembly; ///< An instruction's last `far_assembly`, or a form's opposite.
     const term* pattern;
@@ -3771,6 +3773,36 @@ constexpr void check_operands(instruction_model& instruction) {
     }
 }
 
+constexpr void summarise_operands(instruction_model& instruction) {
+    std::uint64_t hash = 0;
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const operand_model& operand = *instruction.operands.items[i];
+        if (operand.fixed.size + operand.tied_to.size != 0)
+            instruction.has_fixed_or_tied_operand = true;
+        const std::size_t tie =
+            operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
+        hash = mix(hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
+                             (tie << 9U | (operand.early_clobber ? 256U : 0U) |
+                              static_cast<unsigned>(operand.kind)));
+    }
+    instruction.operands_hash = hash;
+}
+
+constexpr void lower_operands(instruction_model& instruction, const term& listed) {
+    gather_operands(instruction, listed);
+    check_operands(instruction);
+    summarise_operands(instruction);
+}
+
+/// It has no name and no attribute. GCC remembers a call whose arguments are constants, so the
+/// instructions that list the same operands share this work.
+constexpr instruction_model instruction_with(const term& listed, bool is_form) {
+    instruction_model instruction{};
+    instruction.is_form = is_form;
+    if (listed.kind == word::operands) lower_operands(instruction, listed);
+    return instruction;
+}
+
 /// As a number that orders them as text.
 constexpr std::uint64_t eight_characters(const text& name, std::size_t first) {
     std::uint64_t packed = 0;
@@ -3780,22 +3812,21 @@ constexpr std::uint64_t eight_characters(const text& name, std::size_t first) {
 }
 
 constexpr instruction_model lower_instruction(const term& syntax) {
-    instruction_model instruction{};
+    const bool is_malformed = (syntax.summary & malformed) != 0;
+    const term& listed = is_malformed ? no_term : find_attribute(syntax, word::operands);
+    instruction_model instruction = instruction_with(listed, syntax.kind == word::form);
     instruction.name = syntax.name;
     instruction.where = syntax.where;
     instruction.syntax = &syntax;
-    instruction.is_form = syntax.kind == word::form;
     instruction.produces = &no_class;
     instruction.assembly = instruction.other_assembly = &no_term;
     instruction.pattern = instruction.encoding = &no_term;
-    if ((syntax.summary & malformed) != 0) return instruction;
+    if (is_malformed) return instruction;
     if (!instruction.is_form) instruction.cost = {4, 1};
 
-    const term* listed = &no_term;
     for_each_attribute(syntax, [&](const term& attribute) {
         switch (attribute.kind) {
         case word::nonterminal: instruction.produces = attribute.value_class; break;
-        case word::operands: listed = &attribute; break;
         case word::assembly: instruction.assembly = &attribute; break;
         case word::far_assembly:
         case word::opposite_assembly: instruction.other_assembly = &attribute; break;
@@ -3813,8 +3844,12 @@ constexpr instruction_model lower_instruction(const term& syntax) {
         default: break;
         }
     });
-    gather_operands(instruction, *listed);
-    check_operands(instruction);
+    if (listed.kind != word::operands) {
+        lower_operands(instruction, listed);
+    } else if (instruction.problem.tag != tag::none) {
+        instruction.problem.subject = syntax.name;
+        instruction.problem.where = syntax.where;
+    }
     instruction.name_order[0] = eight_characters(syntax.name, 0);
     if (syntax.name.size > 8) instruction.name_order[1] = eight_characters(syntax.name, 8);
     return instruction;
@@ -9693,6 +9728,7 @@ constexpr instruction_traits traits_from(const instruction_model& instruction,
             .is_call = (properties & calls) != 0,
             .is_return = (properties & returns) != 0,
             .is_commutable = is_commutable(instruction),
+            .has_constraints = instruction.has_fixed_or_tied_operand,
             .is_variadic_call =
                 (properties & counts_named_arguments) != 0 && ends_with_immediate(instruction),
             .is_indirect_jump = (properties & jumps_to_address) != 0,
@@ -9706,7 +9742,6 @@ struct instruction_row {
     instruction_traits traits;
     implicit_operands implicit;
     const instruction_model* instruction;
-    std::uint64_t operands_hash;
     std::uint64_t implicit_hash;
 };
 
@@ -9717,31 +9752,21 @@ constexpr instruction_row make_row(const target_model& target, const inferred_fl
     const instruction_model& instruction =
         *(number < count ? target.instructions.items[number]
                          : target.members.forms.items[number - count]);
-    instruction_row row{
+    instruction_traits traits =
         traits_from(instruction, number < count ? flags.instructions[number].properties
-                                                : flags.forms[number - count]),
-        implicit_operands_of(target, instruction, state.of_classes), &instruction, 0, 0};
-    const implicit_operands& implicit = row.implicit;
-    bool is_constrained =
-        (implicit.uses.low | implicit.uses.high | implicit.defs.low | implicit.defs.high) != 0;
-    if (is_constrained)
-        row.implicit_hash =
-            mix(mix(mix(mix(0, implicit.uses.low), implicit.uses.high), implicit.defs.low),
-                implicit.defs.high);
-    row.implicit_hash ^= std::uint64_t{implicit.flags_read} << 32U | implicit.flags_written;
+                                                : flags.forms[number - count]);
+    if ((instruction.syntax->summary & (has_machine_state | has_nonterminals)) == 0)
+        return {traits, {}, &instruction, 0};
+
+    const implicit_operands implicit = implicit_operands_of(target, instruction, state.of_classes);
     std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
-        const operand_model& operand = *instruction.operands.items[i];
-        is_constrained |= operand.fixed.size + operand.tied_to.size != 0;
-        const std::size_t tie =
-            operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
-        hash = mix(hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
-                             (tie << 9U | (operand.early_clobber ? 256U : 0U) |
-                              static_cast<unsigned>(operand.kind)));
+    if ((implicit.uses.low | implicit.uses.high | implicit.defs.low | implicit.defs.high) != 0) {
+        traits.has_constraints = true;
+        hash = mix(mix(mix(mix(0, implicit.uses.low), implicit.uses.high), implicit.defs.low),
+                   implicit.defs.high);
     }
-    row.operands_hash = hash;
-    row.traits.has_constraints = is_constrained;
-    return row;
+    return {traits, implicit, &instruction,
+            hash ^ (std::uint64_t{implicit.flags_read} << 32U | implicit.flags_written)};
 }
 
 inline constexpr std::size_t rows_per_batch = 256;
@@ -9787,14 +9812,18 @@ struct shared_rows {
     }
 
     constexpr void add(const target_model& target, const instruction_row& row) {
-        const std::size_t known_lists = operand_lists.size;
-        const std::size_t list = operand_lists.add(row.operands_hash, constraints.size);
-        for (std::size_t i = 0; list == known_lists && i < row.traits.operand_count; ++i)
-            constraints.push(constraint_of(target, *row.instruction, i));
-        instruction_traits& added = traits.items[traits.push(row.traits)];
+        std::size_t list = operand_lists.find(row.instruction->operands_hash);
+        if (list == not_found) {
+            list = operand_lists.add(row.instruction->operands_hash, constraints.size);
+            for (std::size_t i = 0; i < row.traits.operand_count; ++i)
+                constraints.push(constraint_of(target, *row.instruction, i));
+        }
+        instruction_traits added = row.traits;
         added.first_constraint = static_cast<std::uint16_t>(operand_lists.items[list]);
-        added.implicit_index =
-            static_cast<std::uint16_t>(implicit.add(row.implicit_hash, row.implicit));
+        if (row.implicit_hash != 0)
+            added.implicit_index =
+                static_cast<std::uint16_t>(implicit.add(row.implicit_hash, row.implicit));
+        traits.push(added);
     }
 };
 
@@ -19772,6 +19801,12 @@ constexpr void add_test(test_list& tests, test_kind kind, std::size_t position,
                position << test_position_shift | static_cast<unsigned>(kind));
 }
 
+/// Few calls differ, and GCC remembers each.
+constexpr shape_id shape_in(const target_catalog& catalog, operation_id operation, type_id type) {
+    return make_shape(catalog.number_of(operation),
+                      catalog.types.find(static_cast<std::size_t>(type)), catalog.types.size);
+}
+
 class test_writer {
     const target_model& target_;
     const rule_model& rule_;
@@ -19804,13 +19839,10 @@ public:
 private:
     constexpr void add_structure(std::size_t position) {
         const std::size_t node = layout_.nodes[position];
-        const target_catalog& catalog = target_.catalog;
-        const auto operation =
-            static_cast<std::uint64_t>(matched_operation(*rule_.nodes.items[node].source));
+        const operation_id operation = matched_operation(*rule_.nodes.items[node].source);
         add_test(tests_, rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter,
                  position, layout_.edges[node],
-                 make_shape(catalog.operations.find(operation),
-                            catalog.number_of(*rule_.nodes.items[node].type), catalog.types.size));
+                 shape_in(target_.catalog, operation, rule_.nodes.items[node].type->id));
     }
 
     /// With no variadic instruction to take them, further operands and results would be lost.
@@ -37677,7 +37709,8 @@ struct draft : basic_function_ir<Storage> {
     }
     /// For `push_reserved`. Few values are at hand before their work, so few are saved to grow.
     [[gnu::always_inline]] constexpr bool reserve(auto& array, std::size_t more = 1) {
-        return array.try_reserve(more) != nullptr || fail(build_error::too_large);
+        const auto* const room = array.try_reserve(more);
+        return !Storage::can_overflow || room != nullptr || fail(build_error::too_large);
     }
     /// Returns the node's number.
     [[gnu::always_inline]] constexpr std::uint32_t push(const node& added) {

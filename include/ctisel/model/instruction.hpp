@@ -37,6 +37,8 @@ struct instruction_model : declaration_model {
     const class_model* produces; ///< A form's nonterminal; else `no_class`.
     bounded_list<const operand_model*, max_instruction_operands> operands; ///< Outputs first.
     std::size_t output_count;
+    std::uint64_t operands_hash; ///< Of their kinds, classes and constraints.
+    bool has_fixed_or_tied_operand;
     const term* assembly;       ///< These four are `no_term` if absent.
     const term* other_assembly; ///< An instruction's last `far_assembly`, or a form's opposite.
     const term* pattern;
@@ -137,6 +139,36 @@ constexpr void check_operands(instruction_model& instruction) {
     }
 }
 
+constexpr void summarise_operands(instruction_model& instruction) {
+    std::uint64_t hash = 0;
+    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
+        const operand_model& operand = *instruction.operands.items[i];
+        if (operand.fixed.size + operand.tied_to.size != 0)
+            instruction.has_fixed_or_tied_operand = true;
+        const std::size_t tie =
+            operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
+        hash = mix(hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
+                             (tie << 9U | (operand.early_clobber ? 256U : 0U) |
+                              static_cast<unsigned>(operand.kind)));
+    }
+    instruction.operands_hash = hash;
+}
+
+constexpr void lower_operands(instruction_model& instruction, const term& listed) {
+    gather_operands(instruction, listed);
+    check_operands(instruction);
+    summarise_operands(instruction);
+}
+
+/// It has no name and no attribute. GCC remembers a call whose arguments are constants, so the
+/// instructions that list the same operands share this work.
+constexpr instruction_model instruction_with(const term& listed, bool is_form) {
+    instruction_model instruction{};
+    instruction.is_form = is_form;
+    if (listed.kind == word::operands) lower_operands(instruction, listed);
+    return instruction;
+}
+
 /// As a number that orders them as text.
 constexpr std::uint64_t eight_characters(const text& name, std::size_t first) {
     std::uint64_t packed = 0;
@@ -146,22 +178,21 @@ constexpr std::uint64_t eight_characters(const text& name, std::size_t first) {
 }
 
 constexpr instruction_model lower_instruction(const term& syntax) {
-    instruction_model instruction{};
+    const bool is_malformed = (syntax.summary & malformed) != 0;
+    const term& listed = is_malformed ? no_term : find_attribute(syntax, word::operands);
+    instruction_model instruction = instruction_with(listed, syntax.kind == word::form);
     instruction.name = syntax.name;
     instruction.where = syntax.where;
     instruction.syntax = &syntax;
-    instruction.is_form = syntax.kind == word::form;
     instruction.produces = &no_class;
     instruction.assembly = instruction.other_assembly = &no_term;
     instruction.pattern = instruction.encoding = &no_term;
-    if ((syntax.summary & malformed) != 0) return instruction;
+    if (is_malformed) return instruction;
     if (!instruction.is_form) instruction.cost = {4, 1};
 
-    const term* listed = &no_term;
     for_each_attribute(syntax, [&](const term& attribute) {
         switch (attribute.kind) {
         case word::nonterminal: instruction.produces = attribute.value_class; break;
-        case word::operands: listed = &attribute; break;
         case word::assembly: instruction.assembly = &attribute; break;
         case word::far_assembly:
         case word::opposite_assembly: instruction.other_assembly = &attribute; break;
@@ -179,8 +210,12 @@ constexpr instruction_model lower_instruction(const term& syntax) {
         default: break;
         }
     });
-    gather_operands(instruction, *listed);
-    check_operands(instruction);
+    if (listed.kind != word::operands) {
+        lower_operands(instruction, listed);
+    } else if (instruction.problem.tag != tag::none) {
+        instruction.problem.subject = syntax.name;
+        instruction.problem.where = syntax.where;
+    }
     instruction.name_order[0] = eight_characters(syntax.name, 0);
     if (syntax.name.size > 8) instruction.name_order[1] = eight_characters(syntax.name, 8);
     return instruction;

@@ -122,6 +122,7 @@ constexpr instruction_traits traits_from(const instruction_model& instruction,
             .is_call = (properties & calls) != 0,
             .is_return = (properties & returns) != 0,
             .is_commutable = is_commutable(instruction),
+            .has_constraints = instruction.has_fixed_or_tied_operand,
             .is_variadic_call =
                 (properties & counts_named_arguments) != 0 && ends_with_immediate(instruction),
             .is_indirect_jump = (properties & jumps_to_address) != 0,
@@ -135,7 +136,6 @@ struct instruction_row {
     instruction_traits traits;
     implicit_operands implicit;
     const instruction_model* instruction;
-    std::uint64_t operands_hash;
     std::uint64_t implicit_hash;
 };
 
@@ -146,31 +146,21 @@ constexpr instruction_row make_row(const target_model& target, const inferred_fl
     const instruction_model& instruction =
         *(number < count ? target.instructions.items[number]
                          : target.members.forms.items[number - count]);
-    instruction_row row{
+    instruction_traits traits =
         traits_from(instruction, number < count ? flags.instructions[number].properties
-                                                : flags.forms[number - count]),
-        implicit_operands_of(target, instruction, state.of_classes), &instruction, 0, 0};
-    const implicit_operands& implicit = row.implicit;
-    bool is_constrained =
-        (implicit.uses.low | implicit.uses.high | implicit.defs.low | implicit.defs.high) != 0;
-    if (is_constrained)
-        row.implicit_hash =
-            mix(mix(mix(mix(0, implicit.uses.low), implicit.uses.high), implicit.defs.low),
-                implicit.defs.high);
-    row.implicit_hash ^= std::uint64_t{implicit.flags_read} << 32U | implicit.flags_written;
+                                                : flags.forms[number - count]);
+    if ((instruction.syntax->summary & (has_machine_state | has_nonterminals)) == 0)
+        return {traits, {}, &instruction, 0};
+
+    const implicit_operands implicit = implicit_operands_of(target, instruction, state.of_classes);
     std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < instruction.operands.size; ++i) {
-        const operand_model& operand = *instruction.operands.items[i];
-        is_constrained |= operand.fixed.size + operand.tied_to.size != 0;
-        const std::size_t tie =
-            operand.tied_to.size == 0 ? 0 : instruction.find_operand(operand.tied_to);
-        hash = mix(hash, operand.value_class->name.hash + 3 * operand.fixed.hash +
-                             (tie << 9U | (operand.early_clobber ? 256U : 0U) |
-                              static_cast<unsigned>(operand.kind)));
+    if ((implicit.uses.low | implicit.uses.high | implicit.defs.low | implicit.defs.high) != 0) {
+        traits.has_constraints = true;
+        hash = mix(mix(mix(mix(0, implicit.uses.low), implicit.uses.high), implicit.defs.low),
+                   implicit.defs.high);
     }
-    row.operands_hash = hash;
-    row.traits.has_constraints = is_constrained;
-    return row;
+    return {traits, implicit, &instruction,
+            hash ^ (std::uint64_t{implicit.flags_read} << 32U | implicit.flags_written)};
 }
 
 inline constexpr std::size_t rows_per_batch = 256;
@@ -216,14 +206,18 @@ struct shared_rows {
     }
 
     constexpr void add(const target_model& target, const instruction_row& row) {
-        const std::size_t known_lists = operand_lists.size;
-        const std::size_t list = operand_lists.add(row.operands_hash, constraints.size);
-        for (std::size_t i = 0; list == known_lists && i < row.traits.operand_count; ++i)
-            constraints.push(constraint_of(target, *row.instruction, i));
-        instruction_traits& added = traits.items[traits.push(row.traits)];
+        std::size_t list = operand_lists.find(row.instruction->operands_hash);
+        if (list == not_found) {
+            list = operand_lists.add(row.instruction->operands_hash, constraints.size);
+            for (std::size_t i = 0; i < row.traits.operand_count; ++i)
+                constraints.push(constraint_of(target, *row.instruction, i));
+        }
+        instruction_traits added = row.traits;
         added.first_constraint = static_cast<std::uint16_t>(operand_lists.items[list]);
-        added.implicit_index =
-            static_cast<std::uint16_t>(implicit.add(row.implicit_hash, row.implicit));
+        if (row.implicit_hash != 0)
+            added.implicit_index =
+                static_cast<std::uint16_t>(implicit.add(row.implicit_hash, row.implicit));
+        traits.push(added);
     }
 };
 

@@ -25,6 +25,12 @@ constexpr void add_test(test_list& tests, test_kind kind, std::size_t position,
                position << test_position_shift | static_cast<unsigned>(kind));
 }
 
+/// Few calls differ, and GCC remembers each.
+constexpr shape_id shape_in(const target_catalog& catalog, operation_id operation, type_id type) {
+    return make_shape(catalog.number_of(operation),
+                      catalog.types.find(static_cast<std::size_t>(type)), catalog.types.size);
+}
+
 class test_writer {
     const target_model& target_;
     const rule_model& rule_;
@@ -57,13 +63,10 @@ public:
 private:
     constexpr void add_structure(std::size_t position) {
         const std::size_t node = layout_.nodes[position];
-        const target_catalog& catalog = target_.catalog;
-        const auto operation =
-            static_cast<std::uint64_t>(matched_operation(*rule_.nodes.items[node].source));
+        const operation_id operation = matched_operation(*rule_.nodes.items[node].source);
         add_test(tests_, rule_.folds_volatile ? test_kind::enter_volatile : test_kind::enter,
                  position, layout_.edges[node],
-                 make_shape(catalog.operations.find(operation),
-                            catalog.number_of(*rule_.nodes.items[node].type), catalog.types.size));
+                 shape_in(target_.catalog, operation, rule_.nodes.items[node].type->id));
     }
 
     /// With no variadic instruction to take them, further operands and results would be lost.
