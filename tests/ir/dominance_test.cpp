@@ -58,8 +58,8 @@ build_error use_across(const successors& graph, std::size_t maker, std::size_t u
 
 TEST_CASE("a value or a variable is refused just when some path avoids the block that makes it") {
     std::size_t refused = 0;
-    std::size_t tried = 0;
-    for (std::uint64_t seed = 0; seed != 1500; ++seed, ++tried) {
+    constexpr std::size_t tried = 1500;
+    for (std::uint64_t seed = 0; seed != tried; ++seed) {
         std::mt19937_64 random(seed);
         const successors graph = random_graph(random, static_cast<unsigned>(seed % 3));
         const std::size_t user = 1 + random() % (graph.size() - 1);

@@ -20,7 +20,7 @@ void linear_memory::begin_function() {
     ++function_count_;
     recent_ = {};
     indices_ = {};
-    if (ir_.target().favours_size) sums_ = {};
+    sums_ = {};
 }
 
 value linear_memory::load(const operator_info& info, value index, std::uint32_t offset) {
@@ -79,7 +79,7 @@ inline linear_memory::place linear_memory::place_of(const operator_info& info, v
 inline value linear_memory::checked_address(const place& at) {
     if (has_linear_addresses_ && at.has_index() && at.offset <= INT32_MAX)
         return linear_address(at);
-    return other_address(at.offset, at.index, at.log2_bytes);
+    return other_address(at);
 }
 
 inline value linear_memory::linear_address(const place& at) {
@@ -87,8 +87,7 @@ inline value linear_memory::linear_address(const place& at) {
         type_id::i64, ir_.base(), at.index, offset_constant(static_cast<std::uint32_t>(at.offset)));
 }
 
-value linear_memory::other_address(std::uint64_t added, value given, std::uint32_t log2_bytes) {
-    const place at{added, given, ir_.stretch(), log2_bytes};
+value linear_memory::other_address(const place& at) {
     if (ir_.target().checks == bounds_checks::explicit_checks) check_bounds(at);
     auto offset = static_cast<std::int64_t>(at.offset);
     if (!at.has_index()) return ir_.displace(ir_.base(), offset);

@@ -66,8 +66,7 @@ private:
                                                  std::uint32_t offset);
     [[gnu::always_inline]] inline value checked_address(const place& at);
     [[gnu::always_inline]] inline value linear_address(const place& at);
-    [[gnu::noinline]] value other_address(std::uint64_t added, value given,
-                                          std::uint32_t log2_bytes);
+    [[gnu::noinline]] value other_address(const place& at);
     void check_bounds(const place& at);
 
     ir_builder& ir_;

@@ -14,6 +14,7 @@ namespace ctisel::inline v1::detail::builder {
 /// has ended is its exit.
 struct block {
     index_range nodes;
+    index_range assignments;
     index_range edges;          ///< A branch's first edge is the one that it takes.
     std::uint32_t place;        ///< Its position among the placed blocks, or `none`.
     std::uint8_t unlikely_edge; ///< A position among its edges, or `absent`.
@@ -25,22 +26,20 @@ inline constexpr std::uint32_t entry_block = 0;
 inline constexpr std::uint32_t dead_block = 1;
 
 /// What a draft starts with. Copying these is quicker than clearing memory, in a build for size.
-inline constexpr block open_entry{{1, 1}, {}, 0, absent, false, false};
+inline constexpr block open_entry{{1, 1}, {}, {}, 0, absent, false, false};
 inline constexpr node typeless_node{};
 
 struct variable {
     type_id type;
-    std::uint32_t value;       ///< What it holds now, if `run` is the current one.
-    std::uint32_t run;         ///< A run lasts from one placed label to the next.
-    std::uint32_t assigned_in; ///< The block of its latest assignment, or `none`.
-    std::uint32_t assignment;
+    std::uint32_t value;      ///< What it holds now, if `run` is the current one.
+    std::uint32_t run;        ///< A run lasts from one placed label to the next.
+    std::uint32_t assignment; ///< Its latest, or `none`.
     std::uint32_t assignment_count;
     std::uint32_t first_read; ///< It starts a list of `alias` nodes.
 };
 
 /// What a block leaves in a variable.
 struct assignment {
-    std::uint32_t block;
     std::uint32_t variable;
     std::uint32_t value;
 };
@@ -80,7 +79,7 @@ struct draft : basic_function_ir<Storage> {
         this->parameter_count_ = this->types_.size();
         for (const type_id each : type.results) push(this->types_, each);
     }
-    /// For when no block is open.
+    /// Any nodes after the end of the last placed block are strays.
     constexpr void note_stray_nodes() {
         has_stray_nodes |= blocks[placed.last()].nodes.end != nodes().size();
     }

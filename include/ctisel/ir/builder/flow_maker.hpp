@@ -103,8 +103,8 @@ public:
         if (!is_value_type(type)) return fail_to_make(build_error::wrong_type);
         this->summary_.add(type);
         if (variables.size() == 0) [[unlikely]]
-            push(variables, variable{type_id::none, 0, none, none, 0, 0, 0});
-        return push(variables, variable{type, 0, none, none, 0, 0, 0}) ? variables.count() - 1 : 0;
+            push(variables, variable{type_id::none, 0, none, none, 0, 0});
+        return push(variables, variable{type, 0, none, none, 0, 0}) ? variables.count() - 1 : 0;
     }
 
     constexpr std::uint32_t get(ir_variable which) {
@@ -123,17 +123,16 @@ public:
         it.value = value;
         it.run = run_;
         if (open_block == dead_block) return;
-        if (it.assigned_in == open_block) {
+        if (it.assignment != none && it.assignment >= blocks[open_block].assignments.first) {
             assignments[it.assignment].value = value;
-        } else if (push(assignments, assignment{open_block, number, value})) {
-            it.assigned_in = open_block;
+        } else if (push(assignments, assignment{number, value})) {
             it.assignment = assignments.count() - 1;
             ++it.assignment_count;
         }
     }
 
 private:
-    static constexpr block unplaced{{}, {}, none, absent, false, false};
+    static constexpr block unplaced{{}, {}, {}, none, absent, false, false};
 
     constexpr bool knows(ir_variable which) {
         const auto number = static_cast<std::uint32_t>(which);
@@ -150,6 +149,7 @@ private:
     [[gnu::always_inline]] constexpr void open(std::uint32_t number) {
         block& it = blocks[open_block = number];
         it.nodes.first = it.nodes.end = this->nearby = nodes().count();
+        it.assignments.first = assignments.count();
         it.place = placed.count();
         push(placed, number);
     }
@@ -159,8 +159,8 @@ private:
         const block& it = blocks[open_block];
         const auto number = static_cast<std::uint32_t>(to);
         if (open_block != after_branch_ || it.nodes.first != nodes().size() ||
-            (assignments.size() != 0 && assignments.last().block == open_block) ||
-            !this->is_sound() || edges[edges.size() - 2] == number)
+            it.assignments.first != assignments.size() || !this->is_sound() ||
+            edges[edges.size() - 2] == number)
             return false;
         edges.last() = number;
         placed.pop();

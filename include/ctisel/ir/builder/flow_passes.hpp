@@ -24,7 +24,7 @@ public:
         if (f.has_marks()) f.set_mark(0);
         const std::uint32_t first_phi = f.nodes().count();
         ssa_construction ssa(f, graph_, tree_, assignments_, most_phi_operands);
-        if (!ssa.run(is_ranked_as_placed)) return;
+        if (!ssa.run()) return;
         const index_range phis{first_phi, f.nodes().count()};
 
         const laid_out_blocks order = layout_.run(f, graph_, is_ranked_as_placed);
@@ -37,7 +37,7 @@ private:
     dominator_tree<Storage> tree_;
     searched_ranking<Storage> search_;
     block_layout<Storage> layout_;
-    array_in<Storage, ranked_value, 3> assignments_;
+    array_in<Storage, ranked_value, 2> assignments_;
 };
 
 } // namespace ctisel::inline v1::detail::builder

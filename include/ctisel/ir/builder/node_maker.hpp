@@ -144,6 +144,7 @@ struct node_maker : draft<Storage> {
         if (open_block != dead_block) {
             block& it = this->blocks[open_block];
             it.nodes.end = nodes().count();
+            it.assignments.end = this->assignments.count();
             it.edges = {this->edges.count() - edge_count, this->edges.count()};
             it.has_ended = true;
         }

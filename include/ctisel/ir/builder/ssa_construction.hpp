@@ -25,19 +25,18 @@ class ssa_construction {
 public:
     constexpr ssa_construction(draft<Storage>& f, flow_graph<Storage>& graph,
                                dominator_tree<Storage>& tree,
-                               array_in<Storage, ranked_value, 3>& sorted,
+                               array_in<Storage, ranked_value, 2>& sorted,
                                std::uint32_t most_operands)
         : f_(f), graph_(graph), tree_(tree), sorted_(sorted), operands_left_(most_operands),
           first_phi_(f.nodes().count()), next_phi_(first_phi_) {}
 
-    [[gnu::noinline]] constexpr bool run(bool is_ranked_as_placed) {
-        if (!group_assignments()) return false;
-        ranked_value* first = sorted_.data();
+    [[gnu::noinline]] constexpr bool run() {
+        if (!sort_assignments()) return false;
+        const ranked_value* first = sorted_.data();
         for (variable_ = 0; variable_ != f_.variables.size(); ++variable_) {
             const variable& it = f_.variables[variable_];
             sorted_[it.assignment] = {none, 0};
             assigned_ = {first, sorted_.data() + it.assignment};
-            if (!is_ranked_as_placed) sort_by_rank();
             first += it.assignment_count + 1;
             if (!look_up_reads(it.first_read)) return false;
         }
@@ -55,29 +54,26 @@ private:
         std::uint32_t go_on_at = none;
     };
 
-    /// Each variable's `assignment` becomes the end of its own, where there is room for one more.
-    constexpr bool group_assignments() {
+    /// By variable, and then by rank. Each variable's `assignment` becomes the end of its own,
+    /// where there is room for one more.
+    constexpr bool sort_assignments() {
         std::uint32_t first = 0;
         for (variable& each : f_.variables.all())
             each.assignment = std::exchange(first, first + each.assignment_count + 1);
         sorted_.clear();
-        ranked_value* const sorted = sorted_.try_reserve(first + f_.assignments.size());
-        spare_ = sorted + first;
-        for (const assignment& each : f_.assignments.all()) {
-            const std::uint32_t rank = graph_[each.block].rank;
-            if (rank == none) continue;
-            const node& value = f_.nodes()[each.value];
-            if (value.block != each.block && !value.has(node::is_copied) &&
-                !tree_.dominates(graph_[value.block].rank, rank))
-                return f_.fail_at(build_error::value_not_available, f_.exit_of(each.block));
-            sorted[f_.variables[each.variable].assignment++] = {rank, each.value};
+        ranked_value* const sorted = sorted_.try_reserve(first);
+        for (std::uint32_t rank = 0; rank != graph_.by_rank.size(); ++rank) {
+            const std::uint32_t number = graph_.by_rank[rank];
+            for (const assignment& each :
+                 slice(f_.assignments.all(), f_.blocks[number].assignments)) {
+                const node& value = f_.nodes()[each.value];
+                if (value.block != number && !value.has(node::is_copied) &&
+                    !tree_.dominates(graph_[value.block].rank, rank))
+                    return f_.fail_at(build_error::value_not_available, f_.exit_of(number));
+                sorted[f_.variables[each.variable].assignment++] = {rank, each.value};
+            }
         }
         return true;
-    }
-
-    [[gnu::noinline]] constexpr void sort_by_rank() {
-        merge_sort(assigned_.data(), spare_, assigned_.size(),
-                   [](ranked_value a, ranked_value b) { return a.rank < b.rank; });
     }
 
     constexpr bool look_up_reads(std::uint32_t read) {
@@ -96,20 +92,19 @@ private:
 
     /// To the phis that wait for them. Returns whether the variable is set along every edge.
     [[gnu::noinline]] constexpr bool give_operands() {
-        for (; next_phi_ != f_.nodes().size(); ++next_phi_) {
+        bool is_set = true;
+        for (; is_set && next_phi_ != f_.nodes().size(); ++next_phi_) {
             const node& phi = f_.nodes()[next_phi_];
             std::size_t position = phi.words[0];
-            for (std::uint32_t edge = graph_[phi.block].first_incoming; edge != none;) {
-                const incoming_edge it = graph_.incoming[edge];
+            graph_.for_each_predecessor(graph_[phi.block], [&](std::uint32_t from) {
                 // This may add nodes and operands, and so move them.
-                const std::uint32_t value = value_in(it.from, it.from + 1);
-                if (value == 0) return false;
-                f_.extra_operands()[position++] = graph_.by_rank[it.from];
+                const std::uint32_t value = value_in(from, from + 1);
+                f_.extra_operands()[position++] = graph_.by_rank[from];
                 f_.extra_operands()[position++] = value;
-                edge = it.next;
-            }
+                is_set &= value != 0;
+            });
         }
-        return true;
+        return is_set;
     }
 
     /// At the block's start, if `limit` is its rank, or else at its end. It is node 0 if the
@@ -122,11 +117,11 @@ private:
 
     /// It passes all the dominators that it can in one climb.
     [[gnu::always_inline]] constexpr finding find(std::uint32_t rank, std::uint32_t limit) {
+        const std::size_t next = first_not_before(
+            0, assigned_.size(), [&](std::size_t i) { return limit > assigned_[i].rank; });
         // Some path to the block has only lower ranks.
-        const ranked_value* before = assigned_.data();
-        if (before->rank >= limit) return {0};
-        for (std::size_t left = assigned_.size(); left > 1; left -= left / 2)
-            before += before[left / 2].rank < limit ? left / 2 : 0;
+        if (next == 0) return {0};
+        const ranked_value* const before = &assigned_[next - 1];
         rank = tree_.climb(rank, before->rank, before[1].rank);
         if (rank == before->rank) return {before->value};
         if (tree_[rank].known_variable == variable_) return {tree_[rank].known_value};
@@ -216,14 +211,13 @@ private:
     draft<Storage>& f_;
     flow_graph<Storage>& graph_;
     dominator_tree<Storage>& tree_;
-    array_in<Storage, ranked_value, 3>& sorted_;
-    ranked_value* spare_ = nullptr;
+    array_in<Storage, ranked_value, 2>& sorted_;
     std::uint32_t operands_left_;
     std::uint32_t first_phi_;
     std::uint32_t next_phi_; ///< The first that has no operands yet.
     std::uint32_t variable_ = 0;
     /// The variable's part of `sorted_`. One of the highest rank follows it.
-    std::span<ranked_value> assigned_;
+    std::span<const ranked_value> assigned_;
 };
 
 } // namespace ctisel::inline v1::detail::builder
