@@ -9,6 +9,7 @@ from project import BOOST_INCLUDE_DIR, ROOT, ProjectTest
 
 CONSUMER = ROOT / "tests/project/consumer"
 OPTIONS = ["-DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON", f"-DBoost_INCLUDE_DIR={BOOST_INCLUDE_DIR}"]
+LIBRARY_ONLY = ["-DCTISEL_BUILD_TESTS=OFF", "-DCTISEL_BUILD_EXAMPLES=OFF"]
 
 
 class Consumers(ProjectTest):
@@ -18,8 +19,8 @@ class Consumers(ProjectTest):
         self.execute("cmake", "--build", "build")
         self.execute("build/consumer")
 
-    def configure_ctisel(self) -> None:
-        self.execute("cmake", "-S", ROOT, "-B", "ctisel", *OPTIONS)
+    def configure_ctisel(self, *options: str) -> None:
+        self.execute("cmake", "-S", ROOT, "-B", "ctisel", *OPTIONS, *options)
 
     def install(self) -> Path:
         """Installs, then moves the package and removes its build folder: it must need neither."""
@@ -67,7 +68,8 @@ class Consumers(ProjectTest):
         self.execute("./consumer")
 
     def test_cpack_archive(self) -> None:
-        self.configure_ctisel()
+        # With Makefiles, cpack first builds every program.
+        self.configure_ctisel(*LIBRARY_ONLY)
         self.execute("cpack", "--config", "ctisel/CPackConfig.cmake")
         [archive] = self.folder.glob("ctisel-*.tar.gz")
         shutil.unpack_archive(archive, self.folder / "unpacked")
@@ -82,8 +84,7 @@ class Consumers(ProjectTest):
             shutil.copy(ROOT / name, top)
         (top / ".git").mkdir()
         (top / ".git/HEAD").touch()
-        self.execute("cmake", "-S", top, "-B", top / "build", *OPTIONS,
-                     "-DCTISEL_BUILD_TESTS=OFF", "-DCTISEL_BUILD_EXAMPLES=OFF")
+        self.execute("cmake", "-S", top, "-B", top / "build", *OPTIONS, *LIBRARY_ONLY)
         self.execute("cpack", "--config", top / "build/CPackSourceConfig.cmake")
         [archive] = self.folder.glob("ctisel-*.tar.gz")
         shutil.unpack_archive(archive, self.folder / "unpacked")

@@ -7,6 +7,7 @@ from pathlib import Path
 from project import HOSTED, PUBLIC, RELEASED, ROOT, UMBRELLAS, ProjectTest
 
 GENERATOR = [sys.executable, ROOT / "tools/single-header"]
+SINGLE = ROOT / "single_include"
 
 
 class SingleHeader(ProjectTest):
@@ -22,25 +23,21 @@ class SingleHeader(ProjectTest):
             self.execute(*GENERATOR, "--check", "single")
 
     def test_every_public_path_can_be_included(self) -> None:
-        self.execute(*GENERATOR, "single")
-        self.compile("-Isingle", "-fsyntax-only", self.unit_including(PUBLIC + RELEASED))
+        self.compile("-I", SINGLE, "-fsyntax-only", self.unit_including(PUBLIC + RELEASED))
 
     def test_each_hosted_header_compiles_alone(self) -> None:
-        self.execute(*GENERATOR, "single")
         for header in HOSTED:
-            self.compile("-Isingle", "-fsyntax-only", self.unit_including([header]))
+            self.compile("-I", SINGLE, "-fsyntax-only", self.unit_including([header]))
 
     def test_the_other_headers_need_no_streams_or_files(self) -> None:
-        self.execute(*GENERATOR, "single")
         unit = self.unit_including(name for name in UMBRELLAS if name not in HOSTED)
-        self.compile("-Isingle", "-M", "-MF", "unit.d", unit)
+        self.compile("-I", SINGLE, "-M", "-MF", "unit.d", unit)
         included = {Path(name).name for name in (self.folder / "unit.d").read_text().split()}
         self.assertIn("ctisel.hpp", included)
         self.assertEqual(included & {"iostream", "ostream", "filesystem"}, set())
 
     def test_quickstart_runs(self) -> None:
-        self.execute(*GENERATOR, "single")
-        self.compile("-Isingle", ROOT / "examples/quickstart.cpp", "-o", "quickstart")
+        self.compile("-I", SINGLE, ROOT / "examples/quickstart.cpp", "-o", "quickstart")
         self.assertTrue(self.execute("./quickstart"))
 
 
