@@ -1600,7 +1600,7 @@ void write_smt_lib(std::ostream& out, std::string_view filter = {}) {
 
 namespace ctisel::inline v1::detail {
 
-inline constexpr std::string_view release_version = "0.1.0";
+inline constexpr std::string_view release_version = "0.2.0";
 
 } // namespace ctisel::inline v1::detail
 

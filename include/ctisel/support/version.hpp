@@ -5,6 +5,6 @@
 
 namespace ctisel::inline v1::detail {
 
-inline constexpr std::string_view release_version = "0.1.0";
+inline constexpr std::string_view release_version = "0.2.0";
 
 } // namespace ctisel::inline v1::detail
